@@ -1,0 +1,59 @@
+package repro.analysis;
+
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.function.ToDoubleFunction;
+import org.apache.commons.math3.stat.descriptive.moment.Mean;
+import org.apache.commons.math3.stat.descriptive.moment.StandardDeviation;
+import org.apache.commons.math3.stat.descriptive.rank.Percentile;
+
+/** Summaries by NumPy's definitions. NaN means absent: it is skipped, and is the summary of nothing. */
+public final class Stats {
+    private Stats() {}
+
+    public static <T> double[] of(Collection<T> rows, ToDoubleFunction<T> value) {
+        return present(rows.stream().mapToDouble(value).toArray());
+    }
+
+    /** Linear interpolation at (n - 1)p, for p from 0 to 100. Tablesaw's percentile is another estimator. */
+    public static double percentile(double[] values, double p) {
+        return p == 0
+                ? min(values)
+                : new Percentile()
+                        .withEstimationType(Percentile.EstimationType.R_7)
+                        .evaluate(present(values), p);
+    }
+
+    public static double median(double... values) {
+        return percentile(values, 50);
+    }
+
+    public static double mean(double... values) {
+        return new Mean().evaluate(present(values));
+    }
+
+    public static double sum(double... values) {
+        return Arrays.stream(present(values)).sum();
+    }
+
+    public static double min(double... values) {
+        return Arrays.stream(present(values)).min().orElse(Double.NaN);
+    }
+
+    public static double max(double... values) {
+        return Arrays.stream(present(values)).max().orElse(Double.NaN);
+    }
+
+    /** The sample standard deviation; 0 for one value. */
+    public static double stdev(double... values) {
+        return new StandardDeviation(true).evaluate(present(values));
+    }
+
+    public static double populationStdev(double... values) {
+        return new StandardDeviation(false).evaluate(present(values));
+    }
+
+    private static double[] present(double[] values) {
+        return Arrays.stream(values).filter(Double::isFinite).toArray();
+    }
+}

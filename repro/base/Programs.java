@@ -1,0 +1,99 @@
+package repro.base;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Finds and runs other programs. */
+public final class Programs {
+    public static final boolean WINDOWS = System.getProperty("os.name").startsWith("Windows");
+
+    /** What a finished program printed. */
+    public record Output(int exitCode, String out, String err) {
+        public boolean ok() {
+            return exitCode == 0;
+        }
+
+        /** The end of what it said, in one line. */
+        public String complaint() {
+            List<String> lines = (err.isBlank() ? out : err)
+                    .lines()
+                    .filter(line -> !line.isBlank())
+                    .toList();
+            return Fmt.line(String.join("; ", lines.subList(Math.max(0, lines.size() - 3), lines.size())));
+        }
+
+        public String orFail(String what) {
+            if (!ok()) {
+                throw Failure.run("%s failed: %s", what, complaint());
+            }
+            return out;
+        }
+    }
+
+    private Programs() {}
+
+    public static Optional<Path> find(String name) {
+        return Pattern.compile(File.pathSeparator)
+                .splitAsStream(Secrets.env("PATH").orElse(""))
+                .flatMap(folder -> (WINDOWS ? Stream.of(".exe", ".cmd") : Stream.of(""))
+                        .map(ending -> new File(folder, name + ending)))
+                .filter(file -> file.isFile() && file.canExecute())
+                .map(file -> file.toPath().toAbsolutePath())
+                .findFirst();
+    }
+
+    /** The JVM that runs us, with the options that our libraries need. */
+    public static List<String> java(String classPath, String mainClass, List<String> options) {
+        List<String> command = new ArrayList<>();
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.addAll(List.of("--enable-native-access=ALL-UNNAMED", "--sun-misc-unsafe-memory-access=allow"));
+        command.addAll(options);
+        command.addAll(List.of("-cp", classPath, mainClass));
+        return command;
+    }
+
+    public static Output run(double limitS, String... command) {
+        return run(limitS, new ProcessBuilder(command));
+    }
+
+    /** Runs a program to its end, or kills it at the time limit or when we are stopped. */
+    public static Output run(double limitS, ProcessBuilder builder) {
+        try (Child child = Child.start(builder)) {
+            Process process = child.process();
+            CompletableFuture<String> out = drain(process.getInputStream());
+            CompletableFuture<String> err = drain(process.getErrorStream());
+            process.getOutputStream().close();
+            if (!process.waitFor(Clock.nanos(limitS), TimeUnit.NANOSECONDS)) {
+                return new Output(124, "", "no answer after " + Fmt.duration(limitS));
+            }
+            return new Output(process.exitValue(), out.join(), err.join());
+        } catch (IOException e) {
+            return new Output(127, "", builder.command().getFirst() + ": " + Failure.cause(e));
+        } catch (InterruptedException e) {
+            throw Failure.run("interrupted");
+        }
+    }
+
+    private static CompletableFuture<String> drain(InputStream stream) {
+        return CompletableFuture.supplyAsync(
+                () -> {
+                    try (stream) {
+                        return new String(stream.readAllBytes(), UTF_8);
+                    } catch (IOException e) {
+                        return "";
+                    }
+                },
+                task -> Thread.ofPlatform().daemon().start(task));
+    }
+}

@@ -1,0 +1,10 @@
+//SOURCES Child.java Clock.java Disk.java Failure.java Fmt.java Json.java Node.java Programs.java Progress.java
+//SOURCES Secrets.java Sha256.java Source.java
+//DEPS com.fasterxml.jackson.core:jackson-databind:2.23.0
+//DEPS com.fasterxml.jackson.core:jackson-core:2.23.0 com.fasterxml.jackson.core:jackson-annotations:2.23
+
+/** Plumbing that every layer shares: files, JSON, errors, progress. */
+@NullMarked
+package repro.base;
+
+import org.jspecify.annotations.NullMarked;
