@@ -1,0 +1,88 @@
+package repro.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import io.netty.buffer.ByteBuf;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import repro.base.Clock;
+import repro.base.Fmt;
+import repro.base.Json;
+import repro.base.Secrets;
+
+/** A response as it came off the wire: its bytes and when each was read. Nothing is parsed while the clock runs. */
+public final class Exchange {
+    static final int LIMIT_BYTES = 256 << 20;
+
+    long plannedNs;
+    long sentNs;
+    long endedNs;
+    int status;
+    String contentType = "";
+
+    @Nullable
+    String error;
+
+    byte[] body = new byte[0];
+    int size;
+
+    private int[] ends = new int[16];
+    private long[] stampsNs = new long[16];
+    private int reads;
+
+    Exchange() {}
+
+    void append(ByteBuf bytes, long readNs) {
+        int length = bytes.readableBytes();
+        if (size + length > body.length) {
+            body = Arrays.copyOf(body, Math.max(size + length, Math.max(1024, 2 * body.length)));
+        }
+        bytes.getBytes(bytes.readerIndex(), body, size, length);
+        size += length;
+        if (reads == 0 || stampsNs[reads - 1] != readNs) {
+            if (reads == ends.length) {
+                ends = Arrays.copyOf(ends, 2 * reads);
+                stampsNs = Arrays.copyOf(stampsNs, 2 * reads);
+            }
+            stampsNs[reads++] = readNs;
+        }
+        ends[reads - 1] = size;
+    }
+
+    /** Seconds from the send to the read that brought this byte. */
+    double offsetOf(int index) {
+        int found = Arrays.binarySearch(ends, 0, reads, index + 1);
+        return Clock.seconds(stampsNs[found >= 0 ? found : -found - 1] - sentNs);
+    }
+
+    /** The body's length after each read. */
+    int[] readEnds() {
+        return Arrays.copyOf(ends, reads);
+    }
+
+    /** The HTTP status; 0 if there was no response. */
+    public int status() {
+        return status;
+    }
+
+    /** Why the exchange failed, if it did. */
+    public Optional<String> failure() {
+        if (status != 0 && status != 200) {
+            return Optional.of(Fmt.line("HTTP " + status + " " + Secrets.hide(new String(body, 0, size, UTF_8))));
+        }
+        return Optional.ofNullable(error);
+    }
+
+    /** The body as JSON; a missing node if the exchange failed or the body is something else. */
+    public JsonNode json() {
+        try {
+            return failure().isPresent() ? MissingNode.getInstance() : Json.MAPPER.readTree(body, 0, size);
+        } catch (IOException e) {
+            return MissingNode.getInstance();
+        }
+    }
+}

@@ -1,0 +1,85 @@
+package repro.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+
+/** Cuts a body into server-sent events. It works on bytes, so it cannot matter where the reads fell. */
+final class ServerEvents {
+    private static final byte[] DATA = "data:".getBytes(UTF_8);
+    private static final byte[] DONE = "[DONE]".getBytes(UTF_8);
+
+    /** Receives an event's data, and the seconds from the send to the arrival of its last byte. */
+    interface Listener {
+        void event(byte[] bytes, int from, int length, double offsetS) throws IOException;
+    }
+
+    private ServerEvents() {}
+
+    /** A last line with no end is still on its way, or was cut off, and is left out. */
+    static void read(Exchange exchange, Listener listener) throws IOException {
+        byte[] body = exchange.body;
+        Pending event = new Pending(exchange, listener);
+        int start = 0;
+        while (true) {
+            int end = start;
+            while (end < exchange.size && body[end] != '\n' && body[end] != '\r') {
+                end++;
+            }
+            if (end >= exchange.size) {
+                event.dispatch();
+                return;
+            }
+            if (end == start) {
+                event.dispatch();
+            } else if (end - start >= DATA.length
+                    && Arrays.equals(body, start, start + DATA.length, DATA, 0, DATA.length)) {
+                int from = start + DATA.length;
+                event.add(body[from] == ' ' ? from + 1 : from, end);
+            }
+            start = body[end] == '\r' && end + 1 < exchange.size && body[end + 1] == '\n' ? end + 2 : end + 1;
+        }
+    }
+
+    /** The data lines of the event being read. The usual single line is never copied. */
+    private static final class Pending {
+        private final Exchange exchange;
+        private final Listener listener;
+        private byte[] bytes;
+        private int from;
+        private int length;
+        private int last;
+
+        Pending(Exchange exchange, Listener listener) {
+            this.exchange = exchange;
+            this.listener = listener;
+            bytes = exchange.body;
+        }
+
+        void add(int start, int end) {
+            if (length == 0) {
+                bytes = exchange.body;
+                from = start;
+                length = end - start;
+            } else {
+                bytes = ByteBuffer.allocate(length + 1 + end - start)
+                        .put(bytes, from, length)
+                        .put((byte) '\n')
+                        .put(exchange.body, start, end - start)
+                        .array();
+                from = 0;
+                length = bytes.length;
+            }
+            last = end - 1;
+        }
+
+        void dispatch() throws IOException {
+            if (length > 0 && !Arrays.equals(bytes, from, from + length, DONE, 0, DONE.length)) {
+                listener.event(bytes, from, length, exchange.offsetOf(last));
+            }
+            length = 0;
+        }
+    }
+}

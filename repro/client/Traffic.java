@@ -1,0 +1,172 @@
+package repro.client;
+
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
+import java.util.function.IntFunction;
+import java.util.stream.DoubleStream;
+import org.jspecify.annotations.Nullable;
+import repro.base.Clock;
+import repro.base.Failure;
+
+/** Drives many requests at once. Answers are parsed and handed on by a thread of their own, and none is kept. */
+@SuppressWarnings("FutureReturnValueIgnored") // answers arrive through the sink
+public final class Traffic {
+    /** How long before its send a request takes its connection. */
+    private static final double LEAD_S = 0.1;
+    /** Past this many unparsed answers the timing thread must parse too. That bounds the memory, and shows as lateness. */
+    private static final int BACKLOG = 1024;
+
+    /** Receives each answer with its request's number. */
+    public interface Sink {
+        void accept(int index, Completion completion);
+    }
+
+    private final Client client;
+    private final IntFunction<Request> requests;
+    private final Sink sink;
+    private final Runnable tick;
+    private final AtomicInteger sent = new AtomicInteger();
+    private final AtomicInteger pending = new AtomicInteger();
+    private final AtomicReference<@Nullable RuntimeException> trouble = new AtomicReference<>();
+    private final Semaphore drained = new Semaphore(0);
+    private final ThreadPoolExecutor parser = new ThreadPoolExecutor(
+            0,
+            1,
+            1,
+            TimeUnit.SECONDS,
+            new ArrayBlockingQueue<>(BACKLOG),
+            Thread.ofPlatform().daemon().name("parser").factory(),
+            new ThreadPoolExecutor.CallerRunsPolicy());
+    private double nextTickS = Double.NEGATIVE_INFINITY;
+    private double limitS = Double.POSITIVE_INFINITY;
+
+    /** {@code tick} is called about once a second on the caller's thread, and may throw to give up. */
+    public Traffic(Client client, IntFunction<Request> requests, Sink sink, Runnable tick) {
+        this.client = client;
+        this.requests = requests;
+        this.sink = sink;
+        this.tick = tick;
+    }
+
+    /** Gives each request a time limit of its own, besides the deadline of all. */
+    public Traffic limitEach(double seconds) {
+        limitS = seconds;
+        return this;
+    }
+
+    /** Opens the connections for this many requests at once, and returns the earliest time to start. */
+    public double prepare(int concurrency) {
+        client.openAhead(concurrency);
+        return Clock.now() + 0.02 + concurrency * 1e-4;
+    }
+
+    /** An open loop: each request goes at its own time, whatever became of the others. Returns when all have ended. */
+    public void open(double startS, DoubleStream offsetsS, double deadlineS) {
+        offsetsS.forEachOrdered(offsetS -> {
+            waitUntil(startS + offsetS - LEAD_S);
+            send(startS + offsetS, deadlineS, () -> {});
+        });
+        drain();
+    }
+
+    /** A closed loop: each of the users sends again as soon as it has its answer, for as long as {@code more} holds. */
+    public void closed(double startS, int users, BooleanSupplier more, double deadlineS) {
+        Clock.sleepUntil(startS);
+        for (int i = 0; i < users; i++) {
+            loop(more, deadlineS);
+        }
+        drain();
+    }
+
+    public int sent() {
+        return sent.get();
+    }
+
+    public void waitUntil(double timeS) {
+        while (Clock.now() < timeS) {
+            tickIfDue();
+            Clock.sleepUntil(Math.min(timeS, nextTickS));
+        }
+    }
+
+    private void loop(BooleanSupplier more, double deadlineS) {
+        send(Client.NOW, deadlineS, () -> {
+            if (more.getAsBoolean() && trouble.get() == null) {
+                loop(more, deadlineS);
+            }
+        });
+    }
+
+    private void send(double dueS, double deadlineS, Runnable next) {
+        int index = sent.getAndIncrement();
+        pending.incrementAndGet();
+        client.send(
+                        requests.apply(index),
+                        dueS,
+                        Math.min(deadlineS, Math.max(Clock.now(), Double.isNaN(dueS) ? 0 : dueS) + limitS),
+                        _ -> {})
+                .thenAccept(exchange -> {
+                    if (exchange.failure().isEmpty()) {
+                        next.run();
+                        parser.execute(() -> deliver(index, exchange));
+                    } else {
+                        // A server that refuses at once would otherwise be asked again as fast as the machine allows.
+                        CompletableFuture.delayedExecutor(50, TimeUnit.MILLISECONDS, parser)
+                                .execute(() -> {
+                                    next.run();
+                                    deliver(index, exchange);
+                                });
+                    }
+                });
+    }
+
+    private void deliver(int index, Exchange exchange) {
+        try {
+            sink.accept(index, Completion.of(exchange));
+        } catch (RuntimeException e) {
+            trouble.compareAndSet(null, e);
+        }
+        if (pending.decrementAndGet() == 0) {
+            drained.release();
+        }
+    }
+
+    private void drain() {
+        try {
+            while (pending.get() > 0) {
+                tickIfDue();
+                if (drained.tryAcquire(1, TimeUnit.SECONDS)) {
+                    drained.drainPermits();
+                }
+            }
+        } catch (InterruptedException e) {
+            trouble.compareAndSet(null, Failure.run("interrupted"));
+        }
+        throwIfTroubled();
+    }
+
+    private void tickIfDue() {
+        if (Clock.now() >= nextTickS) {
+            nextTickS = Clock.now() + 1;
+            try {
+                tick.run();
+            } catch (RuntimeException e) {
+                trouble.compareAndSet(null, e);
+            }
+        }
+        throwIfTroubled();
+    }
+
+    private void throwIfTroubled() {
+        RuntimeException first = trouble.get();
+        if (first != null) {
+            throw first;
+        }
+    }
+}

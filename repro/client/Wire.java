@@ -1,0 +1,88 @@
+package repro.client;
+
+import io.netty.bootstrap.Bootstrap;
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandler;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.ChannelPipeline;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.epoll.Epoll;
+import io.netty.channel.epoll.EpollIoHandler;
+import io.netty.channel.epoll.EpollServerSocketChannel;
+import io.netty.channel.epoll.EpollSocketChannel;
+import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.netty.channel.socket.nio.NioSocketChannel;
+import io.netty.handler.ssl.SslContext;
+import io.netty.handler.ssl.SslContextBuilder;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/** Netty's set-up, shared by the HTTP client, the WebSocket client and the rehearsal server. */
+final class Wire {
+    private static final boolean EPOLL = Epoll.isAvailable();
+
+    private Wire() {}
+
+    /** One thread. Where epoll exists its timer wakes to the microsecond; Java's selector wakes to the millisecond. */
+    static EventLoopGroup thread(String name) {
+        return new MultiThreadIoEventLoopGroup(
+                1,
+                new io.netty.util.concurrent.DefaultThreadFactory(name, true),
+                EPOLL ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
+    }
+
+    static void stop(EventLoopGroup thread) {
+        thread.shutdownGracefully(0, 1, TimeUnit.SECONDS).syncUninterruptibly();
+    }
+
+    static Bootstrap client(EventLoopGroup thread, Endpoint endpoint, Consumer<ChannelPipeline> handlers) {
+        Optional<SslContext> tls = endpoint.secure() ? Optional.of(tls()) : Optional.empty();
+        return new Bootstrap()
+                .group(thread)
+                .channel(EPOLL ? EpollSocketChannel.class : NioSocketChannel.class)
+                .option(ChannelOption.TCP_NODELAY, true)
+                .remoteAddress(endpoint.address())
+                .handler(initializer(pipeline -> {
+                    tls.ifPresent(context -> pipeline.addLast(context.newHandler(
+                            pipeline.channel().alloc(), endpoint.base().getHost(), endpoint.port())));
+                    handlers.accept(pipeline);
+                }));
+    }
+
+    static Channel listen(EventLoopGroup thread, Consumer<ChannelPipeline> handlers) {
+        return new ServerBootstrap()
+                .group(thread)
+                .channel(EPOLL ? EpollServerSocketChannel.class : NioServerSocketChannel.class)
+                .childOption(ChannelOption.TCP_NODELAY, true)
+                .childHandler(initializer(handlers))
+                .bind("127.0.0.1", 0)
+                .syncUninterruptibly()
+                .channel();
+    }
+
+    private static ChannelHandler initializer(Consumer<ChannelPipeline> handlers) {
+        return new ChannelInitializer<>() {
+            @Override
+            protected void initChannel(Channel channel) {
+                handlers.accept(channel.pipeline());
+            }
+        };
+    }
+
+    private static SslContext tls() {
+        try {
+            return SslContextBuilder.forClient()
+                    .endpointIdentificationAlgorithm("HTTPS")
+                    .build();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,119 @@
+package repro.engine;
+
+import java.io.File;
+import java.net.URL;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import repro.base.Failure;
+import repro.base.Secrets;
+import repro.client.Endpoint;
+import repro.model.Models;
+
+/**
+ * Which engine a run wants. It is saved with the run, so it holds no key.
+ *
+ * @param name a recipe, {@link #COMMAND} or {@link #URL}
+ * @param target the command or the URL
+ * @param model empty to ask the server
+ * @param cold whether the prefix cache must be off
+ * @param slots requests to serve at once; 0 for the engine's default, and likewise {@code threads}
+ * @param directory where a command runs
+ * @param tuning the record's own flags, for "all" devices or for "cuda", "xpu" or "cpu"
+ */
+public record EngineSpec(
+        String name,
+        String target,
+        String model,
+        List<String> flags,
+        boolean cold,
+        int slots,
+        int threads,
+        String directory,
+        Map<String, Tuning> tuning) {
+    public static final String COMMAND = "command";
+    public static final String URL = "url";
+
+    public static EngineSpec recipe(String name, String model, List<String> flags) {
+        Recipe recipe = Recipe.named(name);
+        Secrets.refuseIn(String.join(" ", flags));
+        if (recipe.weights() == Recipe.Weights.GGUF) {
+            Models.checkGguf(model);
+        }
+        // A resumed run may start from another folder.
+        File file = new File(model);
+        return of(name, "", file.exists() ? file.getAbsolutePath() : model, flags);
+    }
+
+    public static EngineSpec command(String command, String model) {
+        Secrets.refuseIn(command);
+        if (!command.contains("{port}")) {
+            throw Failure.input(
+                    "an engine command must say where its port goes, as in 'vllm serve M --host 127.0.0.1 --port {port}'");
+        }
+        return of(COMMAND, command, model, List.of());
+    }
+
+    public static EngineSpec url(String url, String model) {
+        return of(URL, Endpoint.parse(url).toString(), model, List.of());
+    }
+
+    private static EngineSpec of(String name, String target, String model, List<String> flags) {
+        return new EngineSpec(
+                name,
+                target,
+                model,
+                flags,
+                false,
+                0,
+                0,
+                Path.of("").toAbsolutePath().toString(),
+                Map.of());
+    }
+
+    public EngineSpec withColdCache() {
+        return new EngineSpec(name, target, model, flags, true, slots, threads, directory, tuning);
+    }
+
+    public EngineSpec withSlots(int count) {
+        return new EngineSpec(name, target, model, flags, cold, count, threads, directory, tuning);
+    }
+
+    public EngineSpec withThreads(int count) {
+        return new EngineSpec(name, target, model, flags, cold, slots, count, directory, tuning);
+    }
+
+    public EngineSpec in(Path folder) {
+        return new EngineSpec(name, target, model, flags, cold, slots, threads, folder.toString(), tuning);
+    }
+
+    public EngineSpec withTuning(Map<String, Tuning> byDevice) {
+        return new EngineSpec(name, target, model, flags, cold, slots, threads, directory, byDevice);
+    }
+
+    public boolean launched() {
+        return !name.equals(URL);
+    }
+
+    public boolean builtin() {
+        return name.startsWith("builtin");
+    }
+
+    public Optional<Recipe> recipe() {
+        return name.equals(URL) || name.equals(COMMAND) ? Optional.empty() : Optional.of(Recipe.named(name));
+    }
+
+    /** What would be run or reached, for a plan. Nothing is fetched. */
+    public String preview(String device) {
+        return recipe().map(recipe -> {
+                    List<String> program = builtin()
+                            ? List.of("<built-in engine>")
+                            : recipe.data().get("program").texts();
+                    return new Tuning(program, Map.of())
+                            .plus(recipe.tuning(this, device, model, "PORT"))
+                            .typed();
+                })
+                .orElse(target);
+    }
+}

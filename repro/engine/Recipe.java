@@ -1,0 +1,124 @@
+package repro.engine;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import repro.base.Failure;
+import repro.base.Fmt;
+import repro.base.Node;
+import repro.base.Programs;
+import repro.base.Secrets;
+import repro.base.Source;
+import repro.client.Client;
+import repro.client.Request;
+import repro.model.Models;
+
+/**
+ * How to start one kind of engine and talk to it, as data/engines.json says. docs/architecture.md describes the keys.
+ */
+public record Recipe(String name, Node data) {
+    private static final Map<String, Node> ALL =
+            Source.bundled("data/engines.json").json().members();
+
+    /** What an engine loads. */
+    enum Weights {
+        GGUF,
+        HUB,
+        OLLAMA,
+        VOICE
+    }
+
+    /** The names that --engine takes. */
+    public static List<String> names() {
+        return ALL.keySet().stream()
+                .filter(name -> !name.equals("builtin-speech"))
+                .toList();
+    }
+
+    public static Recipe named(String name) {
+        Node data = ALL.get(name);
+        if (data == null) {
+            throw Failure.input("unknown engine '%s'; choose from %s", Fmt.line(name), String.join(", ", names()));
+        }
+        return new Recipe(name, data);
+    }
+
+    /** Which engine a running server is, by the version route that it answers. */
+    static Optional<Recipe> recognise(Client client) {
+        return names().stream()
+                .map(Recipe::named)
+                .filter(recipe -> recipe.version(client).isPresent())
+                .findFirst();
+    }
+
+    public boolean installed() {
+        List<String> check = data.get("check").texts();
+        return sidecar().isPresent()
+                || (Programs.find(data.get("program").get(0).text()).isPresent()
+                        && (check.isEmpty()
+                                || Programs.run(60, new ProcessBuilder(check)).ok()));
+    }
+
+    public String howToInstall() {
+        return data.get("install").textOr("");
+    }
+
+    /** The model that it runs on a laptop. */
+    public String smallModel() {
+        return weights() == Weights.VOICE ? Models.smallVoice() : Models.small();
+    }
+
+    /** Whether a model that is not ours goes to the engine by its hub name. */
+    public boolean loadsFromHub() {
+        return weights() == Weights.HUB;
+    }
+
+    Optional<Sidecar> sidecar() {
+        return Optional.of(data.get("sidecar")).filter(Node::present).map(node -> new Sidecar(node.text()));
+    }
+
+    Weights weights() {
+        return Weights.valueOf(data.get("weights").text());
+    }
+
+    Optional<String> version(Client client) {
+        List<String> where = data.get("version").texts();
+        return Optional.ofNullable(client.call(Request.get(where.get(0)), 10)
+                .json()
+                .at(where.get(1))
+                .textValue());
+    }
+
+    /** The arguments and environment. The address comes last, so that no flag of the user's can take it off loopback. */
+    Tuning tuning(EngineSpec spec, String device, String weights, String port) {
+        Map<String, String> values = Map.of(
+                "model",
+                spec.model(),
+                "weights",
+                weights,
+                "port",
+                port,
+                "slots",
+                "" + spec.slots(),
+                "threads",
+                "" + spec.threads());
+        Tuning defaults = part("/launch")
+                .plus(part("/devices/" + device))
+                .plus(spec.cold() ? part("/cold") : null)
+                .plus(spec.slots() > 0 ? part("/slots") : null)
+                .plus(spec.threads() > 0 ? part("/threads") : null)
+                .plus(spec.tuning().get("all"))
+                .plus(spec.tuning().get(device))
+                .fill(values);
+        Map<String, String> env = new TreeMap<>(defaults.env());
+        env.replaceAll((key, value) -> Secrets.env(key).orElse(value));
+        return new Tuning(defaults.args(), env)
+                .plus(new Tuning(spec.flags(), Map.of()))
+                .plus(part("/listen").fill(values));
+    }
+
+    private Tuning part(String pointer) {
+        return data.at(pointer).present() ? data.at(pointer).as(Tuning.class) : Tuning.NONE;
+    }
+}

@@ -1,0 +1,85 @@
+package repro.engine;
+
+import static java.util.stream.Collectors.joining;
+
+import java.io.File;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import repro.base.Disk;
+import repro.base.Programs;
+import repro.base.Progress;
+import repro.base.Sha256;
+import repro.base.Source;
+
+/**
+ * A program of ours that runs as its own process with libraries of its own, which are fetched only when it is first
+ * needed. Its sources travel as resources, so this works from a remote catalog, an exported jar or a notebook too.
+ *
+ * @param script the name of its entry point in scripts/
+ */
+public record Sidecar(String script) {
+    private static final Pattern LISTED = Pattern.compile("^//(?:SOURCES|FILES) (.*)$", Pattern.MULTILINE);
+
+    /** The command that starts it. It needs neither JBang nor a network once this has returned. */
+    public List<String> command() {
+        Map<String, byte[]> files = new TreeMap<>();
+        collect("scripts/" + script + ".java", files);
+        String content = files.values().stream().map(Sha256::of).collect(joining());
+        Path folder = Disk.cache()
+                .resolve("programs")
+                .resolve(script + "-" + Sha256.of(content).substring(0, 12));
+        Path saved = folder.resolve("classpath");
+        String classPath =
+                Source.of(Disk.once(saved, file -> build(files, folder, file))).text();
+        if (!Pattern.compile(File.pathSeparator).splitAsStream(classPath).allMatch(jar -> new File(jar).exists())) {
+            // JBang's or Maven's cache was cleared.
+            Disk.replace(saved, file -> build(files, folder, file));
+            classPath = Source.of(saved).text();
+        }
+        return Programs.java(
+                classPath, "scripts." + script, List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xmx1g"));
+    }
+
+    private void build(Map<String, byte[]> files, Path folder, Path result) throws IOException {
+        Progress.say(
+                "Fetching and building %s (once)",
+                script.replace("Main", "").replaceAll("(?<=.)[A-Z]", " $0").toLowerCase(Locale.ROOT));
+        files.forEach((name, bytes) -> Disk.write(folder.resolve(name), bytes));
+        String launcher = Programs.WINDOWS ? "jbang.cmd" : "jbang";
+        Disk.write(folder.resolve(launcher), Source.bundled(launcher).bytes());
+        jbang(folder, "build");
+        Files.writeString(result, jbang(folder, "info", "classpath").strip());
+    }
+
+    private String jbang(Path folder, String... verb) {
+        List<String> command =
+                new ArrayList<>(Programs.WINDOWS ? List.of("cmd", "/c", "jbang.cmd") : List.of("bash", "./jbang"));
+        command.addAll(List.of(verb));
+        command.add("scripts/" + script + ".java");
+        ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
+        builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
+        return Programs.run(1800, builder).orFail("building " + script);
+    }
+
+    /** Follows the script's own lists of files. */
+    private static void collect(String name, Map<String, byte[]> files) {
+        Source source = Source.bundled(name);
+        files.put(name, source.bytes());
+        LISTED.matcher(source.text())
+                .results()
+                .flatMap(line -> Pattern.compile("\\s+").splitAsStream(line.group(1)))
+                .forEach(entry -> collect(
+                        URI.create(name)
+                                .resolve(entry.substring(entry.indexOf('=') + 1))
+                                .toString(),
+                        files));
+    }
+}

@@ -1,0 +1,41 @@
+package repro.model;
+
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import repro.base.Disk;
+import repro.base.Failure;
+import repro.base.Secrets;
+import repro.base.Source;
+
+/** Files of one revision of a model on the Hugging Face hub, with their checksums where they are pinned. */
+public record Hub(String repo, String revision, int megabytes, Map<String, String> files) {
+    /** One of the models in data/models.json. */
+    public static Hub pinned(String kind) {
+        return Source.bundled("data/models.json").json().get(kind).as(Hub.class);
+    }
+
+    public Path folder() {
+        return Disk.cache().resolve("models").resolve(repo.replace("/", "--")).resolve(revision);
+    }
+
+    public boolean cached() {
+        return files.keySet().stream().allMatch(file -> Files.exists(folder().resolve(file)));
+    }
+
+    /** Downloads what is missing, and returns the folder. */
+    public Path fetch() {
+        String endpoint =
+                Secrets.env("HF_ENDPOINT").orElse("https://huggingface.co").replaceFirst("/+$", "");
+        if (!endpoint.matches("https?://[\\w.:/~\\[\\]-]+")) {
+            throw Failure.input("HF_ENDPOINT should be a plain URL such as https://huggingface.co");
+        }
+        files.forEach((file, sha256) -> Download.to(
+                folder().resolve(file),
+                URI.create(endpoint + "/" + repo + "/resolve/" + revision + "/" + file),
+                sha256,
+                Secrets.env("HF_TOKEN")));
+        return folder();
+    }
+}

@@ -1,0 +1,121 @@
+package repro.model;
+
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import repro.base.Disk;
+import repro.base.Failure;
+import repro.base.Fmt;
+import repro.base.Progress;
+import repro.base.Secrets;
+
+/** Turns what the user calls a model into what an engine can load. */
+public final class Models {
+    private static final Pattern HUB_NAME = Pattern.compile("(\\w[\\w.-]*/\\w[\\w.-]*)((/\\w[\\w.-]*)+\\.gguf)?");
+
+    private Models() {}
+
+    /** The small text model that every laptop can run. */
+    public static String small() {
+        return Hub.pinned("text").repo();
+    }
+
+    /** The name of the built-in voice. */
+    public static String smallVoice() {
+        return "en_US-ljspeech-medium";
+    }
+
+    /** What using this model will download, to follow its name; empty if nothing, or if it is not one of ours. */
+    public static String pendingDownload(String model) {
+        boolean ours = model.equals(small()) || model.equals(smallVoice());
+        Hub hub = Hub.pinned(model.equals(small()) ? "text" : "speech");
+        return ours && !hub.cached() ? " (" + hub.megabytes() + " MB, downloaded on first use)" : "";
+    }
+
+    /** Refuses a name that {@link #gguf} cannot take, without fetching anything. */
+    public static void checkGguf(String model) {
+        if (!Files.isRegularFile(Path.of(model)) && !HUB_NAME.matcher(model).matches()) {
+            throw Failure.input(
+                    "the model '%s' is neither a GGUF file nor a hub name such as owner/repo/file.gguf",
+                    Fmt.line(model));
+        }
+    }
+
+    /** A GGUF file: the user's, one from the hub, or a conversion of a hub model's safetensors. */
+    public static Path gguf(String model) {
+        checkGguf(model);
+        Matcher name = HUB_NAME.matcher(model);
+        if (Files.isRegularFile(Path.of(model)) || !name.matches()) {
+            return Path.of(model).toAbsolutePath();
+        }
+        if (name.group(2) != null) {
+            String file = name.group(2).substring(1);
+            return new Hub(name.group(1), "main", 0, Map.of(file, "")).fetch().resolve(file);
+        }
+        Hub hub = Hub.pinned("text");
+        if (!model.equals(hub.repo())) {
+            Map<String, String> unpinned = new HashMap<>(hub.files());
+            unpinned.replaceAll((_, _) -> "");
+            // Learn whether it can be converted before fetching the weights.
+            LlamaConversion.check(new Hub(model, "main", 0, Map.of("config.json", "")).fetch(), model);
+            hub = new Hub(model, "main", 0, unpinned);
+        }
+        Path folder = hub.fetch();
+        return Disk.once(Path.of(folder + "-f16.gguf"), file -> {
+            Progress.say("Converting %s to GGUF (once)", model);
+            LlamaConversion.write(folder, file);
+        });
+    }
+
+    /** What vLLM and SGLang take: the small model's checked folder, or any other name as it is. */
+    public static String folderOrName(String model) {
+        return model.equals(small()) ? Hub.pinned("text").fetch().toString() : model;
+    }
+
+    /** A Piper voice, whose settings lie beside it. */
+    public static Path voice(String model) {
+        if (!model.equals(smallVoice())) {
+            if (!Files.isRegularFile(Path.of(model)) || !Files.isRegularFile(Path.of(model + ".json"))) {
+                throw Failure.input(
+                        "the voice '%s' should be a Piper .onnx file with its .onnx.json beside it", Fmt.line(model));
+            }
+            return Path.of(model).toAbsolutePath();
+        }
+        Hub hub = Hub.pinned("speech");
+        return hub.fetch().resolve(Collections.min(hub.files().keySet()));
+    }
+
+    /** The size of the weights, if they are on this machine: in a file, a folder or the hub's cache. */
+    public static OptionalLong weightBytes(String loaded) {
+        Path cache = Secrets.env("HF_HUB_CACHE")
+                .map(Path::of)
+                .orElseGet(() -> Secrets.env("HF_HOME")
+                        .map(Path::of)
+                        .orElse(Path.of(System.getProperty("user.home"), ".cache", "huggingface"))
+                        .resolve("hub"));
+        File local = new File(loaded);
+        if (local.isFile()) {
+            return OptionalLong.of(local.length());
+        }
+        File snapshots = new File(cache.toFile(), "models--" + loaded.replace("/", "--") + "/snapshots");
+        return (local.isDirectory() ? Stream.of(local) : children(snapshots))
+                .mapToLong(folder -> children(folder)
+                        .filter(file -> file.getName().endsWith(".safetensors"))
+                        .mapToLong(File::length)
+                        .sum())
+                .filter(bytes -> bytes > 0)
+                .max();
+    }
+
+    private static Stream<File> children(File folder) {
+        return Stream.ofNullable(folder.listFiles()).flatMap(Arrays::stream);
+    }
+}
