@@ -1,0 +1,55 @@
+package repro.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import repro.base.Failure;
+import repro.base.Fmt;
+import repro.base.Source;
+import repro.run.RunFolder;
+import repro.study.Format;
+import repro.study.Side;
+import repro.study.Study;
+import repro.suite.Suite;
+import repro.suite.qwen.QwenSuite;
+
+/** The suites and the other formats that repro knows. */
+public final class Catalog {
+    static final List<Suite> SUITES = List.of(new QwenSuite());
+
+    private static final List<Format> PEERS = List.of();
+
+    private Catalog() {}
+
+    public static Suite suite(String name) {
+        return SUITES.stream()
+                .filter(suite -> suite.name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> Failure.input(
+                        "unknown suite '%s'; there are %s",
+                        Fmt.line(name), SUITES.stream().map(Suite::name).collect(joining(", "))));
+    }
+
+    /** Reads a result file of any known kind. It goes by the content, not the name. */
+    public static Study read(Path file) {
+        Source source = Source.of(file);
+        // The one format that is not JSON is asked first.
+        return Stream.concat(SUITES.reversed().stream(), PEERS.stream())
+                .filter(format -> format.recognises(source))
+                .findFirst()
+                .orElseThrow(() -> Failure.input(
+                        "%s: not a record of a suite, nor a result of vllm bench serve, GuideLLM or AIPerf", file))
+                .read(source);
+    }
+
+    /** Reads a file, or all the records of a run folder. */
+    static Side side(String label, Path path) {
+        return new Side(
+                label,
+                (Files.isDirectory(path) ? new RunFolder(path).records() : List.of(path))
+                        .stream().map(Catalog::read).toList());
+    }
+}

@@ -1,0 +1,178 @@
+package repro.cli;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.OptionalInt;
+import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import repro.base.Failure;
+import repro.base.Secrets;
+import repro.engine.EngineSpec;
+import repro.engine.Recipe;
+import repro.gpu.Telemetry;
+import repro.run.Plan;
+import repro.suite.Planner;
+import repro.suite.Setup;
+import repro.suite.Suite;
+
+/** The options of a live run that all suites share, and the plan that follows from them. */
+final class LiveOptions {
+    private static final int MOST_REPEATS = 100;
+
+    @Option(names = "--live", description = "Launch an engine, replay the suite and compare.")
+    private boolean live;
+
+    @Option(
+            names = "--engine",
+            paramLabel = "NAME",
+            description =
+                    "builtin, vllm, sglang, llama.cpp or ollama (default: the record's where it and its GPU are present, else builtin).")
+    private @Nullable String engine;
+
+    @Option(
+            names = "--engine-cmd",
+            paramLabel = "CMD",
+            description = "Launch this shell command; {port} stands for its port.")
+    private @Nullable String command;
+
+    @Option(
+            names = "--url",
+            paramLabel = "URL",
+            description = "Use a running server; its key comes from OPENAI_API_KEY.")
+    private @Nullable String url;
+
+    @Option(names = "--model", paramLabel = "M", description = "The model to load or to ask for.")
+    private String model = "";
+
+    @Option(names = "--quick", description = "A scaled-down run of about a minute.")
+    private boolean quick;
+
+    @Option(names = "--repeat", paramLabel = "N", description = "Runs, each on a fresh engine where we launch it.")
+    private @Nullable Integer repeat;
+
+    @Option(names = "--dry-run", description = "Print the plan, the command and the duration; run nothing.")
+    boolean dryRun;
+
+    @Option(names = "--same-setup", description = "Vouch that the GPU, model and engine are the record's.")
+    private boolean sameSetup;
+
+    @Option(
+            names = "--margin",
+            paramLabel = "PCT",
+            description = "How near counts as reproduced (default: 5%%, wider for a noisy headline).")
+    private @Nullable String margin;
+
+    @Option(names = "--timeout", paramLabel = "SECONDS", description = "The time limit of a request (default: 600).")
+    private double requestLimitS = 600;
+
+    @Option(
+            names = "--startup-timeout",
+            paramLabel = "SECONDS",
+            description = "How long an engine may take to get ready (default: 1800).")
+    private double startupLimitS = 1800;
+
+    @Option(names = "--slurm", description = "Submit one Slurm array task for each independent run.")
+    private boolean slurm;
+
+    @Option(
+            names = "--sbatch",
+            paramLabel = "ARG",
+            description = "An argument for sbatch, as in --sbatch=--partition=gpu. Repeatable.")
+    private List<String> sbatch = new ArrayList<>();
+
+    @Parameters(paramLabel = "FLAG", description = "After --, flags for the engine.")
+    List<String> flags = new ArrayList<>();
+
+    /** A plan, with what the user should be told about it. */
+    record Planned(Plan plan, Planner.Workload workload, String why) {}
+
+    boolean live() {
+        return live || named() || slurm || dryRun;
+    }
+
+    Planned plan(Suite suite, Planner planner, Telemetry telemetry) {
+        check();
+        Setup setup = suite.setup();
+        boolean present = !named() && (slurm || setup.presentOn(telemetry));
+        EngineSpec spec = engine(setup, present, slurm || !telemetry.visible().isEmpty());
+        boolean records = spec.name().equals(setup.engine()) && spec.model().equals(setup.fact("model"));
+        boolean comparable = sameSetup || records || spec.name().equals(EngineSpec.COMMAND);
+        Planner.Workload workload = planner.workload(new Planner.Choices(
+                records ? spec.withTuning(setup.tuning()) : spec,
+                named(),
+                quick,
+                repeat == null ? OptionalInt.empty() : OptionalInt.of(repeat),
+                comparable,
+                dryRun));
+        EngineSpec first = workload.engines().getFirst();
+        if (slurm && first.builtin() && !named()) {
+            throw Failure.input(
+                    "repro cannot launch this record's engine; with --slurm, name one with --engine or --engine-cmd");
+        }
+        if (slurm && !workload.engines().stream().allMatch(EngineSpec::launched)) {
+            throw Failure.input("each Slurm task starts its own engine, so --slurm does not go with a URL");
+        }
+        Plan plan = new Plan(
+                suite.name(),
+                first,
+                workload.data(),
+                quick,
+                sameSetup,
+                margin == null ? null : Output.margin(margin).orElseThrow(),
+                requestLimitS,
+                startupLimitS,
+                slurm ? sbatch : null);
+        String why = named() || planner.impliesLive()
+                ? ""
+                : first.builtin() ? "the record's engine and GPU are not both here" : "the record's";
+        return new Planned(plan, workload, why);
+    }
+
+    private boolean named() {
+        return engine != null || command != null || url != null;
+    }
+
+    private EngineSpec engine(Setup setup, boolean recordsPresent, boolean gpu) {
+        if (url != null) {
+            return EngineSpec.url(url, model);
+        }
+        if (command != null) {
+            return EngineSpec.command(command, model);
+        }
+        String name =
+                engine != null ? engine : recordsPresent && !setup.engine().isEmpty() ? setup.engine() : "builtin";
+        if (name.equals("builtin")) {
+            name = setup.smallEngine();
+        }
+        boolean large = gpu && !setup.engine().isEmpty() && Recipe.named(name).loadsFromHub();
+        return EngineSpec.recipe(
+                name,
+                !model.isEmpty()
+                        ? model
+                        : large ? setup.fact("model") : Recipe.named(name).smallModel(),
+                flags);
+    }
+
+    private void check() {
+        if (Stream.of(engine, command, url).filter(Objects::nonNull).count() > 1) {
+            throw Failure.input("give only one of --engine, --engine-cmd and --url");
+        }
+        if (!flags.isEmpty() && (command != null || url != null)) {
+            throw Failure.input("flags after -- go to an --engine; they mean nothing with --engine-cmd or --url");
+        }
+        if (repeat != null && (repeat < 1 || repeat > MOST_REPEATS)) {
+            throw Failure.input("--repeat should be from 1 to %d", MOST_REPEATS);
+        }
+        if (!DoubleStream.of(requestLimitS, startupLimitS).allMatch(limit -> limit > 0 && limit <= 86_400)) {
+            throw Failure.input("a time limit should be above 0 and at most 86400 seconds");
+        }
+        if (!sbatch.isEmpty() && !slurm) {
+            throw Failure.input("--sbatch needs --slurm");
+        }
+        Secrets.refuseIn(String.join(" ", sbatch));
+    }
+}

@@ -1,0 +1,147 @@
+package repro.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.PrintStream;
+import java.io.UncheckedIOException;
+import java.nio.file.InvalidPathException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletionException;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import repro.base.Failure;
+import repro.base.Fmt;
+import repro.base.Json;
+import repro.base.Progress;
+import repro.base.Secrets;
+import repro.run.Provenance;
+import repro.study.Outcome;
+
+/** The command line. */
+@Command(
+        name = "repro",
+        description = "Checks whether a published inference benchmark holds.",
+        mixinStandardHelpOptions = true,
+        version = "repro " + Provenance.VERSION,
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  repro qwen-b70                         recompute and draw the record",
+            "  repro qwen-b70 --live --quick          rerun it on the built-in engine",
+            "  repro vllm-load --engine vllm --dry-run",
+            "  repro vllm-load --url http://localhost:8000 --pattern poisson_5 --window 60",
+            "  repro pareton --patch my.diff --repo ../sglang",
+            "  repro audit results.json",
+            "  repro compare runs/before runs/after",
+            "",
+            "Exit codes: 0 done; 1 a mismatch, not reproduced, or a refused patch;",
+            "2 bad usage or input; 3 the run failed or is invalid."
+        })
+public final class Main implements Callable<Outcome> {
+    @Option(names = "--json", description = "Print one JSON object.")
+    boolean json;
+
+    private Main() {}
+
+    public static void main(String[] args) {
+        WarmStart.begin(args);
+        System.exit(execute(args, System.out, System.err));
+    }
+
+    /** Runs a command, prints its result, and returns its exit code. */
+    public static int execute(String[] args, PrintStream out, PrintStream err) {
+        boolean json = Stream.of(args).takeWhile(arg -> !arg.equals("--")).anyMatch("--json"::equals);
+        try {
+            Outcome outcome = run(args);
+            out.print(json ? Json.ascii(outcome.json()) : outcome.text());
+            return outcome.exitCode();
+        } catch (RuntimeException | OutOfMemoryError | LinkageError e) {
+            Failure failure = explain(e);
+            Progress.clear();
+            err.println("repro: " + failure.getMessage());
+            if (json) {
+                out.print(Json.ascii(Json.object().put("error", failure.getMessage())));
+            }
+            if (Secrets.env("REPRO_DEBUG").isPresent()) {
+                e.printStackTrace(err);
+            }
+            return failure.exitCode();
+        } finally {
+            out.flush();
+        }
+    }
+
+    /** Runs a command and prints nothing but progress. */
+    public static Outcome run(String... args) {
+        CommandLine root = commands(args.length == 0 ? "" : args[0]);
+        try {
+            CommandLine chosen = root.parseArgs(args).asCommandLineList().getLast();
+            if (chosen.isUsageHelpRequested() || chosen.isVersionHelpRequested()) {
+                String text =
+                        chosen.isUsageHelpRequested() ? chosen.getUsageMessage() : "repro " + Provenance.VERSION + "\n";
+                return Outcome.plain(Json.object().put("text", text), text);
+            }
+            return (Outcome) chosen.<Callable<?>>getCommand().call();
+        } catch (CommandLine.ParameterException e) {
+            String name = e.getCommandLine().getCommandSpec().qualifiedName();
+            throw Failure.input("%s (see '%s --help')", Fmt.line(requireNonNullElse(e.getMessage(), "")), name);
+        } catch (RuntimeException e) {
+            throw e;
+        } catch (Exception e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    @Override
+    public Outcome call() {
+        Map<String, String> suites = new LinkedHashMap<>();
+        Catalog.SUITES.forEach(suite -> suites.put(suite.name(), suite.setup().summary()));
+        StringBuilder text = new StringBuilder("Suites:\n");
+        suites.forEach((name, summary) -> text.append(Fmt.of("  %-10s %s\n", name, summary)));
+        return Outcome.plain(
+                Json.object().set("suites", Json.tree(suites)),
+                text + "\nTry 'repro qwen-b70', then add --live. 'repro --help' has the rest.\n");
+    }
+
+    /** Reading a command's annotations takes time, so where the first word names one, only that one is built. */
+    private static CommandLine commands(String first) {
+        Map<String, Supplier<Object>> commands = new LinkedHashMap<>();
+        Catalog.SUITES.forEach(suite -> commands.put(
+                suite.name(),
+                () -> SuiteCommand.of(List.of(suite), suite.setup().summary() + ".")));
+        commands.put("all", () -> SuiteCommand.of(Catalog.SUITES, "Every suite, each in a folder of its own."));
+        commands.put("audit", FileCommands.Audit::new);
+        commands.put("compare", FileCommands.Compare::new);
+        commands.put("resume", FileCommands.Resume::new);
+        commands.put("doctor", Doctor::new);
+        commands.put("task", FileCommands.Task::new);
+        CommandLine root = new CommandLine(new Main());
+        commands.forEach((name, command) -> {
+            if (name.equals(first) || !commands.containsKey(first)) {
+                root.addSubcommand(name, command.get());
+            }
+        });
+        return root.setExpandAtFiles(false)
+                .setAllowOptionsAsOptionParameters(true)
+                .setUsageHelpWidth(100)
+                .setUsageHelpLongOptionsMaxWidth(28);
+    }
+
+    private static Failure explain(Throwable error) {
+        return switch (error) {
+            case Failure failure -> failure;
+            case CompletionException wrapped when wrapped.getCause() != null -> explain(wrapped.getCause());
+            case UncheckedIOException io -> Failure.run("%s", Failure.cause(io));
+            case InvalidPathException path -> Failure.input("%s", Failure.cause(path));
+            default ->
+                Failure.run(
+                        "unexpected %s: %s (REPRO_DEBUG=1 shows where)",
+                        error.getClass().getSimpleName(), Failure.cause(error));
+        };
+    }
+}

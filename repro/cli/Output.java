@@ -1,0 +1,71 @@
+package repro.cli;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+import java.util.OptionalDouble;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import repro.base.Failure;
+import repro.base.Fmt;
+import repro.run.RunFolder;
+
+/** The options that say where results go. */
+final class Output {
+    @Option(names = "--out", paramLabel = "DIR", description = "Where the report goes (default: runs/<suite>-<time>).")
+    private @Nullable Path out;
+
+    @Option(names = "--json", description = "Print one JSON object, and nothing else, on standard output.")
+    boolean json;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this help.")
+    boolean help;
+
+    /** The user's folder, or a new name. Nothing is created. */
+    Path folder(String name) {
+        if (out != null) {
+            if (Files.exists(out) && !Files.isDirectory(out)) {
+                throw Failure.input("--out %s is a file, not a folder", out);
+            }
+            RunFolder.refuseIfHoldsRun(out);
+            return out;
+        }
+        String stem = name + "-"
+                + DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss", Locale.ROOT)
+                        .format(ZonedDateTime.now(ZoneId.systemDefault()));
+        return IntStream.iterate(1, n -> n + 1)
+                .mapToObj(n -> Path.of("runs", n == 1 ? stem : stem + "-" + n))
+                .filter(path -> !Files.exists(path))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    void refuseOtherThan(Path folder) {
+        if (out != null
+                && !out.toAbsolutePath()
+                        .normalize()
+                        .equals(folder.toAbsolutePath().normalize())) {
+            throw Failure.input("a resumed run stays in its own folder; leave --out out");
+        }
+    }
+
+    static OptionalDouble margin(@Nullable String text) {
+        if (text == null) {
+            return OptionalDouble.empty();
+        }
+        double margin = text.matches("\\d*\\.?\\d+%?") ? Double.parseDouble(text.replace("%", "")) : 0;
+        // 5, 5% and 0.05 all mean the same.
+        margin /= text.endsWith("%") || margin >= 1 ? 100 : 1;
+        if (margin <= 0 || margin >= 1) {
+            throw Failure.input("--margin should lie between 0 and 100%%, as in 5%% or 0.05, not '%s'", Fmt.line(text));
+        }
+        return OptionalDouble.of(margin);
+    }
+}

@@ -1,0 +1,88 @@
+package repro.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import repro.base.Fmt;
+import repro.base.Json;
+import repro.engine.EngineSpec;
+import repro.gpu.Card;
+import repro.gpu.Telemetry;
+import repro.model.Models;
+import repro.run.BatchScript;
+import repro.run.Plan;
+import repro.run.Unit;
+import repro.study.Outcome;
+import repro.suite.Suite;
+
+/** Tells the user what a run will do before it does. */
+final class PlanView {
+    private PlanView() {}
+
+    static Outcome of(Suite suite, LiveOptions.Planned planned, Telemetry telemetry, Path folder) {
+        Plan plan = planned.plan();
+        List<Unit> units = suite.units(plan);
+        List<EngineSpec> engines = planned.workload().engines();
+        EngineSpec spec = plan.engine();
+        // A login node cannot know the compute nodes' cards.
+        String device = plan.sbatch() != null ? "cuda" : telemetry.device();
+        Map<String, String> lines = new LinkedHashMap<>();
+        lines.put("suite", suite.name() + (plan.quick() ? " (quick: scaled down)" : ""));
+        lines.put("workload", planned.workload().description());
+        lines.put(
+                "engine",
+                spec.name()
+                        + (planned.why().isEmpty() ? "" : " (" + planned.why() + ")")
+                        + spec.recipe()
+                                .filter(recipe -> !recipe.installed())
+                                .map(recipe -> "; not installed: " + recipe.howToInstall())
+                                .orElse(""));
+        lines.put(
+                "model", spec.model().isEmpty() ? "the server's" : spec.model() + Models.pendingDownload(spec.model()));
+        lines.put(
+                spec.launched() ? "command" : "server",
+                engines.stream()
+                        .map(engine -> engine.preview(device))
+                        .distinct()
+                        .collect(joining("  against  ")));
+        lines.put(
+                "gpu",
+                plan.sbatch() != null
+                        ? "checked on each compute node"
+                        : Card.describe(telemetry.visible()) + " on this machine");
+        lines.put(
+                "duration",
+                "about " + Fmt.duration(Unit.seconds(units)) + " in " + Fmt.count(units.size(), "independent run")
+                        + (spec.launched() ? ", and the engine's start-up" : ""));
+        ObjectNode json = Json.object().setAll((ObjectNode) Json.tree(lines));
+        json.put("suite", suite.name()).put("engine", spec.name()).put("duration_s", Unit.seconds(units));
+        json.set("units", Json.tree(units.stream().map(Unit::id).toList()));
+        StringBuilder text = new StringBuilder();
+        lines.forEach((name, value) -> text.append(Fmt.of("%-9s %s\n", name, value)));
+        if (plan.sbatch() != null) {
+            BatchScript script = new BatchScript(plan, units, folder);
+            json.put("batch_script", script.text())
+                    .put(
+                            "sbatch",
+                            Fmt.shell(script.command(
+                                    IntStream.range(0, units.size()).boxed().toList())));
+        }
+        return Outcome.plain(json, text.toString());
+    }
+
+    /** The plan, and for a cluster the script as well. */
+    static Outcome whole(Outcome plan) {
+        JsonNode script = plan.json().path("batch_script");
+        return script.isMissingNode()
+                ? plan
+                : Outcome.plain(
+                        plan.json(),
+                        plan.text() + "\n" + plan.json().get("sbatch").asText() + "\n\n" + script.asText());
+    }
+}

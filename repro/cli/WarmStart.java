@@ -1,0 +1,28 @@
+package repro.cli;
+
+import java.util.stream.Stream;
+import repro.report.Plot;
+import tech.tablesaw.api.Table;
+
+/** Loads the slow libraries on another core while the command line is parsed. */
+final class WarmStart {
+    private WarmStart() {}
+
+    static void begin(String... args) {
+        // Only for commands that go straight to a report: a live run's stopwatch wants a quiet machine.
+        boolean offline = args.length > 0
+                && !args[0].matches("-.*|doctor|task|resume")
+                && Stream.of(args)
+                        .filter(arg -> arg.startsWith("-"))
+                        .allMatch(arg -> arg.matches("--(out(=.*)?|json)"));
+        if (offline) {
+            Thread.ofPlatform().daemon().start(() -> {
+                Table.create();
+                Plot.xy("", "x", "y")
+                        .line("", new double[] {0, 1}, new double[] {0, 1})
+                        .figure("", "")
+                        .png();
+            });
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//SOURCES Card.java Cuda.java Nvml.java Sampler.java Samples.java Signal.java Telemetry.java Tenancy.java XpuSmi.java
+
+/** Which GPUs there are, what they do during a run, and what they could do. */
+@NullMarked
+package repro.gpu;
+
+import org.jspecify.annotations.NullMarked;

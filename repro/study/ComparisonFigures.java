@@ -1,0 +1,81 @@
+package repro.study;
+
+import java.util.List;
+import java.util.stream.Stream;
+import repro.analysis.Quantity.Observation;
+import repro.analysis.Ratio;
+import repro.analysis.Stats;
+import repro.base.Fmt;
+import repro.report.Figure;
+import repro.report.Plot;
+
+/** The pictures of a comparison. */
+final class ComparisonFigures {
+    private ComparisonFigures() {}
+
+    static List<Figure> of(Comparison comparison) {
+        List<Ratio> ratios = comparison.ratios().stream()
+                .filter(ratio -> Double.isFinite(ratio.ratio()))
+                .toList();
+        if (ratios.isEmpty()) {
+            return List.of();
+        }
+        Stream<Figure> pairs =
+                ratios.stream().filter(Ratio::deciding).limit(1).map(ratio -> sideBySide(comparison, ratio));
+        return Stream.concat(Stream.of(forest(comparison, ratios)), pairs).toList();
+    }
+
+    private static Figure forest(Comparison comparison, List<Ratio> ratios) {
+        double[] all = Stats.of(ratios, Ratio::ratio);
+        String axis = "ratio of " + comparison.rerun().label() + " to "
+                + comparison.published().label();
+        Plot plot = Plot.rows(
+                        "Each quantity as a ratio",
+                        axis,
+                        ratios.stream().map(Ratio::name).toList())
+                .zoom();
+        if (Stats.max(all) > 5 || Stats.min(all) < 0.2) {
+            plot.logX();
+        }
+        plot.rule("equal", 1);
+        for (int row = 0; row < ratios.size(); row++) {
+            Ratio ratio = ratios.get(row);
+            String label = ratio.deciding() ? "headline" : "shown only";
+            plot.dot(label, row, ratio.ratio())
+                    .whisker(label, row, ratio.low(), ratio.high())
+                    .note(row, Fmt.number(ratio.ratio()));
+            if (ratio.deciding()) {
+                plot.tick("margin", row, 1 - ratio.margin()).tick("margin", row, 1 + ratio.margin());
+            }
+        }
+        return plot.figure(
+                "forest",
+                "Lines are 95% intervals, where the noise between runs is known. A headline is reproduced when its interval lies between its two margin marks.");
+    }
+
+    private static Figure sideBySide(Comparison comparison, Ratio ratio) {
+        List<Side> sides = List.of(comparison.published(), comparison.rerun());
+        List<String> keys = sides.stream()
+                .flatMap(side -> observations(side, ratio))
+                .map(Observation::key)
+                .distinct()
+                .limit(40)
+                .toList();
+        Plot plot = Plot.rows(
+                "Side by side: " + ratio.name(),
+                ratio.name() + (ratio.unit().isEmpty() ? "" : " (" + ratio.unit() + ")"),
+                keys.stream().map(key -> key.isEmpty() ? "all runs" : key).toList());
+        for (Side side : sides) {
+            observations(side, ratio)
+                    .filter(o -> keys.contains(o.key()))
+                    .forEach(o -> plot.dot(side.label(), keys.indexOf(o.key()), o.value()));
+        }
+        return plot.figure("side-by-side", "One mark for each run.");
+    }
+
+    private static Stream<Observation> observations(Side side, Ratio ratio) {
+        return side.quantities().stream()
+                .filter(quantity -> quantity.name().equals(ratio.name()))
+                .flatMap(quantity -> quantity.observations().stream());
+    }
+}

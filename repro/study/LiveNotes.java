@@ -1,0 +1,154 @@
+package repro.study;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.ToDoubleFunction;
+import repro.analysis.Columns;
+import repro.analysis.Stats;
+import repro.base.Failure;
+import repro.base.Fmt;
+import repro.base.Node;
+import repro.gpu.Samples;
+import repro.gpu.Signal;
+import repro.report.Finding;
+import tech.tablesaw.api.Table;
+
+/** The key {@code repro} of a live record: how the run was made, and what its GPUs did. */
+public record LiveNotes(Node repro) {
+    private static final int FORMAT = 1;
+
+    /** One window of measurement, with the unit that it is in. */
+    private record Window(Node unit, Node window) {
+        Samples samples() {
+            return Samples.of(window.get("samples"));
+        }
+    }
+
+    public static Optional<LiveNotes> of(Node record) {
+        Node repro = record.get("repro");
+        if (repro.present() && repro.get("format").integer() > FORMAT) {
+            throw Failure.input(
+                    "%s was written by a newer repro, in format %d",
+                    record.file(), repro.get("format").integer());
+        }
+        return repro.present() ? Optional.of(new LiveNotes(repro)) : Optional.empty();
+    }
+
+    public boolean quick() {
+        return repro.get("quick").flag();
+    }
+
+    /** The GPUs that the windows used; more than one entry means unlike ones. */
+    public List<String> gpus() {
+        return windows().stream()
+                .map(w -> w.window().get("gpu").text())
+                .distinct()
+                .toList();
+    }
+
+    /** The GPU samples of a unit; none if it had no GPU. */
+    public Samples samples(String unit) {
+        return windows().stream()
+                .filter(w -> w.unit().get("id").text().equals(unit))
+                .findFirst()
+                .map(Window::samples)
+                .orElseGet(() -> Samples.of(repro.get("samples")));
+    }
+
+    Map<String, String> facts() {
+        Map<String, String> facts = new TreeMap<>();
+        repro.get("setup").members().forEach((name, value) -> facts.put(name, value.text()));
+        return facts;
+    }
+
+    /** What to know about the instrument and the hardware, given what the run measured. */
+    List<Finding> findings(ToDoubleFunction<String> ttftMs, double stepMs) {
+        List<Finding> findings = new ArrayList<>();
+        if (quick()) {
+            findings.add(Warning.QUICK.with());
+        }
+        repro.get("units").list().stream()
+                .filter(unit -> unit.get("client_overhead_ms").present())
+                .map(unit -> new Overhead(
+                        unit.get("client_overhead_ms").number(),
+                        unit.get("concurrency").integer(),
+                        ttftMs.applyAsDouble(unit.get("id").text())))
+                .max(Comparator.comparingDouble(Overhead::share))
+                .ifPresent(worst -> findings.add(worst.finding()));
+        List<String> slowdowns = windows().stream()
+                .flatMap(w -> w.samples().throttledBy().stream())
+                .distinct()
+                .toList();
+        if (!slowdowns.isEmpty()) {
+            findings.add(Warning.THROTTLED.with(String.join(" and ", slowdowns)));
+        }
+        int foreign = windows().stream()
+                .mapToInt(w -> w.samples().foreignProcesses())
+                .max()
+                .orElse(0);
+        if (foreign > 0) {
+            findings.add(Warning.FOREIGN_PROCESS.with(Fmt.count(foreign, "other process")));
+        }
+        if (gpus().size() > 1) {
+            findings.add(Warning.MIXED_GPUS.with(String.join(" and ", gpus())));
+        }
+        windows().stream()
+                .map(Window::window)
+                .filter(w -> w.get("bandwidth_gb_s").present()
+                        && w.get("weight_bytes").present())
+                .findFirst()
+                .ifPresent(window -> findings.add(roofline(window, stepMs)));
+        return findings;
+    }
+
+    Table table() {
+        return Columns.of("windows", windows())
+                .text("unit", w -> w.unit().get("id").text())
+                .text("window", w -> w.window().get("name").text())
+                .text("node", w -> w.unit().get("node").text())
+                .text("gpu", w -> w.window().get("gpu").text())
+                .number("client_ms", w -> w.unit().get("client_overhead_ms").numberOrNaN())
+                .number("gpu_busy", w -> w.samples().busyFraction())
+                .number("power_w", w -> Stats.mean(w.samples().total(Signal.POWER_W)))
+                .number("energy_j", w -> w.samples().energyJ())
+                .table();
+    }
+
+    private record Overhead(double addedMs, int concurrency, double ttftMs) {
+        double share() {
+            return Double.isNaN(ttftMs) ? 0 : addedMs / ttftMs;
+        }
+
+        Finding finding() {
+            return share() > 0.1
+                    ? Warning.OVERHEAD.with(Fmt.number(addedMs), concurrency, Fmt.number(ttftMs))
+                    : Finding.of(
+                            "The stopwatch's own share",
+                            "Against a server that does no work, the client added %.2f ms to the first token, with %d at once.",
+                            addedMs,
+                            concurrency);
+        }
+    }
+
+    private static Finding roofline(Node window, double stepMs) {
+        double bandwidth = window.get("bandwidth_gb_s").number();
+        double weightsGb = window.get("weight_bytes").number() / 1e9;
+        return Finding.of(
+                "The roofline",
+                "A decode step of a dense model reads all %s GB of weights, and the memory delivered %s GB/s: at most %s steps a second for one stream.%s",
+                Fmt.number(weightsGb),
+                Fmt.number(bandwidth),
+                Fmt.number(bandwidth / weightsGb),
+                Double.isNaN(stepMs) ? "" : " This run made " + Fmt.number(1e3 / stepMs) + ".");
+    }
+
+    private List<Window> windows() {
+        return repro.get("units").list().stream()
+                .flatMap(unit -> unit.get("windows").list().stream().map(window -> new Window(unit, window)))
+                .toList();
+    }
+}

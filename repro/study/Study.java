@@ -1,0 +1,110 @@
+package repro.study;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import repro.analysis.Claim;
+import repro.analysis.Quantity;
+import repro.analysis.Stats;
+import repro.base.Failure;
+import repro.base.Fmt;
+import repro.report.Figure;
+import repro.report.Finding;
+import tech.tablesaw.api.Table;
+
+/** A result file once it is read: published or live, ours or another tool's. All that follows is the same for each. */
+public interface Study {
+    /** The suite or tool whose format it has. */
+    String kind();
+
+    String title();
+
+    /** What it says and whether that holds, in two sentences. */
+    String answer();
+
+    /** Its main numbers, by the names that --json gives them. */
+    Map<String, Object> headline();
+
+    List<Finding> findings();
+
+    List<Figure> figures();
+
+    /** Its rows. The first table is small enough to show. */
+    List<Table> tables();
+
+    List<Claim> claims();
+
+    /** What it can be compared on. */
+    default List<Quantity> quantities() {
+        return List.of();
+    }
+
+    /** What the file itself says of its set-up: "gpu", "model", "engine", and names that start with "workload". */
+    default Map<String, String> facts() {
+        return Map.of();
+    }
+
+    /** Why the measurement cannot be used; empty if it can. */
+    default List<String> invalid() {
+        return List.of();
+    }
+
+    /** What a live run kept beside the publisher's format. */
+    default Optional<LiveNotes> notes() {
+        return Optional.empty();
+    }
+
+    /** The median time to first token in one unit of a live run. */
+    default double ttftMs(String unit) {
+        return Stats.mean(Stats.of(
+                quantities(), quantity -> quantity.name().equals(Quantity.TTFT) ? quantity.value() : Double.NaN));
+    }
+
+    /** Audio in the run folder, as paths with their labels. */
+    default Map<String, String> audio() {
+        return Map.of();
+    }
+
+    default List<Claim> mismatches() {
+        return Claim.withStatus(claims(), Claim.Status.MISMATCH);
+    }
+
+    /** Whether reading it alone is reason to exit with 1. */
+    default boolean fails() {
+        return !mismatches().isEmpty();
+    }
+
+    default Table table(String name) {
+        return tables().stream()
+                .filter(table -> table.name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> Failure.input(
+                        "no table '%s'; there are %s",
+                        name, tables().stream().map(Table::name).toList()));
+    }
+
+    default Figure figure(String name) {
+        return figures().stream()
+                .filter(figure -> figure.name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> Failure.input(
+                        "no figure '%s'; there are %s",
+                        name, figures().stream().map(Figure::name).toList()));
+    }
+
+    /** One of the headline's numbers. */
+    default double number(String name) {
+        if (headline().get(name) instanceof Number number) {
+            return number.doubleValue();
+        }
+        throw Failure.input("no number '%s'; there are %s", name, headline().keySet());
+    }
+
+    /** The second sentence of most answers. */
+    default String claimsSentence() {
+        return mismatches().isEmpty()
+                ? "Of its " + Fmt.count(claims().size(), "claim") + ": " + Claim.tally(claims()) + "."
+                : "It does not agree with itself: " + Claim.tally(claims()) + ", first at "
+                        + mismatches().getFirst().claim() + ".";
+    }
+}

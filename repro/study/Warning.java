@@ -1,0 +1,44 @@
+package repro.study;
+
+import repro.base.Fmt;
+import repro.report.Finding;
+
+/** All that can be wrong with a measurement short of making it invalid, each with its remedy. */
+public enum Warning {
+    QUICK("A quick run", "It is scaled down to show the method. Drop --quick for the published workload."),
+    CHUNK_TIMING(
+            "Timed by chunk",
+            "The engine does not say how many tokens each chunk holds, so each chunk counts as one token: %d chunks carried %d tokens."
+                    + " vLLM, SGLang and llama-server do say."),
+    CACHE_UNKNOWN(
+            "The cache may have been warm",
+            "The engine does not report cached tokens, so the times to first token may be too good. Use an engine that does, with its prefix cache off."),
+    SHORT_ANSWERS("Short answers", "%s. A larger model, or an engine that honours ignore_eos, gives full ones."),
+    FAILED_REQUESTS("Failed requests", "%d of %d requests failed and are in no latency figure. %s"),
+    OVERHEAD(
+            "The client is a large part of this timing",
+            "It adds %s ms with %d at once, over a tenth of the %s ms to the first token. Give it a core of its own."),
+    THROTTLED("The GPU was throttled", "It was slowed by %s. Check its cooling and power limit."),
+    FOREIGN_PROCESS(
+            "The GPU was shared", "%s used it too, and its figures include their work. Rerun on a card of your own."),
+    MIXED_GPUS(
+            "Unlike GPUs",
+            "The runs used %s, so their pooled figures describe no one card. Pin a type, as in --sbatch=--gres=gpu:h100:1."),
+    ONE_SERVER(
+            "One server for all repeats",
+            "They miss the variation between engine starts. Use --engine or --engine-cmd for fresh ones.");
+
+    private final String title;
+    private final String text;
+
+    Warning(String title, String text) {
+        this.title = title;
+        this.text = text;
+    }
+
+    public Finding with(Object... values) {
+        return new Finding(
+                "Warning: " + Character.toLowerCase(title.charAt(0)) + title.substring(1),
+                Fmt.of(text, values).strip());
+    }
+}

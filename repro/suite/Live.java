@@ -1,0 +1,80 @@
+package repro.suite;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalDouble;
+import repro.analysis.Columns;
+import repro.base.Fmt;
+import repro.base.Json;
+import repro.base.Source;
+import repro.gpu.Telemetry;
+import repro.report.Grid;
+import repro.run.Bench;
+import repro.run.Plan;
+import repro.run.Provenance;
+import repro.run.RunFolder;
+import repro.run.Slurm;
+import repro.run.Unit;
+import repro.run.UnitLog;
+import repro.study.Comparison;
+import repro.study.Outcome;
+import repro.study.Reports;
+import repro.study.Side;
+import repro.study.Study;
+import tech.tablesaw.api.Table;
+
+/** Takes a run from its plan to its report. Starting, resuming and gathering from a cluster are all this. */
+public final class Live {
+    private Live() {}
+
+    /** Runs what the folder lacks, or has Slurm do so, and reports once all is there. */
+    public static Outcome advance(Suite suite, RunFolder folder) {
+        Plan plan = folder.plan();
+        List<Unit> units = suite.units(plan);
+        if (plan.sbatch() != null) {
+            List<Slurm.Task> tasks = new Slurm(folder, plan, units).advance();
+            if (!tasks.stream().allMatch(Slurm.Task::done)) {
+                return waiting(folder, tasks);
+            }
+        }
+        List<UnitLog> logs = Bench.complete(plan, units, folder.path(), folder.path(), Telemetry.find());
+        List<ObjectNode> records = suite.fold(plan, logs);
+        List<Study> studies = new ArrayList<>();
+        for (int i = 0; i < records.size(); i++) {
+            Json.write(folder.record(i), records.get(i));
+            studies.add(suite.read(Source.of(folder.record(i).toString(), records.get(i))));
+        }
+        Side published = new Side("published", List.of(suite.published()));
+        Side run = new Side("this run", studies);
+        Setup setup = suite.setup();
+        OptionalDouble margin = plan.margin() == null ? OptionalDouble.empty() : OptionalDouble.of(plan.margin());
+        Comparison comparison = Comparison.of(published, run, setup.against(published, run, plan), margin);
+        folder.note(Map.of(
+                "units",
+                Provenance.summary(logs),
+                "differences",
+                comparison.setup(),
+                "verdict",
+                comparison.verdict().toString()));
+        return Reports.ofRun(comparison, setup.sections(), folder.path());
+    }
+
+    private static Outcome waiting(RunFolder folder, List<Slurm.Task> tasks) {
+        Table table = Columns.of("tasks", tasks)
+                .integer("task", Slurm.Task::task)
+                .text("unit", Slurm.Task::unit)
+                .text("state", Slurm.Task::state)
+                .text("note", Slurm.Task::note)
+                .table();
+        ObjectNode json = Json.object()
+                .put("state", "waiting")
+                .put("out", folder.path().toString())
+                .set("tasks", Json.tree(tasks));
+        return Outcome.plain(
+                json,
+                Grid.of(table).plain() + "\nYou may log out. To see the tasks and gather them: repro resume "
+                        + Fmt.shell(folder.path().toString()) + "\n");
+    }
+}

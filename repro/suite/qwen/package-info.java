@@ -1,0 +1,11 @@
+//SOURCES Derived.java Prompts.java QwenClaims.java QwenFigures.java QwenPlanner.java QwenRecord.java QwenReplay.java
+//SOURCES QwenSuite.java Row.java
+//FILES data/qwen-b70/qwen-b70.json=../../../data/qwen-b70/qwen-b70.json
+//FILES data/qwen-b70/setup.json=../../../data/qwen-b70/setup.json
+//FILES data/qwen-b70/stand-in-prompts.json=../../../data/qwen-b70/stand-in-prompts.json
+
+/** Qwen on Arc B70: tokens a second, one prompt at a time. */
+@NullMarked
+package repro.suite.qwen;
+
+import org.jspecify.annotations.NullMarked;
