@@ -1,4 +1,5 @@
-//SOURCES Claim.java Claims.java Columns.java Equivalence.java Quantity.java Ratio.java Stats.java Verdict.java
+//SOURCES Claim.java Claims.java Columns.java Equivalence.java Lateness.java Quantity.java Ratio.java Stats.java
+//SOURCES Verdict.java
 //DEPS org.apache.commons:commons-math3:3.6.1
 //DEPS tech.tablesaw:tablesaw-core:0.44.4 org.slf4j:slf4j-nop:2.0.20
 

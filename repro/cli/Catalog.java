@@ -1,5 +1,9 @@
 package repro.cli;
 
+import repro.suite.load.LoadSuite;
+import repro.suite.pareton.ParetonSuite;
+import repro.suite.tts.TtsSuite;
+
 import static java.util.stream.Collectors.joining;
 
 import java.nio.file.Files;
@@ -18,7 +22,7 @@ import repro.suite.qwen.QwenSuite;
 
 /** The suites and the other formats that repro knows. */
 public final class Catalog {
-    static final List<Suite> SUITES = List.of(new QwenSuite());
+    static final List<Suite> SUITES = List.of(new QwenSuite(), new LoadSuite(), new TtsSuite(), new ParetonSuite());
 
     private static final List<Format> PEERS = List.of();
 

@@ -39,6 +39,15 @@ public record Speech(double sentS, double doneS, float[] samples, OptionalInt sa
 
     private record Layout(int headerBytes, OptionalInt sampleRate) {}
 
+    /** Whether a whole sample has arrived yet. What is wrong with the answer shows when it is complete. */
+    public static boolean audible(Exchange exchange) {
+        try {
+            return !of(exchange).arrivals().isEmpty();
+        } catch (Failure e) {
+            return false;
+        }
+    }
+
     /** Decodes what has arrived so far. */
     public static Speech of(Exchange exchange) {
         exchange.failure().ifPresent(cause -> {

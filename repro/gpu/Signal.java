@@ -14,7 +14,7 @@ public enum Signal {
     /** A counter, since the driver was loaded. */
     ENERGY_J;
 
-    String key() {
+    public String key() {
         return name().toLowerCase(Locale.ROOT);
     }
 }

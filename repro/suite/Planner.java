@@ -13,13 +13,13 @@ public interface Planner {
      * What the options that all suites share have settled.
      *
      * @param engineNamed whether the user chose the engine
+     * @param model the user's; empty if they named none
      * @param repeat the user's number of runs
      * @param comparable whether the run could be compared with the record
      */
     record Choices(
             EngineSpec engine,
-            boolean engineNamed,
-            boolean quick,
+            boolean engineNamed, String model, boolean quick,
             OptionalInt repeat,
             boolean comparable,
             boolean dryRun) {

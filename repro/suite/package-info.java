@@ -1,4 +1,5 @@
-//SOURCES Live.java Planner.java Setup.java Suite.java qwen/package-info.java
+//SOURCES Live.java Planner.java Setup.java Suite.java load/package-info.java pareton/package-info.java
+//SOURCES qwen/package-info.java tts/package-info.java
 
 /** What a suite is, and the one path that takes any of them from a plan to a report. */
 @NullMarked

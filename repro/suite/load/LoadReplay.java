@@ -1,0 +1,116 @@
+package repro.suite.load;
+
+import java.util.ArrayList;
+import repro.client.Arrivals;
+import java.util.concurrent.atomic.AtomicInteger;
+import repro.run.Bench;
+import repro.base.Clock;
+import repro.client.Completion;
+import repro.base.Json;
+import java.util.List;
+import repro.base.Node;
+import org.jspecify.annotations.Nullable;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import repro.run.Plan;
+import repro.client.Request;
+import repro.run.Station;
+import repro.engine.TextApi;
+import repro.client.Traffic;
+import repro.run.Unit;
+
+/** Plays the arrival patterns against an engine. */
+final class LoadReplay {
+    /** The record does not give its prompt. This one is short, and invites a long answer. */
+    private static final String PROMPT = "Tell a long story about a lighthouse.";
+
+    private static final int PROBE_TOKENS = 16;
+
+    /** The answer length of a quick run, and how long it takes. */
+    private record Scale(int tokens, double serviceS) {}
+
+    private final Plan plan;
+    private final double windowS;
+    private @Nullable Scale scale;
+
+    LoadReplay(Plan plan) {
+        this.plan = plan;
+        windowS = plan.work().get("window_s").numberOrNaN();
+    }
+
+    /** Each seed has a fresh engine, so that the repeats take in the variation between starts. */
+    List<Unit> units() {
+        List<Unit> units = new ArrayList<>();
+        for (Node node : plan.work().get("seeds").list()) {
+            long seed = node.json().longValue();
+            for (String key : plan.work().get("patterns").texts()) {
+                Load load = Load.of(key);
+                Pace guess = plan.quick() ? Pace.quick(load, seed, windowS, 0, Pace.QUICK_SERVICE_S) : Pace.full(load, windowS);
+                units.add(new Unit(Run.unit(key, "" + seed), "seed " + seed, guess.windowS(), load.atOnce(), bench -> run(bench, load, seed)));
+            }
+        }
+        return units;
+    }
+
+    private void run(Bench bench, Load load, long seed) {
+        Station station = bench.station();
+        // On a CPU, reading the chat template would take longer than a quick run's whole answer.
+        TextApi api = station.text(plan.engine().builtin() ? TextApi.Route.COMPLETIONS : TextApi.Route.CHAT);
+        if (plan.quick() && scale == null) {
+            Completion probe = time(station, api, PROBE_TOKENS);
+            int tokens = Pace.quickTokens(probe.ttftS(), probe.tpotS());
+            scale = new Scale(tokens, time(station, api, tokens).elapsedS());
+        }
+        Pace pace = scale == null ? Pace.full(load, windowS) : Pace.quick(load, seed, windowS, scale.tokens(), scale.serviceS());
+        Request request = request(api, pace.tokens());
+        AtomicInteger answered = new AtomicInteger();
+        Traffic traffic = new Traffic(
+                        station.engine().client(), _ -> request,
+                        (_, completion) -> {
+                            answered.incrementAndGet();
+                            bench.log("request", row(completion));
+                        },
+                        () -> {
+                            station.engine().checkAlive();
+                            bench.status("%d answered", answered.get());
+                        })
+                .limitEach(plan.requestLimitS());
+        bench.measure(load.key(), station, () -> {
+            double startS = traffic.prepare(load.atOnce());
+            play(traffic, load, pace, seed, startS);
+            ObjectNode run = Json.object().put("pattern", load.key()).put("seed", seed).put("start_t", startS).put("window_s", pace.windowS());
+            run.put("rate", pace.rate()).put("max_tokens", pace.tokens());
+            bench.log("run", run.set("service_s", Json.tree(pace.serviceS())));
+        });
+    }
+
+    private void play(Traffic traffic, Load load, Pace pace, long seed, double startS) {
+        double endS = startS + pace.windowS();
+        double deadlineS = endS + plan.work().get("drain_s").number();
+        int fewest = plan.quick() ? Pace.FEWEST_REQUESTS : 0;
+        switch (load.shape()) {
+            case CONCURRENT -> traffic.closed(startS, load.atOnce(), () -> Clock.now() < (traffic.sent() < fewest ? deadlineS : endS), deadlineS);
+            case POISSON -> traffic.open(startS, Arrivals.poisson(seed, pace.rate(), pace.windowS()), deadlineS);
+            case BURST -> traffic.open(startS, Arrivals.evenly(load.atOnce(), 0), deadlineS);
+        }
+        traffic.waitUntil(endS);
+    }
+
+    private Completion time(Station station, TextApi api, int tokens) {
+        Completion completion = api.complete(request(api, tokens), plan.requestLimitS());
+        if (!completion.ok()) {
+            throw station.engine().failure("the request that measures the service time failed: " + completion.error());
+        }
+        return completion;
+    }
+
+    private static Request request(TextApi api, int tokens) {
+        return api.request(PROMPT, tokens, Json.object().put("ignore_eos", true));
+    }
+
+    private static ObjectNode row(Completion completion) {
+        ObjectNode row = Json.object().put("planned_t", completion.plannedS()).put("send_t", completion.sentS());
+        row.set("first_token_t", Json.tree(completion.sentS() + completion.ttftS()));
+        row.put("done_t", completion.doneS()).put("n_tokens", completion.tokens()).put("ok", completion.ok()).put("error", completion.error());
+        return row.put("timed_tokens", completion.tokenOffsetsS().length).put("cached_tokens", completion.cachedTokens());
+    }
+}

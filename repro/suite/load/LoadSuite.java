@@ -1,0 +1,48 @@
+package repro.suite.load;
+
+import java.util.List;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import repro.run.Plan;
+import repro.suite.Planner;
+import repro.base.Source;
+import repro.study.Study;
+import repro.suite.Suite;
+import repro.run.Unit;
+import repro.run.UnitLog;
+
+/** How busy an H100 running vLLM is under five arrival patterns. */
+public final class LoadSuite implements Suite {
+    static final String NAME = "vllm-load";
+
+    public LoadSuite() {}
+
+    @Override
+    public String name() {
+        return NAME;
+    }
+
+    @Override
+    public boolean recognises(Source source) {
+        return source.documents().getFirst().get("patterns").exists();
+    }
+
+    @Override
+    public Study read(Source source) {
+        return new LoadRecord(source.json());
+    }
+
+    @Override
+    public Planner planner() {
+        return new LoadPlanner();
+    }
+
+    @Override
+    public List<Unit> units(Plan plan) {
+        return new LoadReplay(plan).units();
+    }
+
+    @Override
+    public List<ObjectNode> fold(Plan plan, List<UnitLog> logs) {
+        return List.of(LoadFold.record(plan, logs));
+    }
+}

@@ -1,0 +1,72 @@
+package repro.suite.load;
+
+import java.util.Arrays;
+import java.util.stream.Collectors;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import repro.analysis.Stats;
+import java.util.function.ToDoubleFunction;
+import static java.util.stream.Collectors.groupingBy;
+
+import repro.suite.load.Run.Sent;
+
+/** The runs of one pattern, taken together. */
+record Pooled(String pattern, List<Run> runs, double usdPerHour) {
+    static List<Pooled> of(List<Run> runs, double usdPerHour) {
+        return runs.stream().collect(groupingBy(Run::pattern, LinkedHashMap::new, Collectors.toList())).entrySet().stream()
+                .map(entry -> new Pooled(entry.getKey(), entry.getValue(), usdPerHour))
+                .sorted(Comparator.comparing((Pooled pooled) -> -pooled.inFlight()))
+                .toList();
+    }
+
+    String canonical() {
+        return Load.parse(pattern).map(Load::canonical).orElse(pattern);
+    }
+
+    double[] each(ToDoubleFunction<Sent> value) {
+        return runs.stream().flatMapToDouble(run -> Arrays.stream(Stats.of(run.requests(), value))).toArray();
+    }
+
+    int requests() {
+        return runs.stream().mapToInt(run -> run.requests().size()).sum();
+    }
+
+    double[] busy() {
+        return Stats.of(runs, Run::busy);
+    }
+
+    double inFlight() {
+        return total(Run::inFlightS) / total(Run::wallS);
+    }
+
+    /** How much "busy" exceeds the time with a request in flight. */
+    double excess() {
+        return Stats.mean(busy()) / inFlight() - 1;
+    }
+
+    double tokensPerS() {
+        return total(Run::tokens) / total(Run::wallS);
+    }
+
+    double joulesPerToken() {
+        return perToken(total(Run::energyJ));
+    }
+
+    double usdPerMillion() {
+        return perToken(1e6 * usdPerHour * total(Run::wallS) / 3600);
+    }
+
+    double mean(String field) {
+        return Stats.mean(Stats.of(runs, run -> run.node().get(field).numberOrNaN()));
+    }
+
+    /** NaN if any run lacks the value. */
+    double total(ToDoubleFunction<Run> value) {
+        return runs.stream().mapToDouble(value).sum();
+    }
+
+    private double perToken(double amount) {
+        return total(Run::tokens) > 0 ? amount / total(Run::tokens) : Double.NaN;
+    }
+}

@@ -1,0 +1,48 @@
+package repro.suite.pareton;
+
+import java.util.List;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import repro.run.Plan;
+import repro.suite.Planner;
+import repro.base.Source;
+import repro.study.Study;
+import repro.suite.Suite;
+import repro.run.Unit;
+import repro.run.UnitLog;
+
+/** A contest in which a patch to an engine is gated, built and raced against the engine without it. */
+public final class ParetonSuite implements Suite {
+    static final String NAME = "pareton";
+
+    public ParetonSuite() {}
+
+    @Override
+    public String name() {
+        return NAME;
+    }
+
+    @Override
+    public boolean recognises(Source source) {
+        return Page.isOne(source) || source.documents().getFirst().get("format").textOr("").equals(Race.FORMAT);
+    }
+
+    @Override
+    public Study read(Source source) {
+        return Page.isOne(source) ? new PageStudy(Page.read(source)) : new RaceStudy(source.json());
+    }
+
+    @Override
+    public Planner planner() {
+        return new ParetonPlanner();
+    }
+
+    @Override
+    public List<Unit> units(Plan plan) {
+        return RaceReplay.units(plan);
+    }
+
+    @Override
+    public List<ObjectNode> fold(Plan plan, List<UnitLog> logs) {
+        return logs.stream().map(log -> RaceReplay.fold(plan, log)).toList();
+    }
+}

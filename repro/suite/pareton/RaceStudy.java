@@ -1,0 +1,166 @@
+package repro.suite.pareton;
+
+import java.util.ArrayList;
+import repro.analysis.Claim;
+import repro.analysis.Claims;
+import repro.analysis.Columns;
+import repro.report.Figure;
+import repro.report.Finding;
+import repro.base.Fmt;
+import com.fasterxml.jackson.databind.JsonNode;
+import repro.analysis.Lateness;
+import java.util.List;
+import repro.study.LiveNotes;
+import java.util.Map;
+import repro.base.Node;
+import java.util.Optional;
+import repro.report.Plot;
+import repro.analysis.Quantity;
+import repro.analysis.Stats;
+import java.util.stream.Stream;
+import repro.study.Study;
+import tech.tablesaw.api.Table;
+import repro.study.Warning;
+
+import repro.suite.pareton.Race.Answer;
+import repro.suite.pareton.Race.Duel;
+
+/** The record of a race that repro ran. Its token times are kept, so its score is recomputed. */
+final class RaceStudy implements Study {
+    private final Node root;
+    private final Race race;
+    private final Quality quality;
+    private final List<Duel> duels;
+    private final List<Claim> claims;
+
+    RaceStudy(Node root) {
+        this.root = root;
+        race = Race.of(root);
+        quality = Quality.of(root.get("logprobs"));
+        duels = race.duels(race.candidate());
+        Claims checks = new Claims();
+        checks.recomputed(root.get("result"), race.result(quality), "by the contest's rules, from the token times and log-probabilities");
+        claims = checks.list();
+    }
+
+    @Override
+    public String kind() {
+        return ParetonSuite.NAME;
+    }
+
+    @Override
+    public String title() {
+        return "pareton: a race of two engines";
+    }
+
+    @Override
+    public String answer() {
+        double score = race.score(race.candidate());
+        if (Double.isNaN(score)) {
+            return "The baseline answered no prompt, so there is no score. " + claimsSentence();
+        }
+        return (quality.faults().isEmpty()
+                        ? Fmt.of("The candidate scores %.4f (%s%s): %s. ", score, quality.label(), race.voided().isEmpty() ? "" : "; the round is void", Score.meaning(score))
+                        : Fmt.of("The candidate is disqualified for its text; on speed alone it would score %.4f. ", score))
+                + claimsSentence();
+    }
+
+    @Override
+    public Map<String, Object> headline() {
+        Map<String, Object> headline = race.result(quality);
+        Optional.of(root.get("patch_hash")).filter(Node::present).ifPresent(hash -> headline.put("patch_hash", hash.text()));
+        return headline;
+    }
+
+    @Override
+    public List<Finding> findings() {
+        List<Finding> findings = new ArrayList<>();
+        long failed = duels.stream().filter(Duel::failed).count();
+        if (failed > 0) {
+            findings.add(Finding.of("Short or missing answers earn nothing",
+                    "On %d of %d prompts the candidate gave under 90%% of the baseline's tokens. Each counts as no speed-up, and together they cost %.3f.",
+                    failed, duels.size(), 0.1 * failed / duels.size()));
+        }
+        findings.add(!quality.checked()
+                ? new Finding("Quality unchecked", "The baseline engine cannot score text, so fast nonsense would pass. vLLM can, through echo and logprobs.")
+                : Finding.of(quality.faults().isEmpty() ? "The text passes" : "The text fails", "The baseline gives the candidate's tokens a mean log-probability of %.2f, and its own %.2f.%s",
+                        Stats.mean(quality.candidate()), Stats.mean(quality.baseline()), quality.faults().isEmpty() ? "" : " It fails because " + String.join("; ", quality.faults()) + "."));
+        findings.add(race.voided().isEmpty()
+                ? Finding.of("The round stands", "The second baseline scored %.3f against the first, and the repetitions spread by %.3f.", race.score(race.again()), race.spread())
+                : Finding.of("Warning: the round is void", "Because %s. Race on a quieter machine.", String.join(", and ", race.voided())));
+        if (root.get("lanes").json().findValues("by_chunk").stream().anyMatch(JsonNode::booleanValue)) {
+            List<Answer> answers = Stream.of(race.baseline(), race.candidate()).flatMap(lane -> lane.all().stream()).toList();
+            findings.add(Warning.CHUNK_TIMING.with(answers.stream().mapToInt(a -> a.offsetsS().length).sum(), answers.stream().mapToInt(Answer::tokens).sum()));
+        }
+        return findings;
+    }
+
+    @Override
+    public List<Figure> figures() {
+        Plot plot = Plot.xy("Each prompt on both sides", "prompt (in the order sent)", "time to the last shared token (s)");
+        double[] order = duels.stream().mapToDouble(duel -> duel.prompt() + 1).toArray();
+        plot.points("baseline", order, duels.stream().mapToDouble(Duel::baselineS).toArray());
+        plot.points("candidate", order, duels.stream().mapToDouble(duel -> duel.failed() ? Double.NaN : duel.candidateS()).toArray());
+        plot.points("candidate, cut short", order, duels.stream().mapToDouble(duel -> duel.failed() ? duel.candidateS() : Double.NaN).toArray());
+        Figure prompts = plot.figure("race", "Each prompt is shown by its repetition with the median end-to-end time.");
+        return duels.isEmpty() ? List.of() : List.of(prompts, Score.figure(race.score(race.candidate())));
+    }
+
+    @Override
+    public List<Table> tables() {
+        return List.of(Columns.of("prompts", duels)
+                .integer("prompt", duel -> duel.prompt() + 1)
+                .integer("baseline_tokens", duel -> duel.baseline().tokens())
+                .integer("candidate_tokens", duel -> duel.candidate().tokens())
+                .number("baseline_s", Duel::baselineS)
+                .number("candidate_s", Duel::candidateS)
+                .number("speed_up", Duel::speedUp)
+                .flag("failed", Duel::failed)
+                .table());
+    }
+
+    @Override
+    public List<Claim> claims() {
+        return claims;
+    }
+
+    @Override
+    public List<Quantity> quantities() {
+        return List.of(Score.quantity(quality.faults().isEmpty() ? race.score(race.candidate()) : Double.NaN));
+    }
+
+    @Override
+    public Map<String, String> facts() {
+        return Map.of("workload: prompts", root.get("prompts").list().size() + " of repro's own, up to " + root.get("max_tokens").integer() + " tokens");
+    }
+
+    @Override
+    public List<String> invalid() {
+        List<String> reasons = new ArrayList<>();
+        Stream.of(race.baseline(), race.again()).flatMap(lane -> lane.all().stream()).filter(answer -> !answer.error().isEmpty()).findFirst()
+                .ifPresent(answer -> reasons.add("a request to the baseline failed: " + answer.error()));
+        Lateness.fault(Stats.of(Stream.of(race.baseline(), race.candidate(), race.again()).flatMap(lane -> lane.all().stream()).toList(), Answer::lateMs)).ifPresent(reasons::add);
+        if (duels.isEmpty()) {
+            reasons.add("the baseline answered no prompt");
+        }
+        if (notes().filter(LiveNotes::quick).isEmpty()) {
+            race.voided().forEach(why -> reasons.add("the round is void: " + why));
+        }
+        return reasons;
+    }
+
+    @Override
+    public Optional<LiveNotes> notes() {
+        return LiveNotes.of(root);
+    }
+
+    @Override
+    public double ttftMs(String unit) {
+        return Stats.median(Stats.of(race.baseline().all(), answer -> answer.tokens() > 0 ? 1e3 * answer.toToken(1) : Double.NaN));
+    }
+
+    @Override
+    public boolean fails() {
+        return !quality.faults().isEmpty() || Study.super.fails();
+    }
+}

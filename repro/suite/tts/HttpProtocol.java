@@ -1,0 +1,106 @@
+package repro.suite.tts;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import repro.client.Client;
+import repro.base.Clock;
+import java.util.Comparator;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import repro.engine.Engine;
+import repro.client.Exchange;
+import repro.base.Json;
+import java.util.List;
+import java.util.Map;
+import repro.base.Node;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.OptionalInt;
+import repro.client.Request;
+import repro.client.Speech;
+
+/** OpenAI's /v1/audio/speech: a request for each job. It has no setting for jobs at once, so the client keeps to that. */
+final class HttpProtocol implements Protocol {
+    /** What OpenAI's own PCM has. */
+    private static final int USUAL_RATE = 24_000;
+    /** Several sentences each, because engines of this kind stream a sentence at a time. */
+    private static final List<String> TEXTS = List.of(
+            "Good morning. A cool wind is coming in from the sea. It will turn north by noon.",
+            "Hello again. This evening we light lanterns in the garden. Bring a warm coat.",
+            "Attention, please. The train to the south leaves a little later. We are sorry for the wait.");
+
+    private final Engine engine;
+    private final Node work;
+    private final double limitS;
+    private final OptionalInt knownRate;
+
+    /** Warms the engine up with a request for WAV, whose header gives the rate that raw PCM leaves out. */
+    HttpProtocol(Engine engine, Node work, double limitS) {
+        this.engine = engine;
+        this.work = work;
+        this.limitS = limitS;
+        Exchange warmUp = engine.client().call(request("One moment, please.", "wav"), limitS);
+        int chosen = work.get("sample_rate").integer();
+        knownRate = chosen > 0 ? OptionalInt.of(chosen) : warmUp.failure().isEmpty() ? Speech.of(warmUp).sampleRate() : OptionalInt.empty();
+    }
+
+    @Override
+    public Take trial(int maxActive, boolean batchDecode) {
+        Take take = new Take(Clock.now());
+        CompletableFuture<Double> firstAudioS = new CompletableFuture<>();
+        List<CompletableFuture<Exchange>> jobs = new ArrayList<>();
+        jobs.add(send(0, exchange -> {
+            if (!firstAudioS.isDone() && Speech.audible(exchange)) {
+                firstAudioS.complete(Clock.now());
+            }
+        }));
+        engine.client().openAhead(maxActive - 1);
+        CompletableFuture.anyOf(firstAudioS, jobs.getFirst()).join();
+        for (int job = 1; job < JOBS; job++) {
+            if (job >= maxActive) {
+                speech(jobs.get(job - maxActive).join());
+            }
+            jobs.add(send(job, _ -> {}));
+        }
+        List<Speech> answers = jobs.stream().map(job -> speech(job.join())).toList();
+        for (int job = 0; job < JOBS; job++) {
+            add(take, "" + job, answers.get(job), job == 0 ? answers.getFirst().sentS() : firstAudioS.getNow(answers.get(job).sentS()));
+        }
+        take.events.sort(Comparator.comparingDouble(event -> event.get("at_ms").asDouble()));
+        return take;
+    }
+
+    private void add(Take take, String id, Speech speech, double submittedS) {
+        take.submittedMs.put(id, take.ms(submittedS));
+        take.sampleRate = speech.sampleRate().orElse(knownRate.orElse(USUAL_RATE));
+        take.rateAssumed = speech.sampleRate().isEmpty() && knownRate.isEmpty();
+        int from = 0;
+        for (Speech.Arrival arrival : speech.arrivals()) {
+            take.audio(id, Arrays.copyOfRange(speech.samples(), from, from + arrival.samples()));
+            take.event(Json.object().put("event", "audio_chunk").put("id", id).put("sample_rate", take.sampleRate).put("channels", 1), speech.sentS() + arrival.offsetS());
+            from += arrival.samples();
+        }
+        take.event(Json.object().put("event", "job_done").put("id", id).put("cancelled", false).put("samples", from), speech.doneS());
+    }
+
+    private Speech speech(Exchange exchange) {
+        exchange.failure().ifPresent(cause -> {
+            throw engine.failure("the speech request failed: " + cause);
+        });
+        return Speech.of(exchange);
+    }
+
+    private CompletableFuture<Exchange> send(int job, Consumer<Exchange> onBytes) {
+        return engine.client().send(request(TEXTS.get(job), work.get("format").text()), Client.NOW, Clock.now() + limitS, onBytes);
+    }
+
+    private Request request(String text, String format) {
+        ObjectNode body = Json.object().put("input", text).put("response_format", format.equals("wav") ? "wav" : "pcm");
+        body.put("stream", true).put("stream_format", format.equals("sse") ? "sse" : "audio");
+        Map.of("model", engine.servedName(), "voice", work.get("voice").text()).forEach((field, value) -> {
+            if (!value.isEmpty()) {
+                body.put(field, value);
+            }
+        });
+        return Request.post("/v1/audio/speech", body);
+    }
+}

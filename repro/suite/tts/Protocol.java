@@ -1,0 +1,8 @@
+package repro.suite.tts;
+
+/** A way of asking a server for one trial. */
+sealed interface Protocol permits SocketProtocol, HttpProtocol {
+    int JOBS = 3;
+
+    Take trial(int maxActive, boolean batchDecode);
+}

@@ -1,0 +1,48 @@
+package repro.suite.tts;
+
+import java.util.List;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import repro.run.Plan;
+import repro.suite.Planner;
+import repro.base.Source;
+import repro.study.Study;
+import repro.suite.Suite;
+import repro.run.Unit;
+import repro.run.UnitLog;
+
+/** Four trials of three speech jobs: does decoding them together save time? */
+public final class TtsSuite implements Suite {
+    static final String NAME = "tts-pilot";
+
+    public TtsSuite() {}
+
+    @Override
+    public String name() {
+        return NAME;
+    }
+
+    @Override
+    public boolean recognises(Source source) {
+        return source.documents().getFirst().get("trials").exists();
+    }
+
+    @Override
+    public Study read(Source source) {
+        return new TtsRecord(source.json());
+    }
+
+    @Override
+    public Planner planner() {
+        return new TtsPlanner();
+    }
+
+    @Override
+    public List<Unit> units(Plan plan) {
+        return TtsReplay.units(plan);
+    }
+
+    @Override
+    public List<ObjectNode> fold(Plan plan, List<UnitLog> logs) {
+        return logs.stream().map(log -> TtsReplay.fold(plan, log)).toList();
+    }
+}
