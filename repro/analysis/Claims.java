@@ -1,5 +1,7 @@
 package repro.analysis;
 
+import java.util.HashSet;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -17,6 +19,7 @@ public final class Claims {
     private static final double RELATIVE = 1e-9;
 
     private final List<Claim> claims = new ArrayList<>();
+    private final Set<String> claimed = new HashSet<>();
 
     public List<Claim> list() {
         return List.copyOf(claims);
@@ -50,25 +53,24 @@ public final class Claims {
 
     /** Every number and flag below this place that has no claim yet is unverifiable. */
     public void rest(Node place, String missing) {
-        Set<String> claimed = claims.stream().map(Claim::claim).collect(Collectors.toSet());
-        rest(place, missing, claimed);
+        if (has(place)) {
+            return;
+        }
+        if (place.json().isContainerNode()) {
+            Collection<Node> inner = place.json().isArray() ? place.list() : place.members().values();
+            inner.forEach(node -> rest(node, missing));
+        } else if (!place.json().isTextual()) {
+            unverifiable(place, missing);
+        }
+    }
+
+    public boolean has(Node place) {
+        return claimed.contains(place.pointer());
     }
 
     public void add(String claim, String published, String recomputed, Status status, String note) {
         claims.add(new Claim(claim, published, recomputed, status, note));
-    }
-
-    private void rest(Node place, String missing, Set<String> claimed) {
-        if (claimed.contains(place.pointer())) {
-            return;
-        }
-        if (place.json().isContainerNode()) {
-            Collection<Node> inner =
-                    place.json().isArray() ? place.list() : place.members().values();
-            inner.forEach(node -> rest(node, missing, claimed));
-        } else if (!place.json().isTextual()) {
-            unverifiable(place, missing);
-        }
+        claimed.add(claim);
     }
 
     private void compare(Node published, JsonNode value, double tolerance, Status ifEqual, String note) {

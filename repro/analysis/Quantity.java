@@ -57,7 +57,8 @@ public record Quantity(
     /** The standard deviation of a run's logarithm, which is its relative noise. */
     public record Noise(double sd, double degreesOfFreedom, String source) {
         public static Noise of(double[] runs, String source) {
-            return new Noise(Stats.stdev(Arrays.stream(runs).map(Math::log).toArray()), runs.length - 1, source);
+            // Rounded figures can agree exactly, but no timing is free of noise.
+            return new Noise(Math.max(0.001, Stats.stdev(Arrays.stream(runs).map(Math::log).toArray())), runs.length - 1, source);
         }
     }
 

@@ -1,5 +1,9 @@
 package repro.cli;
 
+import repro.peer.AiPerf;
+import repro.peer.GuideLlm;
+import repro.peer.VllmBench;
+
 import repro.suite.load.LoadSuite;
 import repro.suite.pareton.ParetonSuite;
 import repro.suite.tts.TtsSuite;
@@ -24,7 +28,7 @@ import repro.suite.qwen.QwenSuite;
 public final class Catalog {
     static final List<Suite> SUITES = List.of(new QwenSuite(), new LoadSuite(), new TtsSuite(), new ParetonSuite());
 
-    private static final List<Format> PEERS = List.of();
+    private static final List<Format> PEERS = List.of(new VllmBench(), new GuideLlm(), new AiPerf());
 
     private Catalog() {}
 

@@ -71,13 +71,7 @@ final class LoadFigures {
         if (wide) {
             plot.logX();
         }
-        for (Pooled pooled : patterns) {
-            double[] values = Arrays.stream(pooled.each(valueMs)).sorted().toArray();
-            // Two points for each request make the steps.
-            plot.line(pooled.pattern(),
-                    IntStream.range(0, 2 * values.length).mapToDouble(i -> values[i / 2]).toArray(),
-                    IntStream.range(0, 2 * values.length).mapToDouble(i -> 100.0 * Math.ceilDiv(i, 2) / values.length).toArray());
-        }
+        patterns.forEach(pooled -> plot.distribution(pooled.pattern(), pooled.each(valueMs)));
         return plot.figure(name, "All runs of each pattern, without failed requests. The axis does not start at 0.");
     }
 

@@ -16,7 +16,8 @@ record Pooled(String pattern, List<Run> runs, double usdPerHour) {
     static List<Pooled> of(List<Run> runs, double usdPerHour) {
         return runs.stream().collect(groupingBy(Run::pattern, LinkedHashMap::new, Collectors.toList())).entrySet().stream()
                 .map(entry -> new Pooled(entry.getKey(), entry.getValue(), usdPerHour))
-                .sorted(Comparator.comparing((Pooled pooled) -> -pooled.inFlight()))
+                // The heaviest first, whatever the order in the file.
+                .sorted(Comparator.comparing((Pooled pooled) -> Load.parse(pooled.pattern()).map(Load::shape).orElse(Load.Shape.BURST)).thenComparing(pooled -> -pooled.inFlight()))
                 .toList();
     }
 
