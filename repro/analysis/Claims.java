@@ -1,13 +1,11 @@
 package repro.analysis;
 
-import java.util.HashSet;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import repro.analysis.Claim.Status;
 import repro.base.Json;
@@ -57,7 +55,8 @@ public final class Claims {
             return;
         }
         if (place.json().isContainerNode()) {
-            Collection<Node> inner = place.json().isArray() ? place.list() : place.members().values();
+            Collection<Node> inner =
+                    place.json().isArray() ? place.list() : place.members().values();
             inner.forEach(node -> rest(node, missing));
         } else if (!place.json().isTextual()) {
             unverifiable(place, missing);

@@ -100,7 +100,7 @@ public final class Equivalence {
     private double halfWidth(Noise before, Noise after, int repeats) {
         double first = before.sd() * before.sd() / published.runs().size();
         double second = after.sd() * after.sd() / repeats;
-        
+
         double freedom = repeats == 1 && after.equals(before)
                 ? before.degreesOfFreedom()
                 : Math.pow(first + second, 2)

@@ -1,8 +1,8 @@
 package repro.analysis;
 
 import java.util.Arrays;
-import repro.base.Fmt;
 import java.util.Optional;
+import repro.base.Fmt;
 
 /** The rule for a client that fell behind its schedule. */
 public final class Lateness {
@@ -15,7 +15,8 @@ public final class Lateness {
     public static Optional<String> fault(double[] lateMs) {
         long late = Arrays.stream(lateMs).filter(ms -> ms > LIMIT_MS).count();
         return late > ALLOWED_SHARE * lateMs.length
-                ? Optional.of(Fmt.of("the client fell behind, with %d of %d sends over %.0f ms late", late, lateMs.length, LIMIT_MS))
+                ? Optional.of(Fmt.of(
+                        "the client fell behind, with %d of %d sends over %.0f ms late", late, lateMs.length, LIMIT_MS))
                 : Optional.empty();
     }
 }

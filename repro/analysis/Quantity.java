@@ -58,7 +58,12 @@ public record Quantity(
     public record Noise(double sd, double degreesOfFreedom, String source) {
         public static Noise of(double[] runs, String source) {
             // Rounded figures can agree exactly, but no timing is free of noise.
-            return new Noise(Math.max(0.001, Stats.stdev(Arrays.stream(runs).map(Math::log).toArray())), runs.length - 1, source);
+            return new Noise(
+                    Math.max(
+                            0.001,
+                            Stats.stdev(Arrays.stream(runs).map(Math::log).toArray())),
+                    runs.length - 1,
+                    source);
         }
     }
 

@@ -1,13 +1,5 @@
 package repro.cli;
 
-import repro.peer.AiPerf;
-import repro.peer.GuideLlm;
-import repro.peer.VllmBench;
-
-import repro.suite.load.LoadSuite;
-import repro.suite.pareton.ParetonSuite;
-import repro.suite.tts.TtsSuite;
-
 import static java.util.stream.Collectors.joining;
 
 import java.nio.file.Files;
@@ -17,12 +9,18 @@ import java.util.stream.Stream;
 import repro.base.Failure;
 import repro.base.Fmt;
 import repro.base.Source;
+import repro.peer.AiPerf;
+import repro.peer.GuideLlm;
+import repro.peer.VllmBench;
 import repro.run.RunFolder;
 import repro.study.Format;
 import repro.study.Side;
 import repro.study.Study;
 import repro.suite.Suite;
+import repro.suite.load.LoadSuite;
+import repro.suite.pareton.ParetonSuite;
 import repro.suite.qwen.QwenSuite;
+import repro.suite.tts.TtsSuite;
 
 /** The suites and the other formats that repro knows. */
 public final class Catalog {

@@ -102,7 +102,10 @@ final class LiveOptions {
         boolean records = spec.name().equals(setup.engine()) && spec.model().equals(setup.fact("model"));
         boolean comparable = sameSetup || records || spec.name().equals(EngineSpec.COMMAND);
         Planner.Workload workload = planner.workload(new Planner.Choices(
-                records ? spec.withTuning(setup.tuning()) : spec, named(), model, quick,
+                records ? spec.withTuning(setup.tuning()) : spec,
+                named(),
+                model,
+                quick,
                 repeat == null ? OptionalInt.empty() : OptionalInt.of(repeat),
                 comparable,
                 dryRun));

@@ -3,16 +3,20 @@ package repro.client;
 import static java.util.Objects.requireNonNull;
 
 import io.netty.bootstrap.Bootstrap;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelPipeline;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
+import io.netty.channel.embedded.EmbeddedChannel;
 import io.netty.handler.codec.http.DefaultFullHttpRequest;
 import io.netty.handler.codec.http.FullHttpRequest;
-import io.netty.handler.codec.http.HttpClientCodec;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpRequestEncoder;
+import io.netty.handler.codec.http.HttpResponseDecoder;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.ssl.SslHandler;
 import java.util.ArrayDeque;
@@ -44,6 +48,9 @@ public final class Client implements AutoCloseable {
     private final EventLoop loop;
     private final Bootstrap bootstrap;
     private final Deque<Connection> idle = new ArrayDeque<>();
+    private final EmbeddedChannel encoder = new EmbeddedChannel(new HttpRequestEncoder());
+    private @Nullable Request lastRequest;
+    private ByteBuf lastEncoded = Unpooled.EMPTY_BUFFER;
 
     public Client(Endpoint endpoint) {
         this.endpoint = endpoint;
@@ -51,7 +58,7 @@ public final class Client implements AutoCloseable {
         loop = thread.next();
         bootstrap = Wire.client(thread, endpoint, pipeline -> {
             Connection connection = new Connection(pipeline.channel());
-            pipeline.addLast(connection.stamp, new HttpClientCodec(), connection);
+            pipeline.addLast(connection.stamp, new HttpResponseDecoder(), connection);
         });
         loop.scheduleAtFixedRate(this::retireIdle, 1, 1, TimeUnit.SECONDS);
     }
@@ -119,6 +126,33 @@ public final class Client implements AutoCloseable {
         });
     }
 
+    /** The request's bytes, made before its clock starts. Load repeats one request, so the last is kept. */
+    private ByteBuf encode(Request request) {
+        if (!request.equals(lastRequest)) {
+            boolean post = request.body().length > 0;
+            FullHttpRequest message = new DefaultFullHttpRequest(
+                    HttpVersion.HTTP_1_1,
+                    post ? HttpMethod.POST : HttpMethod.GET,
+                    endpoint.base().getRawPath() + request.path(),
+                    Unpooled.wrappedBuffer(request.body()));
+            HttpHeaders headers = message.headers().set("Host", endpoint.base().getRawAuthority());
+            if (post) {
+                headers.set("Content-Type", "application/json").setInt("Content-Length", request.body().length);
+            }
+            endpoint.key().ifPresent(key -> headers.set("Authorization", "Bearer " + key));
+            request.id().ifPresent(id -> headers.set("X-Request-Id", id));
+            encoder.writeOutbound(message);
+            lastEncoded.release();
+            lastEncoded = ByteBufAllocator.DEFAULT.directBuffer();
+            for (ByteBuf part = encoder.readOutbound(); part != null; part = encoder.readOutbound()) {
+                lastEncoded.writeBytes(part);
+                part.release();
+            }
+            lastRequest = request;
+        }
+        return lastEncoded.retainedDuplicate();
+    }
+
     private void release(Connection connection) {
         connection.idleSinceNs = System.nanoTime();
         idle.push(connection);
@@ -166,7 +200,7 @@ public final class Client implements AutoCloseable {
             }
             connection = taken;
             taken.user = this;
-            FullHttpRequest message = message();
+            ByteBuf message = encode(request);
             if (dueS > Clock.now()) {
                 at(dueS, () -> write(taken, message));
             } else {
@@ -174,27 +208,14 @@ public final class Client implements AutoCloseable {
             }
         }
 
-        private void write(Connection taken, FullHttpRequest message) {
+        private void write(Connection taken, ByteBuf message) {
             if (taken.user == this) {
+                taken.channel.write(message, taken.channel.voidPromise());
                 exchange.sentNs = System.nanoTime();
-                taken.channel.writeAndFlush(message, taken.channel.voidPromise());
+                taken.channel.flush();
+            } else {
+                message.release();
             }
-        }
-
-        private FullHttpRequest message() {
-            boolean post = request.body().length > 0;
-            FullHttpRequest message = new DefaultFullHttpRequest(
-                    HttpVersion.HTTP_1_1,
-                    post ? HttpMethod.POST : HttpMethod.GET,
-                    endpoint.base().getRawPath() + request.path(),
-                    Unpooled.wrappedBuffer(request.body()));
-            HttpHeaders headers = message.headers().set("Host", endpoint.base().getRawAuthority());
-            if (post) {
-                headers.set("Content-Type", "application/json").setInt("Content-Length", request.body().length);
-            }
-            endpoint.key().ifPresent(key -> headers.set("Authorization", "Bearer " + key));
-            request.id().ifPresent(id -> headers.set("X-Request-Id", id));
-            return message;
         }
 
         private Future<?> at(double timeS, Runnable task) {

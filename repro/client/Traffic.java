@@ -1,9 +1,7 @@
 package repro.client;
 
-import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
@@ -19,8 +17,6 @@ import repro.base.Failure;
 public final class Traffic {
     /** How long before its send a request takes its connection. */
     private static final double LEAD_S = 0.1;
-    /** Past this many unparsed answers the timing thread must parse too. That bounds the memory, and shows as lateness. */
-    private static final int BACKLOG = 1024;
 
     /** Receives each answer with its request's number. */
     public interface Sink {
@@ -35,14 +31,7 @@ public final class Traffic {
     private final AtomicInteger pending = new AtomicInteger();
     private final AtomicReference<@Nullable RuntimeException> trouble = new AtomicReference<>();
     private final Semaphore drained = new Semaphore(0);
-    private final ThreadPoolExecutor parser = new ThreadPoolExecutor(
-            0,
-            1,
-            1,
-            TimeUnit.SECONDS,
-            new ArrayBlockingQueue<>(BACKLOG),
-            Thread.ofPlatform().daemon().name("parser").factory(),
-            new ThreadPoolExecutor.CallerRunsPolicy());
+
     private double nextTickS = Double.NEGATIVE_INFINITY;
     private double limitS = Double.POSITIVE_INFINITY;
 
@@ -68,20 +57,25 @@ public final class Traffic {
 
     /** An open loop: each request goes at its own time, whatever became of the others. Returns when all have ended. */
     public void open(double startS, DoubleStream offsetsS, double deadlineS) {
-        offsetsS.forEachOrdered(offsetS -> {
-            waitUntil(startS + offsetS - LEAD_S);
-            send(startS + offsetS, deadlineS, () -> {});
-        });
-        drain();
+        try (Backlog parser = new Backlog()) {
+            offsetsS.forEachOrdered(offsetS -> {
+                waitUntil(startS + offsetS - LEAD_S);
+                send(startS + offsetS, deadlineS, parser, () -> {});
+            });
+            drain();
+        }
     }
 
     /** A closed loop: each of the users sends again as soon as it has its answer, for as long as {@code more} holds. */
     public void closed(double startS, int users, BooleanSupplier more, double deadlineS) {
-        Clock.sleepUntil(startS);
-        for (int i = 0; i < users; i++) {
-            loop(more, deadlineS);
+        try (Backlog parser = new Backlog()) {
+            tickIfDue();
+            Clock.sleepUntil(startS);
+            for (int i = 0; i < users; i++) {
+                loop(more, deadlineS, parser);
+            }
+            drain();
         }
-        drain();
     }
 
     public int sent() {
@@ -95,15 +89,15 @@ public final class Traffic {
         }
     }
 
-    private void loop(BooleanSupplier more, double deadlineS) {
-        send(Client.NOW, deadlineS, () -> {
+    private void loop(BooleanSupplier more, double deadlineS, Backlog parser) {
+        send(Client.NOW, deadlineS, parser, () -> {
             if (more.getAsBoolean() && trouble.get() == null) {
-                loop(more, deadlineS);
+                loop(more, deadlineS, parser);
             }
         });
     }
 
-    private void send(double dueS, double deadlineS, Runnable next) {
+    private void send(double dueS, double deadlineS, Backlog parser, Runnable next) {
         int index = sent.getAndIncrement();
         pending.incrementAndGet();
         client.send(
@@ -112,16 +106,16 @@ public final class Traffic {
                         Math.min(deadlineS, Math.max(Clock.now(), Double.isNaN(dueS) ? 0 : dueS) + limitS),
                         _ -> {})
                 .thenAccept(exchange -> {
-                    if (exchange.failure().isEmpty()) {
+                    Runnable carryOn = () -> {
                         next.run();
-                        parser.execute(() -> deliver(index, exchange));
+                        parser.add(exchange.body.length, () -> deliver(index, exchange));
+                    };
+                    if (exchange.error == null && exchange.status == 200) {
+                        carryOn.run();
                     } else {
                         // A server that refuses at once would otherwise be asked again as fast as the machine allows.
-                        CompletableFuture.delayedExecutor(50, TimeUnit.MILLISECONDS, parser)
-                                .execute(() -> {
-                                    next.run();
-                                    deliver(index, exchange);
-                                });
+                        CompletableFuture.delayedExecutor(50, TimeUnit.MILLISECONDS)
+                                .execute(carryOn);
                     }
                 });
     }

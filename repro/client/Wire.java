@@ -28,14 +28,21 @@ import java.util.function.Consumer;
 final class Wire {
     private static final boolean EPOLL = Epoll.isAvailable();
 
+    static {
+        // The leak detector takes a stack trace for a sample of the buffers, in the middle of a read.
+        io.netty.util.ResourceLeakDetector.setLevel(io.netty.util.ResourceLeakDetector.Level.DISABLED);
+    }
+
     private Wire() {}
 
     /** One thread. Where epoll exists its timer wakes to the microsecond; Java's selector wakes to the millisecond. */
     static EventLoopGroup thread(String name) {
-        return new MultiThreadIoEventLoopGroup(
+        EventLoopGroup thread = new MultiThreadIoEventLoopGroup(
                 1,
                 new io.netty.util.concurrent.DefaultThreadFactory(name, true),
                 EPOLL ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
+        thread.execute(Scheduling::prompt);
+        return thread;
     }
 
     static void stop(EventLoopGroup thread) {

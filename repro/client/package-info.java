@@ -1,6 +1,6 @@
-//SOURCES Arrivals.java Chunk.java Client.java Completion.java CompletionReader.java Connection.java Endpoint.java
-//SOURCES Exchange.java NullServer.java Rehearsal.java Request.java ServerEvents.java Speech.java Stamp.java
-//SOURCES TextSocket.java Traffic.java Wire.java
+//SOURCES Arrivals.java Backlog.java Chunk.java Client.java Completion.java CompletionReader.java Connection.java
+//SOURCES Endpoint.java Exchange.java NullServer.java Rehearsal.java Request.java Scheduling.java ServerEvents.java
+//SOURCES Speech.java Stamp.java TextSocket.java Traffic.java Wire.java
 //DEPS io.netty:netty-codec-http:4.2.21.Final io.netty:netty-transport-native-epoll:4.2.21.Final:linux-x86_64
 
 /** The stopwatch: timed streaming calls and arrival schedules. */

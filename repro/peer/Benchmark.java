@@ -1,9 +1,9 @@
 package repro.peer;
 
-import repro.report.Finding;
 import java.util.List;
-import repro.analysis.Stats;
 import java.util.function.ToDoubleFunction;
+import repro.analysis.Stats;
+import repro.report.Finding;
 
 /**
  * One benchmark of a tool's file, which may hold several.
@@ -15,7 +15,14 @@ import java.util.function.ToDoubleFunction;
  * @param remarks what misleads in this tool's way of measuring
  */
 record Benchmark(
-        String model, String load, double completed, double failed, double tokensPerS, List<Timed> rows, Timed stated, double percentile,
+        String model,
+        String load,
+        double completed,
+        double failed,
+        double tokensPerS,
+        List<Timed> rows,
+        Timed stated,
+        double percentile,
         List<Finding> remarks) {
 
     /** The median over the rows; failing those, the tool's own figure. */
@@ -24,7 +31,9 @@ record Benchmark(
     }
 
     /** A summary in the shape of a request, so that both answer the same questions. */
-    static Timed summary(double ttftMs, double tpotMs, double latencyMs, double inputTokens, double outputTokens, double lateMs) {
-        return new Timed(ttftMs, ttftMs + tpotMs * (outputTokens - 1), latencyMs, inputTokens, outputTokens, Double.NaN, lateMs);
+    static Timed summary(
+            double ttftMs, double tpotMs, double latencyMs, double inputTokens, double outputTokens, double lateMs) {
+        return new Timed(
+                ttftMs, ttftMs + tpotMs * (outputTokens - 1), latencyMs, inputTokens, outputTokens, Double.NaN, lateMs);
     }
 }

@@ -1,28 +1,27 @@
 package repro.peer;
 
 import java.util.ArrayList;
-import repro.analysis.Claim;
-import repro.analysis.Columns;
-import repro.report.Figure;
-import repro.report.Finding;
-import repro.base.Fmt;
-import java.util.stream.IntStream;
-import repro.analysis.Lateness;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import repro.report.Plot;
-import repro.analysis.Quantity;
-import repro.analysis.Stats;
-import repro.study.Study;
-import tech.tablesaw.api.Table;
-import java.util.function.ToDoubleFunction;
 import java.util.TreeMap;
-import repro.study.Warning;
-
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+import repro.analysis.Claim;
+import repro.analysis.Columns;
+import repro.analysis.Lateness;
+import repro.analysis.Quantity;
 import repro.analysis.Quantity.Faster;
 import repro.analysis.Quantity.Observation;
+import repro.analysis.Stats;
+import repro.base.Fmt;
+import repro.report.Figure;
+import repro.report.Finding;
+import repro.report.Plot;
+import repro.study.Study;
+import repro.study.Warning;
+import tech.tablesaw.api.Table;
 
 /**
  * Another tool's result, in the common vocabulary.
@@ -36,7 +35,9 @@ record PeerStudy(String kind, String glossary, List<Benchmark> benchmarks, List<
     private record Metric(String name, String key, ToDoubleFunction<Timed> value) {}
 
     private static final List<Metric> METRICS = List.of(
-            new Metric(Quantity.TPOT, "tpot_ms", Timed::tpotMs), new Metric(Quantity.TTFT, "ttft_ms", Timed::ttftMs), new Metric(Quantity.LATENCY, "latency_ms", Timed::latencyMs));
+            new Metric(Quantity.TPOT, "tpot_ms", Timed::tpotMs),
+            new Metric(Quantity.TTFT, "ttft_ms", Timed::ttftMs),
+            new Metric(Quantity.LATENCY, "latency_ms", Timed::latencyMs));
 
     @Override
     public String title() {
@@ -46,15 +47,21 @@ record PeerStudy(String kind, String glossary, List<Benchmark> benchmarks, List<
     @Override
     public String answer() {
         Benchmark first = benchmarks.getFirst();
-        return Fmt.of("Over %s requests%s, the median time to the first token is %s ms and the median time per output token is %s ms%s. %s",
-                Fmt.number(first.completed()), benchmarks.size() > 1 ? " in the first of " + benchmarks.size() + " benchmarks" : "",
-                Fmt.number(first.median(Timed::ttftMs)), Fmt.number(first.median(Timed::tpotMs)), first.rows().isEmpty() ? ", by the file's own summary" : "", claimsSentence());
+        return Fmt.of(
+                "Over %s requests%s, the median time to the first token is %s ms and the median time per output token is %s ms%s. %s",
+                Fmt.number(first.completed()),
+                benchmarks.size() > 1 ? " in the first of " + benchmarks.size() + " benchmarks" : "",
+                Fmt.number(first.median(Timed::ttftMs)),
+                Fmt.number(first.median(Timed::tpotMs)),
+                first.rows().isEmpty() ? ", by the file's own summary" : "",
+                claimsSentence());
     }
 
     @Override
     public Map<String, Object> headline() {
         Benchmark first = benchmarks.getFirst();
-        Map<String, Object> headline = new TreeMap<>(Map.of("completed", first.completed(), "failed", first.failed(), "tokens_per_s", first.tokensPerS()));
+        Map<String, Object> headline = new TreeMap<>(
+                Map.of("completed", first.completed(), "failed", first.failed(), "tokens_per_s", first.tokensPerS()));
         METRICS.forEach(metric -> headline.put(metric.key(), first.median(metric.value())));
         return headline;
     }
@@ -64,11 +71,17 @@ record PeerStudy(String kind, String glossary, List<Benchmark> benchmarks, List<
         Map<String, Finding> findings = new LinkedHashMap<>();
         for (int i = 0; i < benchmarks.size(); i++) {
             String where = benchmarks.size() > 1 ? "Benchmark " + (i + 1) + ": " : "";
-            traps(benchmarks.get(i)).forEach(finding -> findings.putIfAbsent(finding.title(), new Finding(finding.title(), where + finding.text())));
+            traps(benchmarks.get(i))
+                    .forEach(finding -> findings.putIfAbsent(
+                            finding.title(), new Finding(finding.title(), where + finding.text())));
         }
         List<Finding> all = new ArrayList<>(findings.values());
         if (repeats().size() < benchmarks.size()) {
-            all.add(Finding.of("The benchmarks differ in their load", "A comparison takes the %d with the first one's: %s.", repeats().size(), benchmarks.getFirst().load()));
+            all.add(Finding.of(
+                    "The benchmarks differ in their load",
+                    "A comparison takes the %d with the first one's: %s.",
+                    repeats().size(),
+                    benchmarks.getFirst().load()));
         }
         all.add(new Finding("The tool's words, and ours", glossary));
         return all;
@@ -77,23 +90,39 @@ record PeerStudy(String kind, String glossary, List<Benchmark> benchmarks, List<
     private static List<Finding> traps(Benchmark benchmark) {
         List<Finding> findings = new ArrayList<>(benchmark.remarks());
         if (benchmark.failed() > 0) {
-            findings.add(Warning.FAILED_REQUESTS.with(Math.round(benchmark.failed()), Math.round(benchmark.failed() + benchmark.completed()),
+            findings.add(Warning.FAILED_REQUESTS.with(
+                    Math.round(benchmark.failed()),
+                    Math.round(benchmark.failed() + benchmark.completed()),
                     "Requests that fail or are cut off tend to be the slow ones, so the rest look better."));
         }
         double needed = TAIL_REQUESTS / (1 - benchmark.percentile() / 100);
         if (benchmark.completed() < needed && Double.isFinite(needed)) {
-            findings.add(Finding.of("Too few requests for its percentiles", "A p%s from %.0f requests is little more than their maximum. It would take about %.0f.",
-                    Fmt.number(benchmark.percentile()), benchmark.completed(), needed));
+            findings.add(Finding.of(
+                    "Too few requests for its percentiles",
+                    "A p%s from %.0f requests is little more than their maximum. It would take about %.0f.",
+                    Fmt.number(benchmark.percentile()),
+                    benchmark.completed(),
+                    needed));
         }
         double perChunk = benchmark.median(row -> row.outputTokens() / row.chunks());
         if (perChunk > 1.1) {
-            findings.add(Finding.of("Chunks are not tokens here", "A chunk carries %.2f tokens, so a gap between chunks overstates the time per token by that factor.", perChunk));
+            findings.add(Finding.of(
+                    "Chunks are not tokens here",
+                    "A chunk carries %.2f tokens, so a gap between chunks overstates the time per token by that factor.",
+                    perChunk));
         }
-        Lateness.fault(Stats.of(benchmark.rows().isEmpty() ? List.of(benchmark.stated()) : benchmark.rows(), Timed::lateMs))
-                .ifPresent(fault -> findings.add(Finding.of("Warning: the client fell behind", "The load was lighter than planned, and the waiting is in no latency: %s.",
-                        benchmark.rows().isEmpty() ? "sends were " + Fmt.number(benchmark.stated().lateMs()) + " ms late on average" : fault)));
+        Lateness.fault(Stats.of(
+                        benchmark.rows().isEmpty() ? List.of(benchmark.stated()) : benchmark.rows(), Timed::lateMs))
+                .ifPresent(fault -> findings.add(Finding.of(
+                        "Warning: the client fell behind",
+                        "The load was lighter than planned, and the waiting is in no latency: %s.",
+                        benchmark.rows().isEmpty()
+                                ? "sends were " + Fmt.number(benchmark.stated().lateMs()) + " ms late on average"
+                                : fault)));
         if (benchmark.rows().isEmpty()) {
-            findings.add(new Finding("No rows to recompute from", "The file has only a summary, or a sample of its requests, so only cross-checks remain."));
+            findings.add(new Finding(
+                    "No rows to recompute from",
+                    "The file has only a summary, or a sample of its requests, so only cross-checks remain."));
         }
         return findings;
     }
@@ -104,10 +133,13 @@ record PeerStudy(String kind, String glossary, List<Benchmark> benchmarks, List<
         for (Metric metric : METRICS) {
             Plot plot = Plot.xy("The " + metric.name(), "time (ms)", "requests at least this fast (%)");
             for (int i = 0; i < Math.min(7, benchmarks.size()); i++) {
-                plot.distribution(benchmarks.size() > 1 ? "benchmark " + (i + 1) : "", Stats.of(benchmarks.get(i).rows(), metric.value()));
+                plot.distribution(
+                        benchmarks.size() > 1 ? "benchmark " + (i + 1) : "",
+                        Stats.of(benchmarks.get(i).rows(), metric.value()));
             }
             if (benchmarks.stream().anyMatch(benchmark -> Stats.of(benchmark.rows(), metric.value()).length > 0)) {
-                figures.add(plot.figure(metric.key().replace("_ms", ""), "From the file's rows, by the common definition."));
+                figures.add(plot.figure(
+                        metric.key().replace("_ms", ""), "From the file's rows, by the common definition."));
             }
         }
         return figures;
@@ -123,7 +155,11 @@ record PeerStudy(String kind, String glossary, List<Benchmark> benchmarks, List<
                 .number("completed", i -> benchmarks.get(i).completed())
                 .number("failed", i -> benchmarks.get(i).failed())
                 .number("tokens_per_s", i -> benchmarks.get(i).tokensPerS());
-        Columns<Line> requests = Columns.of("requests", indices.stream().flatMap(i -> benchmarks.get(i).rows().stream().map(row -> new Line(i + 1, row))).toList())
+        Columns<Line> requests = Columns.of(
+                        "requests",
+                        indices.stream()
+                                .flatMap(i -> benchmarks.get(i).rows().stream().map(row -> new Line(i + 1, row)))
+                                .toList())
                 .integer("benchmark", Line::benchmark)
                 .number("input_tokens", line -> line.row().inputTokens())
                 .number("output_tokens", line -> line.row().outputTokens());
@@ -137,9 +173,11 @@ record PeerStudy(String kind, String glossary, List<Benchmark> benchmarks, List<
     @Override
     public List<Quantity> quantities() {
         List<Quantity> quantities = new ArrayList<>();
-        METRICS.forEach(metric -> quantities.add(Quantity.of(metric.name(), "ms", Faster.LOWER, observations(benchmark -> benchmark.median(metric.value())))));
+        METRICS.forEach(metric -> quantities.add(Quantity.of(
+                metric.name(), "ms", Faster.LOWER, observations(benchmark -> benchmark.median(metric.value())))));
         quantities.set(0, quantities.getFirst().asHeadline(Optional.empty()));
-        quantities.add(Quantity.of(Quantity.THROUGHPUT, "tokens/s", Faster.HIGHER, observations(Benchmark::tokensPerS)));
+        quantities.add(
+                Quantity.of(Quantity.THROUGHPUT, "tokens/s", Faster.HIGHER, observations(Benchmark::tokensPerS)));
         return quantities;
     }
 
@@ -148,7 +186,8 @@ record PeerStudy(String kind, String glossary, List<Benchmark> benchmarks, List<
         Benchmark first = benchmarks.getFirst();
         Map<String, String> facts = new TreeMap<>(Map.of("model", first.model(), "workload: load", first.load()));
         Map.of("input", first.median(Timed::inputTokens), "output", first.median(Timed::outputTokens))
-                .forEach((side, tokens) -> facts.put("workload: " + side + " tokens", tokens.isNaN() ? "" : "about " + Math.round(tokens)));
+                .forEach((side, tokens) -> facts.put(
+                        "workload: " + side + " tokens", tokens.isNaN() ? "" : "about " + Math.round(tokens)));
         return facts;
     }
 
@@ -162,12 +201,18 @@ record PeerStudy(String kind, String glossary, List<Benchmark> benchmarks, List<
 
     private List<Benchmark> repeats() {
         Benchmark first = benchmarks.getFirst();
-        return benchmarks.stream().filter(other -> other.load().equals(first.load()) && other.model().equals(first.model())
-                && !(Math.abs(Math.log(other.median(Timed::outputTokens) / first.median(Timed::outputTokens))) > 0.25)).toList();
+        return benchmarks.stream()
+                .filter(other -> other.load().equals(first.load())
+                        && other.model().equals(first.model())
+                        && !(Math.abs(Math.log(other.median(Timed::outputTokens) / first.median(Timed::outputTokens)))
+                                > 0.25))
+                .toList();
     }
 
     private List<Observation> observations(ToDoubleFunction<Benchmark> value) {
         List<Benchmark> repeats = repeats();
-        return IntStream.range(0, repeats.size()).mapToObj(i -> new Observation("" + i, "", value.applyAsDouble(repeats.get(i)))).toList();
+        return IntStream.range(0, repeats.size())
+                .mapToObj(i -> new Observation("" + i, "", value.applyAsDouble(repeats.get(i))))
+                .toList();
     }
 }

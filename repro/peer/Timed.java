@@ -6,7 +6,14 @@ package repro.peer;
  * @param lastTokenMs from the send to the last token
  * @param lateMs how long after its planned time it was sent
  */
-record Timed(double ttftMs, double lastTokenMs, double latencyMs, double inputTokens, double outputTokens, double chunks, double lateMs) {
+record Timed(
+        double ttftMs,
+        double lastTokenMs,
+        double latencyMs,
+        double inputTokens,
+        double outputTokens,
+        double chunks,
+        double lateMs) {
     double tpotMs() {
         return outputTokens > 1 ? (lastTokenMs - ttftMs) / (outputTokens - 1) : Double.NaN;
     }

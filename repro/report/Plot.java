@@ -87,9 +87,14 @@ public final class Plot {
     /** The percentage of the values at or below each, as steps. */
     public Plot distribution(String label, double[] values) {
         double[] sorted = Arrays.stream(values).sorted().toArray();
-        return line(label,
-                IntStream.range(0, 2 * sorted.length).mapToDouble(i -> sorted[i / 2]).toArray(),
-                IntStream.range(0, 2 * sorted.length).mapToDouble(i -> 100.0 * Math.ceilDiv(i, 2) / sorted.length).toArray());
+        return line(
+                label,
+                IntStream.range(0, 2 * sorted.length)
+                        .mapToDouble(i -> sorted[i / 2])
+                        .toArray(),
+                IntStream.range(0, 2 * sorted.length)
+                        .mapToDouble(i -> 100.0 * Math.ceilDiv(i, 2) / sorted.length)
+                        .toArray());
     }
 
     /** A thin grey line, for context. */

@@ -94,6 +94,8 @@ public final class Bench implements AutoCloseable {
 
     /** A named window of measurement, during which the engine's GPUs are sampled. */
     public void measure(String name, Station station, Runnable work) {
+        // What start-up left behind is collected now, not in the middle of a timing.
+        System.gc();
         log("window", station.measure(work).put("name", name));
     }
 

@@ -19,7 +19,9 @@ public interface Planner {
      */
     record Choices(
             EngineSpec engine,
-            boolean engineNamed, String model, boolean quick,
+            boolean engineNamed,
+            String model,
+            boolean quick,
             OptionalInt repeat,
             boolean comparable,
             boolean dryRun) {

@@ -1,10 +1,10 @@
 package repro.suite.load;
 
-import repro.base.Failure;
-import repro.base.Fmt;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import repro.base.Failure;
+import repro.base.Fmt;
 
 /**
  * An arrival pattern.
@@ -27,24 +27,35 @@ record Load(String key, Shape shape, double size) {
     }
 
     static Optional<Load> parse(String key) {
-        String spelt = key.equals("saturating") ? "concurrent_1" : key.equals("burst") ? "burst_" + PUBLISHED_BURST : key;
+        String spelt =
+                key.equals("saturating") ? "concurrent_1" : key.equals("burst") ? "burst_" + PUBLISHED_BURST : key;
         if (!spelt.matches("poisson_\\d*\\.?\\d+|(burst|concurrent)_\\d+")) {
             return Optional.empty();
         }
         int cut = spelt.indexOf('_');
-        Load load = new Load(key, Shape.valueOf(spelt.substring(0, cut).toUpperCase(Locale.ROOT)), Double.parseDouble(spelt.substring(cut + 1)));
-        return Optional.of(load).filter(_ -> load.size > 0 && load.size <= (load.shape == Shape.POISSON ? HIGHEST_RATE : MOST_AT_ONCE));
+        Load load = new Load(
+                key,
+                Shape.valueOf(spelt.substring(0, cut).toUpperCase(Locale.ROOT)),
+                Double.parseDouble(spelt.substring(cut + 1)));
+        return Optional.of(load)
+                .filter(_ -> load.size > 0 && load.size <= (load.shape == Shape.POISSON ? HIGHEST_RATE : MOST_AT_ONCE));
     }
 
     static Load of(String key) {
-        return parse(key).orElseThrow(() -> Failure.input(
-                "unknown pattern '%s'; use saturating, burst, poisson_RATE (up to %d), burst_N or concurrent_N (up to %d)",
-                Fmt.line(key), HIGHEST_RATE, MOST_AT_ONCE));
+        return parse(key)
+                .orElseThrow(() -> Failure.input(
+                        "unknown pattern '%s'; use saturating, burst, poisson_RATE (up to %d), burst_N or concurrent_N (up to %d)",
+                        Fmt.line(key), HIGHEST_RATE, MOST_AT_ONCE));
     }
 
     /** The record's own key where this is one of its patterns, however it was spelt. */
     String canonical() {
-        return PUBLISHED.stream().map(Load::of).filter(load -> load.shape == shape && load.size == size).map(Load::key).findFirst().orElse(key);
+        return PUBLISHED.stream()
+                .map(Load::of)
+                .filter(load -> load.shape == shape && load.size == size)
+                .map(Load::key)
+                .findFirst()
+                .orElse(key);
     }
 
     double defaultWindowS() {

@@ -1,21 +1,21 @@
 package repro.suite.load;
 
-import java.util.ArrayList;
-import repro.client.Arrivals;
-import java.util.concurrent.atomic.AtomicInteger;
-import repro.run.Bench;
-import repro.base.Clock;
-import repro.client.Completion;
-import repro.base.Json;
-import java.util.List;
-import repro.base.Node;
-import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import repro.run.Plan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+import repro.base.Clock;
+import repro.base.Json;
+import repro.base.Node;
+import repro.client.Arrivals;
+import repro.client.Completion;
 import repro.client.Request;
-import repro.run.Station;
-import repro.engine.TextApi;
 import repro.client.Traffic;
+import repro.engine.TextApi;
+import repro.run.Bench;
+import repro.run.Plan;
+import repro.run.Station;
 import repro.run.Unit;
 
 /** Plays the arrival patterns against an engine. */
@@ -44,8 +44,15 @@ final class LoadReplay {
             long seed = node.json().longValue();
             for (String key : plan.work().get("patterns").texts()) {
                 Load load = Load.of(key);
-                Pace guess = plan.quick() ? Pace.quick(load, seed, windowS, 0, Pace.QUICK_SERVICE_S) : Pace.full(load, windowS);
-                units.add(new Unit(Run.unit(key, "" + seed), "seed " + seed, guess.windowS(), load.atOnce(), bench -> run(bench, load, seed)));
+                Pace guess = plan.quick()
+                        ? Pace.quick(load, seed, windowS, 0, Pace.QUICK_SERVICE_S)
+                        : Pace.full(load, windowS);
+                units.add(new Unit(
+                        Run.unit(key, "" + seed),
+                        "seed " + seed,
+                        guess.windowS(),
+                        load.atOnce(),
+                        bench -> run(bench, load, seed)));
             }
         }
         return units;
@@ -60,11 +67,14 @@ final class LoadReplay {
             int tokens = Pace.quickTokens(probe.ttftS(), probe.tpotS());
             scale = new Scale(tokens, time(station, api, tokens).elapsedS());
         }
-        Pace pace = scale == null ? Pace.full(load, windowS) : Pace.quick(load, seed, windowS, scale.tokens(), scale.serviceS());
+        Pace pace = scale == null
+                ? Pace.full(load, windowS)
+                : Pace.quick(load, seed, windowS, scale.tokens(), scale.serviceS());
         Request request = request(api, pace.tokens());
         AtomicInteger answered = new AtomicInteger();
         Traffic traffic = new Traffic(
-                        station.engine().client(), _ -> request,
+                        station.engine().client(),
+                        _ -> request,
                         (_, completion) -> {
                             answered.incrementAndGet();
                             bench.log("request", row(completion));
@@ -77,7 +87,11 @@ final class LoadReplay {
         bench.measure(load.key(), station, () -> {
             double startS = traffic.prepare(load.atOnce());
             play(traffic, load, pace, seed, startS);
-            ObjectNode run = Json.object().put("pattern", load.key()).put("seed", seed).put("start_t", startS).put("window_s", pace.windowS());
+            ObjectNode run = Json.object()
+                    .put("pattern", load.key())
+                    .put("seed", seed)
+                    .put("start_t", startS)
+                    .put("window_s", pace.windowS());
             run.put("rate", pace.rate()).put("max_tokens", pace.tokens());
             bench.log("run", run.set("service_s", Json.tree(pace.serviceS())));
         });
@@ -88,7 +102,12 @@ final class LoadReplay {
         double deadlineS = endS + plan.work().get("drain_s").number();
         int fewest = plan.quick() ? Pace.FEWEST_REQUESTS : 0;
         switch (load.shape()) {
-            case CONCURRENT -> traffic.closed(startS, load.atOnce(), () -> Clock.now() < (traffic.sent() < fewest ? deadlineS : endS), deadlineS);
+            case CONCURRENT ->
+                traffic.closed(
+                        startS,
+                        load.atOnce(),
+                        () -> Clock.now() < (traffic.sent() < fewest ? deadlineS : endS),
+                        deadlineS);
             case POISSON -> traffic.open(startS, Arrivals.poisson(seed, pace.rate(), pace.windowS()), deadlineS);
             case BURST -> traffic.open(startS, Arrivals.evenly(load.atOnce(), 0), deadlineS);
         }
@@ -110,7 +129,11 @@ final class LoadReplay {
     private static ObjectNode row(Completion completion) {
         ObjectNode row = Json.object().put("planned_t", completion.plannedS()).put("send_t", completion.sentS());
         row.set("first_token_t", Json.tree(completion.sentS() + completion.ttftS()));
-        row.put("done_t", completion.doneS()).put("n_tokens", completion.tokens()).put("ok", completion.ok()).put("error", completion.error());
-        return row.put("timed_tokens", completion.tokenOffsetsS().length).put("cached_tokens", completion.cachedTokens());
+        row.put("done_t", completion.doneS())
+                .put("n_tokens", completion.tokens())
+                .put("ok", completion.ok())
+                .put("error", completion.error());
+        return row.put("timed_tokens", completion.tokenOffsetsS().length)
+                .put("cached_tokens", completion.cachedTokens());
     }
 }

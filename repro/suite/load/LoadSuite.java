@@ -1,14 +1,14 @@
 package repro.suite.load;
 
-import java.util.List;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import repro.run.Plan;
-import repro.suite.Planner;
+import java.util.List;
 import repro.base.Source;
-import repro.study.Study;
-import repro.suite.Suite;
+import repro.run.Plan;
 import repro.run.Unit;
 import repro.run.UnitLog;
+import repro.study.Study;
+import repro.suite.Planner;
+import repro.suite.Suite;
 
 /** How busy an H100 running vLLM is under five arrival patterns. */
 public final class LoadSuite implements Suite {

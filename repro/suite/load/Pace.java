@@ -17,12 +17,15 @@ record Pace(double rate, double windowS, int tokens, double serviceS) {
     private static final double HIGHEST_LOAD = 0.7;
 
     static Pace full(Load load, double windowS) {
-        return new Pace(load.size(), Double.isNaN(windowS) ? load.defaultWindowS() : windowS, PUBLISHED_TOKENS, Double.NaN);
+        return new Pace(
+                load.size(), Double.isNaN(windowS) ? load.defaultWindowS() : windowS, PUBLISHED_TOKENS, Double.NaN);
     }
 
     /** An answer length that takes about a fifth of a second, given one that was timed. */
     static int quickTokens(double ttftS, double tpotS) {
-        return Double.isNaN(ttftS + tpotS) ? 16 : (int) Math.clamp((QUICK_SERVICE_S - ttftS) / Math.max(tpotS, 1e-6), 4, PUBLISHED_TOKENS);
+        return Double.isNaN(ttftS + tpotS)
+                ? 16
+                : (int) Math.clamp((QUICK_SERVICE_S - ttftS) / Math.max(tpotS, 1e-6), 4, PUBLISHED_TOKENS);
     }
 
     /**
@@ -35,8 +38,13 @@ record Pace(double rate, double windowS, int tokens, double serviceS) {
             return new Pace(load.size(), chosenS, tokens, serviceS);
         }
         double share = 0.5 * Math.pow(load.size() * PUBLISHED_SERVICE_S, 0.4);
-        double rate = Math.min(HIGHEST_LOAD / serviceS, Math.max(share / Math.max(serviceS, QUICK_SERVICE_S), FEWEST_REQUESTS / LONGEST_WINDOW_S));
-        double tenthS = Arrivals.poisson(seed, rate, Double.POSITIVE_INFINITY).skip(FEWEST_REQUESTS - 1).findFirst().orElseThrow();
+        double rate = Math.min(
+                HIGHEST_LOAD / serviceS,
+                Math.max(share / Math.max(serviceS, QUICK_SERVICE_S), FEWEST_REQUESTS / LONGEST_WINDOW_S));
+        double tenthS = Arrivals.poisson(seed, rate, Double.POSITIVE_INFINITY)
+                .skip(FEWEST_REQUESTS - 1)
+                .findFirst()
+                .orElseThrow();
         return new Pace(rate, Math.max(chosenS, tenthS + serviceS), tokens, serviceS);
     }
 }

@@ -1,23 +1,28 @@
 package repro.suite.load;
 
+import static java.util.stream.Collectors.groupingBy;
+
 import java.util.Arrays;
-import java.util.stream.Collectors;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
-import repro.analysis.Stats;
 import java.util.function.ToDoubleFunction;
-import static java.util.stream.Collectors.groupingBy;
-
+import java.util.stream.Collectors;
+import repro.analysis.Stats;
 import repro.suite.load.Run.Sent;
 
 /** The runs of one pattern, taken together. */
 record Pooled(String pattern, List<Run> runs, double usdPerHour) {
     static List<Pooled> of(List<Run> runs, double usdPerHour) {
-        return runs.stream().collect(groupingBy(Run::pattern, LinkedHashMap::new, Collectors.toList())).entrySet().stream()
+        return runs.stream()
+                .collect(groupingBy(Run::pattern, LinkedHashMap::new, Collectors.toList()))
+                .entrySet()
+                .stream()
                 .map(entry -> new Pooled(entry.getKey(), entry.getValue(), usdPerHour))
                 // The heaviest first, whatever the order in the file.
-                .sorted(Comparator.comparing((Pooled pooled) -> Load.parse(pooled.pattern()).map(Load::shape).orElse(Load.Shape.BURST)).thenComparing(pooled -> -pooled.inFlight()))
+                .sorted(Comparator.comparing((Pooled pooled) ->
+                                Load.parse(pooled.pattern()).map(Load::shape).orElse(Load.Shape.BURST))
+                        .thenComparing(pooled -> -pooled.inFlight()))
                 .toList();
     }
 
@@ -26,7 +31,9 @@ record Pooled(String pattern, List<Run> runs, double usdPerHour) {
     }
 
     double[] each(ToDoubleFunction<Sent> value) {
-        return runs.stream().flatMapToDouble(run -> Arrays.stream(Stats.of(run.requests(), value))).toArray();
+        return runs.stream()
+                .flatMapToDouble(run -> Arrays.stream(Stats.of(run.requests(), value)))
+                .toArray();
     }
 
     int requests() {

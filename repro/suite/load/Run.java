@@ -1,26 +1,34 @@
 package repro.suite.load;
 
 import java.util.ArrayList;
-import repro.client.Arrivals;
 import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
-import java.util.List;
-import repro.study.LiveNotes;
-import java.util.Map;
+import repro.analysis.Stats;
 import repro.base.Node;
+import repro.client.Arrivals;
 import repro.gpu.Samples;
 import repro.gpu.Signal;
-import repro.analysis.Stats;
-import java.util.function.ToDoubleFunction;
-import java.util.TreeMap;
+import repro.study.LiveNotes;
 
 /**
  * One pattern with one seed.
  *
  * @param live what a live run kept beside the publisher's fields; absent otherwise
  */
-record Run(String pattern, int index, Node node, Node live, Samples samples, List<Sent> requests, List<Stretch> stretches, double startS) {
+record Run(
+        String pattern,
+        int index,
+        Node node,
+        Node live,
+        Samples samples,
+        List<Sent> requests,
+        List<Stretch> stretches,
+        double startS) {
     /** A request, on the publisher's clock. */
     record Sent(double plannedS, double sendS, double firstS, double doneS, int tokens, boolean ok, String error) {
         double ttftMs() {
@@ -66,19 +74,40 @@ record Run(String pattern, int index, Node node, Node live, Samples samples, Lis
         for (Node request : node.get("requests").list()) {
             boolean ok = request.get("ok").flag();
             requests.add(new Sent(
-                    requests.size() < planned.length ? planned[requests.size()] : Double.NaN, request.get("send_t").number(),
-                    request.get("first_token_t").numberOrNaN(), ok ? request.get("done_t").number() : request.get("done_t").numberOrNaN(),
-                    request.get("n_tokens").present() ? request.get("n_tokens").integer() : 0, ok, request.get("error").textOr("")));
+                    requests.size() < planned.length ? planned[requests.size()] : Double.NaN,
+                    request.get("send_t").number(),
+                    request.get("first_token_t").numberOrNaN(),
+                    ok ? request.get("done_t").number() : request.get("done_t").numberOrNaN(),
+                    request.get("n_tokens").present() ? request.get("n_tokens").integer() : 0,
+                    ok,
+                    request.get("error").textOr("")));
         }
         node.get("wall_s").require(node.get("wall_s").number() > 0, "above 0");
-        double startS = live.present() ? live.get("start_t").number() : Stats.min(Stats.of(requests, Sent::sendS)) - firstArrivalS(pattern, node);
+        double startS = live.present()
+                ? live.get("start_t").number()
+                : Stats.min(Stats.of(requests, Sent::sendS)) - firstArrivalS(pattern, node);
         Samples samples = LiveNotes.of(root).map(notes -> notes.samples(unit)).orElse(Samples.of(live.get("samples")));
-        return new Run(pattern, index, node, live, samples.between(startS, startS + node.get("wall_s").number()), requests, merged(requests, Sent::doneS), startS);
+        return new Run(
+                pattern,
+                index,
+                node,
+                live,
+                samples.between(startS, startS + node.get("wall_s").number()),
+                requests,
+                merged(requests, Sent::doneS),
+                startS);
     }
 
     /** A published run does not say when it began, but its seed says how long before the first request that was. */
     private static double firstArrivalS(String pattern, Node node) {
-        return schedule(Load.parse(pattern).filter(load -> load.shape() == Load.Shape.POISSON).map(Load::size).orElse(Double.NaN), node).findFirst().orElse(0);
+        return schedule(
+                        Load.parse(pattern)
+                                .filter(load -> load.shape() == Load.Shape.POISSON)
+                                .map(Load::size)
+                                .orElse(Double.NaN),
+                        node)
+                .findFirst()
+                .orElse(0);
     }
 
     private static DoubleStream schedule(double rate, Node node) {
@@ -90,15 +119,19 @@ record Run(String pattern, int index, Node node, Node live, Samples samples, Lis
 
     private static List<Stretch> merged(List<Sent> requests, ToDoubleFunction<Sent> end) {
         List<Stretch> stretches = new ArrayList<>();
-        requests.stream().filter(r -> Double.isFinite(r.doneS())).sorted(Comparator.comparingDouble(Sent::sendS)).forEach(request -> {
-            double toS = end.applyAsDouble(request);
-            if (!stretches.isEmpty() && request.sendS() <= stretches.getLast().toS()) {
-                Stretch last = stretches.removeLast();
-                stretches.add(new Stretch(last.fromS(), Math.max(last.toS(), toS)));
-            } else {
-                stretches.add(new Stretch(request.sendS(), toS));
-            }
-        });
+        requests.stream()
+                .filter(r -> Double.isFinite(r.doneS()))
+                .sorted(Comparator.comparingDouble(Sent::sendS))
+                .forEach(request -> {
+                    double toS = end.applyAsDouble(request);
+                    if (!stretches.isEmpty()
+                            && request.sendS() <= stretches.getLast().toS()) {
+                        Stretch last = stretches.removeLast();
+                        stretches.add(new Stretch(last.fromS(), Math.max(last.toS(), toS)));
+                    } else {
+                        stretches.add(new Stretch(request.sendS(), toS));
+                    }
+                });
         return stretches;
     }
 
@@ -115,20 +148,32 @@ record Run(String pattern, int index, Node node, Node live, Samples samples, Lis
     }
 
     boolean poisson() {
-        return Load.parse(pattern).filter(load -> load.shape() == Load.Shape.POISSON).isPresent();
+        return Load.parse(pattern)
+                .filter(load -> load.shape() == Load.Shape.POISSON)
+                .isPresent();
     }
 
     /** What its seed gives, for its own requests and one more. Empty for other patterns. */
     double[] schedule() {
-        double rate = !poisson() ? Double.NaN : live.present() ? live.get("rate").number() : Load.of(pattern).size();
+        double rate = !poisson()
+                ? Double.NaN
+                : live.present() ? live.get("rate").number() : Load.of(pattern).size();
         return schedule(rate, node).limit(requests.size() + 1L).toArray();
     }
 
     /** The largest distance of a send from its place in the seed's schedule. */
     double scheduleErrorS() {
         double[] schedule = schedule();
-        double[] sends = requests.stream().mapToDouble(r -> live.present() ? r.plannedS() : r.sendS()).sorted().toArray();
-        return schedule.length == 0 ? Double.NaN : IntStream.range(0, sends.length).mapToDouble(i -> Math.abs(sends[i] - startS - schedule[i])).max().orElse(0);
+        double[] sends = requests.stream()
+                .mapToDouble(r -> live.present() ? r.plannedS() : r.sendS())
+                .sorted()
+                .toArray();
+        return schedule.length == 0
+                ? Double.NaN
+                : IntStream.range(0, sends.length)
+                        .mapToDouble(i -> Math.abs(sends[i] - startS - schedule[i]))
+                        .max()
+                        .orElse(0);
     }
 
     double busy() {
@@ -154,13 +199,16 @@ record Run(String pattern, int index, Node node, Node live, Samples samples, Lis
     }
 
     double energyJ() {
-        return live.get("energy_j").present() ? live.get("energy_j").number() : node.get("mean_power_w").numberOrNaN() * wallS();
+        return live.get("energy_j").present()
+                ? live.get("energy_j").number()
+                : node.get("mean_power_w").numberOrNaN() * wallS();
     }
 
     /** The fields that follow from the requests. */
     Map<String, Object> counts() {
         long completed = requests.stream().filter(Sent::ok).count();
-        return new TreeMap<>(Map.of("n_requests", requests.size(), "n_completed", completed, "n_failed", requests.size() - completed));
+        return new TreeMap<>(Map.of(
+                "n_requests", requests.size(), "n_completed", completed, "n_failed", requests.size() - completed));
     }
 
     double totalRequestS() {
@@ -171,11 +219,21 @@ record Run(String pattern, int index, Node node, Node live, Samples samples, Lis
     Map<String, Double> gpuFields() {
         double[] power = samples.total(Signal.POWER_W);
         return new TreeMap<>(Map.of(
-                "gpu_busy_frac", samples.busyFraction(), "mean_power_w", Stats.mean(power), "median_power_w", Stats.median(power),
-                "p95_power_w", Stats.percentile(power, 95), "mean_mem_used_gib", Stats.mean(samples.total(Signal.MEMORY_GIB))));
+                "gpu_busy_frac",
+                samples.busyFraction(),
+                "mean_power_w",
+                Stats.mean(power),
+                "median_power_w",
+                Stats.median(power),
+                "p95_power_w",
+                Stats.percentile(power, 95),
+                "mean_mem_used_gib",
+                Stats.mean(samples.total(Signal.MEMORY_GIB))));
     }
 
     private static double lengthS(List<Stretch> stretches) {
-        return stretches.stream().mapToDouble(stretch -> stretch.toS() - stretch.fromS()).sum();
+        return stretches.stream()
+                .mapToDouble(stretch -> stretch.toS() - stretch.fromS())
+                .sum();
     }
 }

@@ -1,17 +1,18 @@
 package repro.suite.pareton;
 
-import java.util.stream.Collectors;
-import repro.analysis.Columns;
-import repro.report.Figure;
+import static java.util.stream.Collectors.groupingBy;
+
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import repro.report.Plot;
-import tech.tablesaw.api.Table;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
-import static java.util.stream.Collectors.groupingBy;
+import java.util.stream.Collectors;
+import repro.analysis.Columns;
+import repro.report.Figure;
+import repro.report.Plot;
+import tech.tablesaw.api.Table;
 
 /** A patch's files, by the part of the tree that they are in. */
 final class Areas {
@@ -21,7 +22,11 @@ final class Areas {
 
     static Table table(List<String> paths, Rules rules) {
         UnaryOperator<String> area = area(paths);
-        return Columns.of("files", paths).text("path", path -> path).text("area", area).text("gate", path -> rules.refusal(path).orElse("allowed")).table();
+        return Columns.of("files", paths)
+                .text("path", path -> path)
+                .text("area", area)
+                .text("gate", path -> rules.refusal(path).orElse("allowed"))
+                .table();
     }
 
     static Optional<Figure> figure(List<String> paths) {
@@ -30,8 +35,13 @@ final class Areas {
                 .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
                 .limit(MOST_BARS)
                 .forEach(entry -> counts.put(entry.getKey(), (double) entry.getValue()));
-        return paths.isEmpty() ? Optional.empty() : Optional.of(Plot.bars("The patch's files by area", "files (count)", counts, "%.0f")
-                .figure("files", "By the first folder below " + (shared(paths).isEmpty() ? "the root" : shared(paths)) + "."));
+        return paths.isEmpty()
+                ? Optional.empty()
+                : Optional.of(Plot.bars("The patch's files by area", "files (count)", counts, "%.0f")
+                        .figure(
+                                "files",
+                                "By the first folder below " + (shared(paths).isEmpty() ? "the root" : shared(paths))
+                                        + "."));
     }
 
     private static UnaryOperator<String> area(List<String> paths) {
@@ -41,7 +51,9 @@ final class Areas {
 
     /** The folder that all the paths are in. */
     private static String shared(List<String> paths) {
-        String prefix = paths.stream().reduce(com.google.common.base.Strings::commonPrefix).orElse("");
+        String prefix = paths.stream()
+                .reduce(com.google.common.base.Strings::commonPrefix)
+                .orElse("");
         return prefix.substring(0, prefix.lastIndexOf('/') + 1);
     }
 }

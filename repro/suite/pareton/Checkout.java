@@ -1,14 +1,14 @@
 package repro.suite.pareton;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 import repro.base.Disk;
 import repro.base.Failure;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
 import repro.base.Programs;
-import java.util.stream.Stream;
-import java.io.UncheckedIOException;
 
 /** A private clone of the user's repository at one commit. The user's own is only ever read. */
 record Checkout(Path folder) implements AutoCloseable {
@@ -17,7 +17,9 @@ record Checkout(Path folder) implements AutoCloseable {
         if (Programs.find("git").isEmpty()) {
             throw Failure.run("--patch needs git on the PATH");
         }
-        Programs.Output head = Files.isDirectory(repository) ? git(repository, "rev-parse", "--show-prefix", "HEAD") : new Programs.Output(1, "", "");
+        Programs.Output head = Files.isDirectory(repository)
+                ? git(repository, "rev-parse", "--show-prefix", "HEAD")
+                : new Programs.Output(1, "", "");
         if (!head.ok() || head.out().strip().lines().count() != 1) {
             throw Failure.input("--repo %s should be the top folder of a git repository with a commit", repository);
         }
@@ -33,7 +35,15 @@ record Checkout(Path folder) implements AutoCloseable {
             throw new UncheckedIOException(e);
         }
         try {
-            checkout.git("clone", "--quiet", "--shared", "--no-checkout", "--", repository.toAbsolutePath().toString(), ".").orFail("git clone");
+            checkout.git(
+                            "clone",
+                            "--quiet",
+                            "--shared",
+                            "--no-checkout",
+                            "--",
+                            repository.toAbsolutePath().toString(),
+                            ".")
+                    .orFail("git clone");
             checkout.git("update-ref", "--no-deref", "HEAD", commit).orFail("git update-ref");
             checkout.git("read-tree", commit).orFail("git read-tree");
             return checkout;
@@ -47,7 +57,9 @@ record Checkout(Path folder) implements AutoCloseable {
     Programs.Output apply(byte[] patch, String... options) {
         Path file = folder.resolve(".git").resolve("candidate.patch");
         Disk.write(file, patch);
-        return git(Stream.of(List.of("apply", "--whitespace=nowarn"), List.of(options), List.of(file.toString())).flatMap(List::stream).toArray(String[]::new));
+        return git(Stream.of(List.of("apply", "--whitespace=nowarn"), List.of(options), List.of(file.toString()))
+                .flatMap(List::stream)
+                .toArray(String[]::new));
     }
 
     /** Writes the index out as files. */
@@ -61,7 +73,9 @@ record Checkout(Path folder) implements AutoCloseable {
     }
 
     private static Programs.Output git(Path folder, String... arguments) {
-        ProcessBuilder builder = new ProcessBuilder(Stream.concat(Stream.of("git"), Stream.of(arguments)).toList()).directory(folder.toFile());
+        ProcessBuilder builder = new ProcessBuilder(
+                        Stream.concat(Stream.of("git"), Stream.of(arguments)).toList())
+                .directory(folder.toFile());
         // Inside a git hook these would point the command at the user's repository.
         builder.environment().keySet().removeAll(List.of("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"));
         return Programs.run(600, builder);

@@ -1,20 +1,21 @@
 package repro.suite.pareton;
 
-import java.util.Comparator;
-import repro.base.Failure;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import repro.base.Json;
-import com.fasterxml.jackson.databind.JsonNode;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
-import repro.base.Node;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import repro.base.Failure;
+import repro.base.Json;
+import repro.base.Node;
 import repro.base.Source;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * The text of a submission page, cut into its stages.
@@ -45,15 +46,20 @@ record Page(String text, Map<String, Node> reached, String reason) {
 
     /** Looks past the encoding, so that a page in the wrong one is told so rather than "not JSON". */
     static boolean isOne(Source source) {
-        String start = new String(source.bytes(), 0, Math.min(source.bytes().length, 4096), UTF_8).replaceAll("[\\x00\\uFEFF\\uFFFD]", "").strip();
-        return !start.startsWith("{") && !start.startsWith("[") && COUNT.matcher(start).find();
+        String start = new String(source.bytes(), 0, Math.min(source.bytes().length, 4096), UTF_8)
+                .replaceAll("[\\x00\\uFEFF\\uFFFD]", "")
+                .strip();
+        return !start.startsWith("{")
+                && !start.startsWith("[")
+                && COUNT.matcher(start).find();
     }
 
     static Page read(Source source) {
         if (source.bytes().length > LIMIT_BYTES) {
             throw Failure.input("%s: a submission page may be 4 MiB at most", source.name());
         }
-        String text = source.text().replace("\uFEFF", "").replaceAll("\\R", "\n").replaceAll("\\h+", " ");
+        String text =
+                source.text().replace("\uFEFF", "").replaceAll("\\R", "\n").replaceAll("\\h+", " ");
         if (text.strip().startsWith("<")) {
             throw Failure.input("%s: this is the page's HTML; save its text instead", source.name());
         }
@@ -65,10 +71,18 @@ record Page(String text, Map<String, Node> reached, String reason) {
         while (true) {
             boolean more = opening.find(at);
             String prose = text.substring(at, more ? opening.start() : text.length());
-            for (Stage found : STAGES.stream().filter(s -> prose.contains(s.words())).sorted(Comparator.comparingInt(s -> prose.indexOf(s.words()))).toList()) {
+            for (Stage found : STAGES.stream()
+                    .filter(s -> prose.contains(s.words()))
+                    .sorted(Comparator.comparingInt(s -> prose.indexOf(s.words())))
+                    .toList()) {
                 // A stage that was run again is shown again; its first time counts.
-                boolean first = reached.putIfAbsent(found.name(), new Node(source.name(), found.name(), Json.object())) == null;
-                stage = first && !prose.substring(prose.indexOf(found.words())).matches("(?s).*(No structured detail|Rejected|wrong output).*") ? found.name() : "";
+                boolean first =
+                        reached.putIfAbsent(found.name(), new Node(source.name(), found.name(), Json.object())) == null;
+                stage = first
+                                && !prose.substring(prose.indexOf(found.words()))
+                                        .matches("(?s).*(No structured detail|Rejected|wrong output).*")
+                        ? found.name()
+                        : "";
             }
             if (!more) {
                 return new Page(text, reached, reason);
@@ -80,8 +94,10 @@ record Page(String text, Map<String, Node> reached, String reason) {
                 reached.computeIfPresent(stage, (name, _) -> new Node(source.name(), name, detail));
                 stage = "";
             } catch (IOException e) {
-                throw Failure.input("%s: the detail block that opens at line %d is cut off or is not JSON",
-                        source.name(), text.substring(0, opening.start() + 1).lines().count());
+                throw Failure.input(
+                        "%s: the detail block that opens at line %d is cut off or is not JSON",
+                        source.name(),
+                        text.substring(0, opening.start() + 1).lines().count());
             }
         }
     }
@@ -93,7 +109,11 @@ record Page(String text, Map<String, Node> reached, String reason) {
     /** The groups of the first match; none if the page lacks it. */
     List<String> find(String regex) {
         Matcher matcher = Pattern.compile(regex).matcher(text);
-        return matcher.find() ? IntStream.rangeClosed(1, matcher.groupCount()).mapToObj(matcher::group).toList() : List.of();
+        return matcher.find()
+                ? IntStream.rangeClosed(1, matcher.groupCount())
+                        .mapToObj(matcher::group)
+                        .toList()
+                : List.of();
     }
 
     /** As the page's head gives it, such as "Scored" or "Rejected". */

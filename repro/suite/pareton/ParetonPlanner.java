@@ -1,21 +1,22 @@
 package repro.suite.pareton;
 
-import repro.engine.EngineSpec;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
 import repro.base.Failure;
 import repro.base.Fmt;
 import repro.base.Json;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Objects;
-import picocli.CommandLine.Option;
-import java.util.Optional;
-import java.nio.file.Path;
-import repro.suite.Planner;
 import repro.base.Source;
-import java.util.stream.Stream;
+import repro.engine.EngineSpec;
 import repro.study.Study;
-import static java.util.Objects.requireNonNull;
+import repro.suite.Planner;
 
 /** The options of pareton. */
 final class ParetonPlanner implements Planner {
@@ -31,27 +32,44 @@ final class ParetonPlanner implements Planner {
     @Option(names = "--candidate-url", paramLabel = "URL", description = "The candidate, already running.")
     private @Nullable String candidateUrl;
 
-    @Option(names = "--baseline-cmd", paramLabel = "CMD", description = "Launch the baseline with this command; {port} stands for its port.")
+    @Option(
+            names = "--baseline-cmd",
+            paramLabel = "CMD",
+            description = "Launch the baseline with this command; {port} stands for its port.")
     private @Nullable String baselineCommand;
 
     @Option(names = "--candidate-cmd", paramLabel = "CMD", description = "Launch the candidate with this command.")
     private @Nullable String candidateCommand;
 
-    @Option(names = "--patch", paramLabel = "FILE", description = "Gate this patch. With --engine-cmd, race the tree before and after it, which runs its code with your rights.")
+    @Option(
+            names = "--patch",
+            paramLabel = "FILE",
+            description =
+                    "Gate this patch. With --engine-cmd, race the tree before and after it, which runs its code with your rights.")
     private @Nullable Path patch;
 
-    @Option(names = "--repo", paramLabel = "DIR", description = "The repository that the patch is for, at its HEAD. It is left untouched.")
+    @Option(
+            names = "--repo",
+            paramLabel = "DIR",
+            description = "The repository that the patch is for, at its HEAD. It is left untouched.")
     private @Nullable Path repository;
 
-    @Option(names = "--rules", paramLabel = "FILE", description = "The surface gate's rules, as JSON with allow and deny (default: SGLang's).")
+    @Option(
+            names = "--rules",
+            paramLabel = "FILE",
+            description = "The surface gate's rules, as JSON with allow and deny (default: SGLang's).")
     private @Nullable Path rules;
 
-    @Option(names = "--max-tokens", paramLabel = "N", description = "The longest answer (default: 512; 64 on the built-in engine).")
+    @Option(
+            names = "--max-tokens",
+            paramLabel = "N",
+            description = "The longest answer (default: 512; 64 on the built-in engine).")
     private @Nullable Integer maxTokens;
 
     @Override
     public boolean impliesLive() {
-        return Stream.of(baselineUrl, candidateUrl, baselineCommand, candidateCommand).anyMatch(Objects::nonNull);
+        return Stream.of(baselineUrl, candidateUrl, baselineCommand, candidateCommand)
+                .anyMatch(Objects::nonNull);
     }
 
     @Override
@@ -62,7 +80,8 @@ final class ParetonPlanner implements Planner {
         if (patch == null || repository == null) {
             return Optional.empty();
         }
-        PatchGates gates = PatchGates.of(Source.of(patch), repository, rules == null ? Rules.sglang() : Rules.read(Source.of(rules)));
+        PatchGates gates = PatchGates.of(
+                Source.of(patch), repository, rules == null ? Rules.sglang() : Rules.read(Source.of(rules)));
         return gates.fails() || !live ? Optional.of(gates) : Optional.empty();
     }
 
@@ -72,32 +91,52 @@ final class ParetonPlanner implements Planner {
             throw Failure.input("--max-tokens should be from 2 to %d", MOST_TOKENS);
         }
         List<EngineSpec> engines = engines(choices);
-        int tokens = maxTokens != null ? maxTokens : choices.quick() ? QUICK_TOKENS : engines.getFirst().builtin() ? SMALL_TOKENS : TOKENS;
+        int tokens = maxTokens != null
+                ? maxTokens
+                : choices.quick() ? QUICK_TOKENS : engines.getFirst().builtin() ? SMALL_TOKENS : TOKENS;
         List<String> all = Source.bundled("data/pareton/prompts.json").json().texts();
         List<String> prompts = choices.quick() ? all.subList(0, QUICK_PROMPTS) : all;
         // A round has its own repetitions and its own second baseline.
-        ObjectNode data = Json.object().put("max_tokens", tokens).put("repeats", choices.repeat().orElse(1));
+        ObjectNode data = Json.object()
+                .put("max_tokens", tokens)
+                .put("repeats", choices.repeat().orElse(1));
         data.set("candidate", Json.tree(engines.getLast()));
         data.set("prompts", Json.tree(prompts));
         if (patch != null && repository != null) {
-            data.putObject("patch").put("repo", repository.toAbsolutePath().toString()).put("commit", Checkout.head(repository)).put("text", Source.of(patch).text());
+            data.putObject("patch")
+                    .put("repo", repository.toAbsolutePath().toString())
+                    .put("commit", Checkout.head(repository))
+                    .put("text", Source.of(patch).text());
         }
-        String who = patch != null ? "the tree before and after the patch" : engines.getLast().slots() > 0 ? "one slot against four" : "baseline against candidate";
-        return new Workload(engines, data, Fmt.of("%s: %s of up to %d tokens, three repetitions a side, and the baseline again", who, Fmt.count(prompts.size(), "prompt"), tokens));
+        String who = patch != null
+                ? "the tree before and after the patch"
+                : engines.getLast().slots() > 0 ? "one slot against four" : "baseline against candidate";
+        return new Workload(
+                engines,
+                data,
+                Fmt.of(
+                        "%s: %s of up to %d tokens, three repetitions a side, and the baseline again",
+                        who, Fmt.count(prompts.size(), "prompt"), tokens));
     }
 
     private List<EngineSpec> engines(Choices choices) {
         EngineSpec engine = choices.engine();
         if (patch != null && (impliesLive() || !engine.name().equals(EngineSpec.COMMAND))) {
-            throw Failure.input("to race a patch, give --engine-cmd alone: it is run in the clean tree and in the patched one");
+            throw Failure.input(
+                    "to race a patch, give --engine-cmd alone: it is run in the clean tree and in the patched one");
         }
         if (!impliesLive()) {
-            return engine.recipe().isPresent() ? List.of(engine.withSlots(1), engine.withSlots(4)) : List.of(engine, engine);
+            return engine.recipe().isPresent()
+                    ? List.of(engine.withSlots(1), engine.withSlots(4))
+                    : List.of(engine, engine);
         }
         if (choices.engineNamed() || !engine.flags().isEmpty()) {
-            throw Failure.input("a baseline and a candidate do not go with --engine, --engine-cmd, --url or engine flags");
+            throw Failure.input(
+                    "a baseline and a candidate do not go with --engine, --engine-cmd, --url or engine flags");
         }
-        return List.of(side("baseline", baselineUrl, baselineCommand, choices.model()), side("candidate", candidateUrl, candidateCommand, choices.model()));
+        return List.of(
+                side("baseline", baselineUrl, baselineCommand, choices.model()),
+                side("candidate", candidateUrl, candidateCommand, choices.model()));
     }
 
     private static EngineSpec side(String name, @Nullable String url, @Nullable String command, String model) {

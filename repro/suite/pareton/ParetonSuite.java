@@ -1,14 +1,14 @@
 package repro.suite.pareton;
 
-import java.util.List;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import repro.run.Plan;
-import repro.suite.Planner;
+import java.util.List;
 import repro.base.Source;
-import repro.study.Study;
-import repro.suite.Suite;
+import repro.run.Plan;
 import repro.run.Unit;
 import repro.run.UnitLog;
+import repro.study.Study;
+import repro.suite.Planner;
+import repro.suite.Suite;
 
 /** A contest in which a patch to an engine is gated, built and raced against the engine without it. */
 public final class ParetonSuite implements Suite {
@@ -23,7 +23,8 @@ public final class ParetonSuite implements Suite {
 
     @Override
     public boolean recognises(Source source) {
-        return Page.isOne(source) || source.documents().getFirst().get("format").textOr("").equals(Race.FORMAT);
+        return Page.isOne(source)
+                || source.documents().getFirst().get("format").textOr("").equals(Race.FORMAT);
     }
 
     @Override

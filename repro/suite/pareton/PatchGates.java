@@ -1,35 +1,37 @@
 package repro.suite.pareton;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.function.BiConsumer;
-import repro.analysis.Claim;
-import java.util.stream.Collectors;
-import repro.analysis.Columns;
-import repro.report.Figure;
-import repro.report.Finding;
-import repro.base.Fmt;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import repro.base.Programs;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.BiConsumer;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import repro.analysis.Claim;
+import repro.analysis.Columns;
+import repro.base.Fmt;
+import repro.base.Programs;
 import repro.base.Sha256;
 import repro.base.Source;
+import repro.report.Figure;
+import repro.report.Finding;
 import repro.study.Study;
 import tech.tablesaw.api.Table;
-import java.util.TreeSet;
 
 /**
  * A patch put through the contest's gates. Git reads the diff; we judge its shape and its paths.
  *
  * @param refusals the reasons, by gate; none if it passed
  */
-record PatchGates(String hash, String commit, List<String> paths, Rules rules, Map<String, List<String>> refusals) implements Study {
+record PatchGates(String hash, String commit, List<String> paths, Rules rules, Map<String, List<String>> refusals)
+        implements Study {
     private static final List<String> GATES = List.of("shape", "surface", "applies");
-    private static final Pattern MODE = Pattern.compile("(?m)^(?:(?:old|new|new file|deleted file) mode|index \\w+\\.\\.\\w+) (120000|160000)\\r?$");
+    private static final Pattern MODE = Pattern.compile(
+            "(?m)^(?:(?:old|new|new file|deleted file) mode|index \\w+\\.\\.\\w+) (120000|160000)\\r?$");
     /** Git would quietly drop the leading slash. */
     private static final Pattern ABSOLUTE = Pattern.compile(
             "(?m)^(?:--- (?=.*\\R\\+\\+\\+ .*\\R@@ )|\\+\\+\\+ (?=.*\\R@@ -)|(?:rename|copy) (?:from|to) )\"?(/(?!dev/null\\s)[^\\t\\r\\n]*)");
@@ -37,7 +39,8 @@ record PatchGates(String hash, String commit, List<String> paths, Rules rules, M
     static PatchGates of(Source patch, Path repository, Rules rules) {
         String commit = Checkout.head(repository);
         Map<String, List<String>> refusals = new LinkedHashMap<>();
-        BiConsumer<String, String> refuse = (gate, why) -> refusals.computeIfAbsent(gate, _ -> new ArrayList<>()).add(why);
+        BiConsumer<String, String> refuse = (gate, why) ->
+                refusals.computeIfAbsent(gate, _ -> new ArrayList<>()).add(why);
         Set<String> paths = new TreeSet<>();
         unreadable(patch, rules).ifPresentOrElse(why -> refuse.accept("shape", why), () -> {
             try (Checkout checkout = Checkout.of(repository, commit)) {
@@ -50,13 +53,17 @@ record PatchGates(String hash, String commit, List<String> paths, Rules rules, M
 
     private static Optional<String> unreadable(Source patch, Rules rules) {
         if (patch.bytes().length > rules.maxBytes()) {
-            return Optional.of(Fmt.of("the patch has %d bytes, over the limit of %d", patch.bytes().length, rules.maxBytes()));
+            return Optional.of(
+                    Fmt.of("the patch has %d bytes, over the limit of %d", patch.bytes().length, rules.maxBytes()));
         }
         if (!com.google.common.base.Utf8.isWellFormed(patch.bytes())) {
             return Optional.of("the patch is not UTF-8 text");
         }
         String text = patch.text();
-        if (text.contains("\0") || Pattern.compile("(?m)^(GIT binary patch|Binary files .* differ)\\r?$").matcher(text).find()) {
+        if (text.contains("\0")
+                || Pattern.compile("(?m)^(GIT binary patch|Binary files .* differ)\\r?$")
+                        .matcher(text)
+                        .find()) {
             return Optional.of("the patch is binary");
         }
         return text.isBlank() ? Optional.of("the patch is empty") : Optional.empty();
@@ -66,19 +73,31 @@ record PatchGates(String hash, String commit, List<String> paths, Rules rules, M
         String text = patch.text();
         ABSOLUTE.matcher(text).results().forEach(match -> paths.add(match.group(1)));
         // Git lists one end of a rename; in reverse it lists the other.
-        for (String[] options : List.of(new String[] {"--numstat", "-z"}, new String[] {"--numstat", "-z", "--reverse"})) {
-            Pattern.compile("\0").splitAsStream(checkout.apply(patch.bytes(), options).out())
-                    .map(entry -> entry.replaceFirst("^[\\d-]+\\t[\\d-]+\\t", "")).filter(path -> !path.isEmpty()).forEach(paths::add);
+        for (String[] options :
+                List.of(new String[] {"--numstat", "-z"}, new String[] {"--numstat", "-z", "--reverse"})) {
+            Pattern.compile("\0")
+                    .splitAsStream(checkout.apply(patch.bytes(), options).out())
+                    .map(entry -> entry.replaceFirst("^[\\d-]+\\t[\\d-]+\\t", ""))
+                    .filter(path -> !path.isEmpty())
+                    .forEach(paths::add);
         }
-        Set<String> modes = MODE.matcher(text).results().map(match -> match.group(1)).collect(Collectors.toCollection(TreeSet::new));
+        Set<String> modes = MODE.matcher(text)
+                .results()
+                .map(match -> match.group(1))
+                .collect(Collectors.toCollection(TreeSet::new));
         // A diff need not state the mode of a file that is already there.
-        Pattern.compile("\0").splitAsStream(checkout.git("ls-files", "--stage", "-z").out())
-                .filter(entry -> entry.matches("(?s)1[26]0000 .*") && paths.contains(entry.substring(entry.indexOf('\t') + 1)))
+        Pattern.compile("\0")
+                .splitAsStream(checkout.git("ls-files", "--stage", "-z").out())
+                .filter(entry ->
+                        entry.matches("(?s)1[26]0000 .*") && paths.contains(entry.substring(entry.indexOf('\t') + 1)))
                 .forEach(entry -> modes.add(entry.substring(0, 6)));
-        modes.forEach(mode -> refuse.accept("shape", "the patch touches a " + (mode.equals("120000") ? "symlink" : "submodule")));
+        modes.forEach(mode ->
+                refuse.accept("shape", "the patch touches a " + (mode.equals("120000") ? "symlink" : "submodule")));
         Programs.Output check = checkout.apply(patch.bytes(), "--check", "--cached");
         if (!check.ok()) {
-            String hint = text.startsWith("\uFEFF") ? " (it starts with a byte-order mark)" : text.contains("\r\n") ? " (it has CRLF line ends)" : "";
+            String hint = text.startsWith("\uFEFF")
+                    ? " (it starts with a byte-order mark)"
+                    : text.contains("\r\n") ? " (it has CRLF line ends)" : "";
             refuse.accept("applies", "git apply --check fails" + hint + ": " + check.complaint());
         }
     }
@@ -95,20 +114,29 @@ record PatchGates(String hash, String commit, List<String> paths, Rules rules, M
 
     @Override
     public String answer() {
-        return (fails() ? "The patch is refused: " + reasons().getFirst() + ". " : "The patch passes the gates, with " + Fmt.count(paths.size(), "file") + ". ")
+        return (fails()
+                        ? "The patch is refused: " + reasons().getFirst() + ". "
+                        : "The patch passes the gates, with " + Fmt.count(paths.size(), "file") + ". ")
                 + "Its hash is " + hash + ", and it was tried on commit " + commit.substring(0, 12) + ".";
     }
 
     @Override
     public Map<String, Object> headline() {
-        return Map.of("patch_hash", hash, "commit", commit, "accepted", !fails(), "refusals", reasons(), "files", paths);
+        return Map.of(
+                "patch_hash", hash, "commit", commit, "accepted", !fails(), "refusals", reasons(), "files", paths);
     }
 
     @Override
     public List<Finding> findings() {
         return fails()
-                ? reasons().stream().limit(50).map(reason -> new Finding("Refused", reason)).toList()
-                : List.of(new Finding("Next", "Add --engine-cmd to race the tree before and after the patch. That runs its code with your rights."));
+                ? reasons().stream()
+                        .limit(50)
+                        .map(reason -> new Finding("Refused", reason))
+                        .toList()
+                : List.of(
+                        new Finding(
+                                "Next",
+                                "Add --engine-cmd to race the tree before and after the patch. That runs its code with your rights."));
     }
 
     @Override
@@ -119,8 +147,14 @@ record PatchGates(String hash, String commit, List<String> paths, Rules rules, M
     @Override
     public List<Table> tables() {
         return List.of(
-                Columns.of("gates", GATES).text("gate", gate -> gate)
-                        .text("result", gate -> refusals.containsKey(gate) ? String.join("; ", refusals.get(gate)) : paths.isEmpty() ? "not reached" : "passed").table(),
+                Columns.of("gates", GATES)
+                        .text("gate", gate -> gate)
+                        .text(
+                                "result",
+                                gate -> refusals.containsKey(gate)
+                                        ? String.join("; ", refusals.get(gate))
+                                        : paths.isEmpty() ? "not reached" : "passed")
+                        .table(),
                 Areas.table(paths, rules));
     }
 
@@ -135,6 +169,8 @@ record PatchGates(String hash, String commit, List<String> paths, Rules rules, M
     }
 
     private List<String> reasons() {
-        return GATES.stream().flatMap(gate -> refusals.getOrDefault(gate, List.of()).stream()).toList();
+        return GATES.stream()
+                .flatMap(gate -> refusals.getOrDefault(gate, List.of()).stream())
+                .toList();
     }
 }

@@ -1,20 +1,20 @@
 package repro.suite.pareton;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import repro.engine.Engine;
-import repro.base.Fmt;
-import repro.base.Json;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import repro.base.Node;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import repro.client.Request;
-import repro.analysis.Stats;
 import java.util.TreeMap;
+import repro.analysis.Stats;
+import repro.base.Fmt;
+import repro.base.Json;
+import repro.base.Node;
+import repro.client.Request;
+import repro.engine.Engine;
 
 /** The baseline engine's opinion of each side's text, as the log-probability of each token. Empty where it cannot score text. */
 record Quality(double[] baseline, double[] candidate, int unscored) {
@@ -23,18 +23,22 @@ record Quality(double[] baseline, double[] candidate, int unscored) {
     private static final double LOWEST_TAIL = -12;
 
     static Quality of(Node logprobs) {
-        return new Quality(logprobs.get("baseline").numbersOrNaN(), logprobs.get("candidate").numbersOrNaN(),
+        return new Quality(
+                logprobs.get("baseline").numbersOrNaN(),
+                logprobs.get("candidate").numbersOrNaN(),
                 logprobs.present() ? logprobs.get("unscored").integer() : 0);
     }
 
     /** Has the engine score both sides' answers. Null if it cannot score its own. */
-    static JsonNode measure(Engine engine, List<String> prompts, List<String> baseline, List<String> candidate, double limitS) {
+    static JsonNode measure(
+            Engine engine, List<String> prompts, List<String> baseline, List<String> candidate, double limitS) {
         List<Double> own = new ArrayList<>();
         List<Double> other = new ArrayList<>();
         int unscored = 0;
         for (int i = 0; i < prompts.size(); i++) {
             Optional<List<Double>> alone = echo(engine, prompts.get(i), limitS);
-            Optional<List<Double>> first = alone.isEmpty() ? alone : echo(engine, prompts.get(i) + baseline.get(i), limitS);
+            Optional<List<Double>> first =
+                    alone.isEmpty() ? alone : echo(engine, prompts.get(i) + baseline.get(i), limitS);
             if (first.isEmpty()) {
                 return NullNode.instance;
             }
@@ -48,13 +52,24 @@ record Quality(double[] baseline, double[] candidate, int unscored) {
 
     /** One log-probability for each token of the text. Engines that ignore "echo" return one for the new token only. */
     private static Optional<List<Double>> echo(Engine engine, String text, double limitS) {
-        ObjectNode body = Json.object().put("model", engine.servedName()).put("prompt", text).put("echo", true).put("logprobs", 1).put("max_tokens", 1).put("temperature", 0);
-        JsonNode answer = engine.client().call(Request.post("/v1/completions", body), limitS).json();
+        ObjectNode body = Json.object()
+                .put("model", engine.servedName())
+                .put("prompt", text)
+                .put("echo", true)
+                .put("logprobs", 1)
+                .put("max_tokens", 1)
+                .put("temperature", 0);
+        JsonNode answer = engine.client()
+                .call(Request.post("/v1/completions", body), limitS)
+                .json();
         JsonNode logprobs = answer.at("/choices/0/logprobs/token_logprobs");
         int tokens = answer.at("/usage/prompt_tokens").asInt();
         return tokens < 2 || logprobs.size() < tokens
                 ? Optional.empty()
-                : Optional.of(logprobs.valueStream().limit(tokens).map(value -> value.asDouble(Double.NaN)).toList());
+                : Optional.of(logprobs.valueStream()
+                        .limit(tokens)
+                        .map(value -> value.asDouble(Double.NaN))
+                        .toList());
     }
 
     boolean checked() {
@@ -72,9 +87,15 @@ record Quality(double[] baseline, double[] candidate, int unscored) {
             faults.add(Fmt.of("its mean log-probability is %.2f, below %.0f", mean, LOWEST_MEAN));
         }
         if (mean < Stats.mean(baseline) - WIDEST_GAP) {
-            faults.add(Fmt.of("its mean is %.2f under the baseline's own, more than %.1f", Stats.mean(baseline) - mean, WIDEST_GAP));
+            faults.add(Fmt.of(
+                    "its mean is %.2f under the baseline's own, more than %.1f",
+                    Stats.mean(baseline) - mean, WIDEST_GAP));
         }
-        double tail = Arrays.stream(candidate).sorted().skip(Math.max(1, Math.ceilDiv(candidate.length, 1000)) - 1).findFirst().orElse(0);
+        double tail = Arrays.stream(candidate)
+                .sorted()
+                .skip(Math.max(1, Math.ceilDiv(candidate.length, 1000)) - 1)
+                .findFirst()
+                .orElse(0);
         if (tail < LOWEST_TAIL) {
             faults.add(Fmt.of("its least likely tokens reach %.1f, below %.0f", tail, LOWEST_TAIL));
         }

@@ -2,13 +2,13 @@ package repro.suite.pareton;
 
 import java.util.ArrayList;
 import java.util.Comparator;
-import repro.base.Fmt;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
-import repro.base.Node;
-import repro.analysis.Stats;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
+import repro.analysis.Stats;
+import repro.base.Fmt;
+import repro.base.Node;
 
 /** A round, scored by the contest's rules from its raw token times. */
 record Race(Lane baseline, Lane candidate, Lane again) {
@@ -23,13 +23,21 @@ record Race(Lane baseline, Lane candidate, Lane again) {
         static Answer of(Node node) {
             String error = node.get("error").textOr("");
             double[] offsetsS = node.get("token_offsets_s").numbers();
-            return new Answer(error.isEmpty() && offsetsS.length > 0 ? node.get("tokens").integer() : 0, offsetsS, node.get("e2e_s").number(),
-                    node.get("late_ms").number(), node.get("text").textOr(""), error);
+            return new Answer(
+                    error.isEmpty() && offsetsS.length > 0 ? node.get("tokens").integer() : 0,
+                    offsetsS,
+                    node.get("e2e_s").number(),
+                    node.get("late_ms").number(),
+                    node.get("text").textOr(""),
+                    error);
         }
 
         /** Where only chunks were timed, tokens are spread evenly over them. */
         double toToken(int k) {
-            return offsetsS[offsetsS.length >= tokens - 1 ? Math.min(k, offsetsS.length) - 1 : (int) Math.ceilDiv((long) k * offsetsS.length, tokens) - 1];
+            return offsetsS[
+                    offsetsS.length >= tokens - 1
+                            ? Math.min(k, offsetsS.length) - 1
+                            : (int) Math.ceilDiv((long) k * offsetsS.length, tokens) - 1];
         }
     }
 
@@ -37,22 +45,33 @@ record Race(Lane baseline, Lane candidate, Lane again) {
     record Lane(List<List<Answer>> repetitions) {
         static Lane of(Node repetitions, int prompts) {
             repetitions.require(!repetitions.list().isEmpty(), "a list with at least one repetition");
-            repetitions.list().forEach(answers -> answers.require(answers.list().size() == prompts && prompts > 0, "a list with an answer for each prompt"));
-            return new Lane(repetitions.list().stream().map(answers -> answers.list().stream().map(Answer::of).toList()).toList());
+            repetitions
+                    .list()
+                    .forEach(answers -> answers.require(
+                            answers.list().size() == prompts && prompts > 0, "a list with an answer for each prompt"));
+            return new Lane(repetitions.list().stream()
+                    .map(answers -> answers.list().stream().map(Answer::of).toList())
+                    .toList());
         }
 
         /** For each prompt, its repetition with the median end-to-end time. A failure counts as the slowest. */
         List<Answer> typical() {
             return IntStream.range(0, repetitions.getFirst().size())
-                    .mapToObj(prompt -> repetitions.stream().map(answers -> answers.get(prompt))
-                            .sorted(Comparator.comparingDouble(answer -> answer.tokens() == 0 ? Double.POSITIVE_INFINITY : answer.endToEndS()))
-                            .toList().get(repetitions.size() / 2))
+                    .mapToObj(prompt -> repetitions.stream()
+                            .map(answers -> answers.get(prompt))
+                            .sorted(Comparator.comparingDouble(
+                                    answer -> answer.tokens() == 0 ? Double.POSITIVE_INFINITY : answer.endToEndS()))
+                            .toList()
+                            .get(repetitions.size() / 2))
                     .toList();
         }
 
         /** The range of the repetitions' p99 end-to-end time, over its median. */
         double spread() {
-            double[] p99 = Stats.of(repetitions, answers -> Stats.percentile(Stats.of(answers, a -> a.tokens() == 0 ? Double.NaN : a.endToEndS()), 99));
+            double[] p99 = Stats.of(
+                    repetitions,
+                    answers ->
+                            Stats.percentile(Stats.of(answers, a -> a.tokens() == 0 ? Double.NaN : a.endToEndS()), 99));
             return (Stats.max(p99) - Stats.min(p99)) / Stats.median(p99);
         }
 
@@ -86,7 +105,9 @@ record Race(Lane baseline, Lane candidate, Lane again) {
 
     static Race of(Node root) {
         int prompts = root.get("prompts").list().size();
-        List<Lane> lanes = LANES.stream().map(name -> Lane.of(root.get("lanes").get(name), prompts)).toList();
+        List<Lane> lanes = LANES.stream()
+                .map(name -> Lane.of(root.get("lanes").get(name), prompts))
+                .toList();
         return new Race(lanes.get(0), lanes.get(1), lanes.get(2));
     }
 
@@ -94,12 +115,16 @@ record Race(Lane baseline, Lane candidate, Lane again) {
     List<Duel> duels(Lane other) {
         List<Answer> ours = baseline.typical();
         List<Answer> theirs = other.typical();
-        return IntStream.range(0, ours.size()).mapToObj(i -> new Duel(i, ours.get(i), theirs.get(i))).filter(duel -> duel.baseline().tokens() > 0).toList();
+        return IntStream.range(0, ours.size())
+                .mapToObj(i -> new Duel(i, ours.get(i), theirs.get(i)))
+                .filter(duel -> duel.baseline().tokens() > 0)
+                .toList();
     }
 
     double score(Lane other) {
         List<Duel> duels = duels(other);
-        return Stats.median(Stats.of(duels, Duel::speedUp)) - FAILURE_PENALTY * Stats.mean(Stats.of(duels, duel -> duel.failed() ? 1 : 0));
+        return Stats.median(Stats.of(duels, Duel::speedUp))
+                - FAILURE_PENALTY * Stats.mean(Stats.of(duels, duel -> duel.failed() ? 1 : 0));
     }
 
     double spread() {
@@ -110,10 +135,13 @@ record Race(Lane baseline, Lane candidate, Lane again) {
     List<String> voided() {
         List<String> reasons = new ArrayList<>();
         if (Math.abs(score(again)) > MOST_DRIFT) {
-            reasons.add(Fmt.of("the second baseline scored %.3f against the first, beyond %s", score(again), Fmt.number(MOST_DRIFT)));
+            reasons.add(Fmt.of(
+                    "the second baseline scored %.3f against the first, beyond %s",
+                    score(again), Fmt.number(MOST_DRIFT)));
         }
         if (spread() > MOST_SPREAD) {
-            reasons.add(Fmt.of("the repetitions' p99 times spread by %.3f, above %s", spread(), Fmt.number(MOST_SPREAD)));
+            reasons.add(
+                    Fmt.of("the repetitions' p99 times spread by %.3f, above %s", spread(), Fmt.number(MOST_SPREAD)));
         }
         return reasons;
     }
@@ -121,8 +149,19 @@ record Race(Lane baseline, Lane candidate, Lane again) {
     /** The derived numbers of a race's record. A candidate that fails the quality check has no score. */
     Map<String, Object> result(Quality quality) {
         return new TreeMap<>(Map.of(
-                "score", quality.faults().isEmpty() ? score(candidate) : Double.NaN, "speed_score", score(candidate),
-                "failed_prompts", duels(candidate).stream().filter(Duel::failed).count(), "baseline_drift", score(again),
-                "spread", spread(), "void", !voided().isEmpty(), "quality", quality.label()));
+                "score",
+                quality.faults().isEmpty() ? score(candidate) : Double.NaN,
+                "speed_score",
+                score(candidate),
+                "failed_prompts",
+                duels(candidate).stream().filter(Duel::failed).count(),
+                "baseline_drift",
+                score(again),
+                "spread",
+                spread(),
+                "void",
+                !voided().isEmpty(),
+                "quality",
+                quality.label()));
     }
 }

@@ -1,32 +1,33 @@
 package repro.suite.pareton;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import repro.client.Arrivals;
-import repro.run.Bench;
-import repro.client.Completion;
-import java.util.concurrent.ConcurrentSkipListMap;
-import repro.engine.EngineSpec;
-import java.util.HashMap;
-import java.util.stream.IntStream;
-import repro.base.Json;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import repro.base.Node;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.nio.file.Path;
-import repro.run.Plan;
-import repro.base.Progress;
-import repro.run.Provenance;
-import repro.client.Request;
-import repro.base.Sha256;
-import repro.run.Station;
-import repro.engine.TextApi;
-import repro.client.Traffic;
-import repro.run.Unit;
-import repro.run.UnitLog;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.stream.IntStream;
+import repro.base.Json;
+import repro.base.Node;
+import repro.base.Progress;
+import repro.base.Sha256;
+import repro.client.Arrivals;
+import repro.client.Completion;
+import repro.client.Request;
+import repro.client.Traffic;
+import repro.engine.EngineSpec;
+import repro.engine.TextApi;
+import repro.run.Bench;
+import repro.run.Plan;
+import repro.run.Provenance;
+import repro.run.Station;
+import repro.run.Unit;
+import repro.run.UnitLog;
 
 /** Runs a round as the contest does. Engines that we launch take turns, so that they never share the machine. */
 final class RaceReplay {
@@ -48,9 +49,16 @@ final class RaceReplay {
 
     static List<Unit> units(Plan plan) {
         int prompts = plan.work().get("prompts").list().size();
-        double traceS = (plan.engine().builtin() ? prompts : 4.0) * plan.work().get("max_tokens").number() / ASSUMED_TOKENS_PER_S;
+        double traceS = (plan.engine().builtin() ? prompts : 4.0)
+                * plan.work().get("max_tokens").number()
+                / ASSUMED_TOKENS_PER_S;
         return IntStream.rangeClosed(1, plan.work().get("repeats").integer())
-                .mapToObj(n -> new Unit("race " + n, "race " + n, Race.LANES.size() * (REPETITIONS + 1) * traceS, prompts, bench -> new RaceReplay(bench).round()))
+                .mapToObj(n -> new Unit(
+                        "race " + n,
+                        "race " + n,
+                        Race.LANES.size() * (REPETITIONS + 1) * traceS,
+                        prompts,
+                        bench -> new RaceReplay(bench).round()))
                 .toList();
     }
 
@@ -76,8 +84,17 @@ final class RaceReplay {
             try (Station station = bench.open(lane.equals("candidate") ? candidate : baseline)) {
                 turn(lane, station);
                 if (lane.equals(Race.LANES.getLast())) {
-                    bench.log("quality", Json.object().set("logprobs",
-                            Quality.measure(station.engine(), prompts, texts("baseline"), texts("candidate"), bench.plan().requestLimitS())));
+                    bench.log(
+                            "quality",
+                            Json.object()
+                                    .set(
+                                            "logprobs",
+                                            Quality.measure(
+                                                    station.engine(),
+                                                    prompts,
+                                                    texts("baseline"),
+                                                    texts("candidate"),
+                                                    bench.plan().requestLimitS())));
                 }
                 station.engine().checkAlive();
             }
@@ -86,46 +103,72 @@ final class RaceReplay {
 
     private void turn(String lane, Station station) {
         TextApi api = station.text(TextApi.Route.COMPLETIONS);
-        List<Request> requests = prompts.stream().map(prompt -> api.request(prompt, work.get("max_tokens").integer(), Json.object().put("seed", 0))).toList();
+        List<Request> requests = prompts.stream()
+                .map(prompt -> api.request(
+                        prompt, work.get("max_tokens").integer(), Json.object().put("seed", 0)))
+                .toList();
         int warmUps = station.engine().build().startsWith("sglang") ? 2 : 1;
         IntStream.range(0, warmUps).forEach(_ -> trace(station, requests, lane + " warm-up"));
         ArrayNode repetitions = lanes.computeIfAbsent(lane, _ -> Json.MAPPER.createArrayNode());
-        bench.measure(lane, station, () -> IntStream.rangeClosed(1, REPETITIONS).forEach(n -> repetitions.add(trace(station, requests, lane + " repetition " + n))));
+        bench.measure(
+                lane,
+                station,
+                () -> IntStream.rangeClosed(1, REPETITIONS)
+                        .forEach(n -> repetitions.add(trace(station, requests, lane + " repetition " + n))));
         bench.log("lane", Json.object().put("lane", lane).set("repetitions", repetitions));
     }
 
     private JsonNode trace(Station station, List<Request> requests, String what) {
         Map<Integer, ObjectNode> answers = new ConcurrentSkipListMap<>();
-        Traffic traffic = new Traffic(station.engine().client(), requests::get, (index, completion) -> answers.put(index, answer(completion)), () -> {
-            station.engine().checkAlive();
-            bench.status("%s, %d of %d answered", what, answers.size(), requests.size());
-        });
+        Traffic traffic = new Traffic(
+                station.engine().client(),
+                requests::get,
+                (index, completion) -> answers.put(index, answer(completion)),
+                () -> {
+                    station.engine().checkAlive();
+                    bench.status("%s, %d of %d answered", what, answers.size(), requests.size());
+                });
         double startS = traffic.prepare(requests.size());
-        traffic.open(startS, Arrivals.evenly(requests.size(), GAP_S), startS + bench.plan().requestLimitS());
+        traffic.open(
+                startS,
+                Arrivals.evenly(requests.size(), GAP_S),
+                startS + bench.plan().requestLimitS());
         return Json.tree(answers.values());
     }
 
     private static ObjectNode answer(Completion completion) {
         // An engine's own count is believed only as far as its text could hold it: a byte a token, and the end token.
         int tokens = Math.min(completion.tokens(), completion.text().getBytes(UTF_8).length + 1);
-        ObjectNode answer = Json.object().put("tokens", tokens).put("e2e_s", completion.elapsedS()).put("late_ms", 1e3 * (completion.sentS() - completion.plannedS()));
-        answer.put("by_chunk", completion.timing() == Completion.Timing.CHUNKS).put("text", completion.text()).put("error", completion.error());
+        ObjectNode answer = Json.object()
+                .put("tokens", tokens)
+                .put("e2e_s", completion.elapsedS())
+                .put("late_ms", 1e3 * (completion.sentS() - completion.plannedS()));
+        answer.put("by_chunk", completion.timing() == Completion.Timing.CHUNKS)
+                .put("text", completion.text())
+                .put("error", completion.error());
         return answer.set("token_offsets_s", Json.tree(completion.tokenOffsetsS()));
     }
 
     private List<String> texts(String lane) {
-        return Race.Lane.of(new Node(lane, "", requireNonNull(lanes.get(lane))), prompts.size()).typical().stream().map(Race.Answer::text).toList();
+        return Race.Lane.of(new Node(lane, "", requireNonNull(lanes.get(lane))), prompts.size()).typical().stream()
+                .map(Race.Answer::text)
+                .toList();
     }
 
     static ObjectNode fold(Plan plan, UnitLog log) {
-        ObjectNode record = Json.object().put("format", Race.FORMAT).put("max_tokens", plan.work().get("max_tokens").integer());
+        ObjectNode record = Json.object()
+                .put("format", Race.FORMAT)
+                .put("max_tokens", plan.work().get("max_tokens").integer());
         Node patch = plan.work().get("patch");
         if (patch.present()) {
-            record.put("patch_hash", "sha256:" + Sha256.of(patch.get("text").text())).put("commit", patch.get("commit").text());
+            record.put("patch_hash", "sha256:" + Sha256.of(patch.get("text").text()))
+                    .put("commit", patch.get("commit").text());
         }
         ObjectNode result = record.putObject("result");
         record.set("prompts", plan.work().get("prompts").json());
-        log.rows("lane").forEach(row -> record.withObjectProperty("lanes").set(row.get("lane").text(), row.get("repetitions").json()));
+        log.rows("lane")
+                .forEach(row -> record.withObjectProperty("lanes")
+                        .set(row.get("lane").text(), row.get("repetitions").json()));
         record.set("logprobs", log.row("quality").get("logprobs").json());
         Node root = new Node("the journal", "", record);
         result.setAll((ObjectNode) Json.tree(Race.of(root).result(Quality.of(root.get("logprobs")))));

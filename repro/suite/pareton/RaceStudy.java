@@ -1,29 +1,28 @@
 package repro.suite.pareton;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import repro.analysis.Claim;
 import repro.analysis.Claims;
 import repro.analysis.Columns;
-import repro.report.Figure;
-import repro.report.Finding;
-import repro.base.Fmt;
-import com.fasterxml.jackson.databind.JsonNode;
 import repro.analysis.Lateness;
-import java.util.List;
-import repro.study.LiveNotes;
-import java.util.Map;
-import repro.base.Node;
-import java.util.Optional;
-import repro.report.Plot;
 import repro.analysis.Quantity;
 import repro.analysis.Stats;
-import java.util.stream.Stream;
+import repro.base.Fmt;
+import repro.base.Node;
+import repro.report.Figure;
+import repro.report.Finding;
+import repro.report.Plot;
+import repro.study.LiveNotes;
 import repro.study.Study;
-import tech.tablesaw.api.Table;
 import repro.study.Warning;
-
 import repro.suite.pareton.Race.Answer;
 import repro.suite.pareton.Race.Duel;
+import tech.tablesaw.api.Table;
 
 /** The record of a race that repro ran. Its token times are kept, so its score is recomputed. */
 final class RaceStudy implements Study {
@@ -39,7 +38,10 @@ final class RaceStudy implements Study {
         quality = Quality.of(root.get("logprobs"));
         duels = race.duels(race.candidate());
         Claims checks = new Claims();
-        checks.recomputed(root.get("result"), race.result(quality), "by the contest's rules, from the token times and log-probabilities");
+        checks.recomputed(
+                root.get("result"),
+                race.result(quality),
+                "by the contest's rules, from the token times and log-probabilities");
         claims = checks.list();
     }
 
@@ -60,15 +62,24 @@ final class RaceStudy implements Study {
             return "The baseline answered no prompt, so there is no score. " + claimsSentence();
         }
         return (quality.faults().isEmpty()
-                        ? Fmt.of("The candidate scores %.4f (%s%s): %s. ", score, quality.label(), race.voided().isEmpty() ? "" : "; the round is void", Score.meaning(score))
-                        : Fmt.of("The candidate is disqualified for its text; on speed alone it would score %.4f. ", score))
+                        ? Fmt.of(
+                                "The candidate scores %.4f (%s%s): %s. ",
+                                score,
+                                quality.label(),
+                                race.voided().isEmpty() ? "" : "; the round is void",
+                                Score.meaning(score))
+                        : Fmt.of(
+                                "The candidate is disqualified for its text; on speed alone it would score %.4f. ",
+                                score))
                 + claimsSentence();
     }
 
     @Override
     public Map<String, Object> headline() {
         Map<String, Object> headline = race.result(quality);
-        Optional.of(root.get("patch_hash")).filter(Node::present).ifPresent(hash -> headline.put("patch_hash", hash.text()));
+        Optional.of(root.get("patch_hash"))
+                .filter(Node::present)
+                .ifPresent(hash -> headline.put("patch_hash", hash.text()));
         return headline;
     }
 
@@ -77,31 +88,67 @@ final class RaceStudy implements Study {
         List<Finding> findings = new ArrayList<>();
         long failed = duels.stream().filter(Duel::failed).count();
         if (failed > 0) {
-            findings.add(Finding.of("Short or missing answers earn nothing",
+            findings.add(Finding.of(
+                    "Short or missing answers earn nothing",
                     "On %d of %d prompts the candidate gave under 90%% of the baseline's tokens. Each counts as no speed-up, and together they cost %.3f.",
-                    failed, duels.size(), 0.1 * failed / duels.size()));
+                    failed,
+                    duels.size(),
+                    0.1 * failed / duels.size()));
         }
-        findings.add(!quality.checked()
-                ? new Finding("Quality unchecked", "The baseline engine cannot score text, so fast nonsense would pass. vLLM can, through echo and logprobs.")
-                : Finding.of(quality.faults().isEmpty() ? "The text passes" : "The text fails", "The baseline gives the candidate's tokens a mean log-probability of %.2f, and its own %.2f.%s",
-                        Stats.mean(quality.candidate()), Stats.mean(quality.baseline()), quality.faults().isEmpty() ? "" : " It fails because " + String.join("; ", quality.faults()) + "."));
-        findings.add(race.voided().isEmpty()
-                ? Finding.of("The round stands", "The second baseline scored %.3f against the first, and the repetitions spread by %.3f.", race.score(race.again()), race.spread())
-                : Finding.of("Warning: the round is void", "Because %s. Race on a quieter machine.", String.join(", and ", race.voided())));
+        findings.add(
+                !quality.checked()
+                        ? new Finding(
+                                "Quality unchecked",
+                                "The baseline engine cannot score text, so fast nonsense would pass. vLLM can, through echo and logprobs.")
+                        : Finding.of(
+                                quality.faults().isEmpty() ? "The text passes" : "The text fails",
+                                "The baseline gives the candidate's tokens a mean log-probability of %.2f, and its own %.2f.%s",
+                                Stats.mean(quality.candidate()),
+                                Stats.mean(quality.baseline()),
+                                quality.faults().isEmpty()
+                                        ? ""
+                                        : " It fails because " + String.join("; ", quality.faults()) + "."));
+        findings.add(
+                race.voided().isEmpty()
+                        ? Finding.of(
+                                "The round stands",
+                                "The second baseline scored %.3f against the first, and the repetitions spread by %.3f.",
+                                race.score(race.again()),
+                                race.spread())
+                        : Finding.of(
+                                "Warning: the round is void",
+                                "Because %s. Race on a quieter machine.",
+                                String.join(", and ", race.voided())));
         if (root.get("lanes").json().findValues("by_chunk").stream().anyMatch(JsonNode::booleanValue)) {
-            List<Answer> answers = Stream.of(race.baseline(), race.candidate()).flatMap(lane -> lane.all().stream()).toList();
-            findings.add(Warning.CHUNK_TIMING.with(answers.stream().mapToInt(a -> a.offsetsS().length).sum(), answers.stream().mapToInt(Answer::tokens).sum()));
+            List<Answer> answers = Stream.of(race.baseline(), race.candidate())
+                    .flatMap(lane -> lane.all().stream())
+                    .toList();
+            findings.add(Warning.CHUNK_TIMING.with(
+                    answers.stream().mapToInt(a -> a.offsetsS().length).sum(),
+                    answers.stream().mapToInt(Answer::tokens).sum()));
         }
         return findings;
     }
 
     @Override
     public List<Figure> figures() {
-        Plot plot = Plot.xy("Each prompt on both sides", "prompt (in the order sent)", "time to the last shared token (s)");
+        Plot plot =
+                Plot.xy("Each prompt on both sides", "prompt (in the order sent)", "time to the last shared token (s)");
         double[] order = duels.stream().mapToDouble(duel -> duel.prompt() + 1).toArray();
-        plot.points("baseline", order, duels.stream().mapToDouble(Duel::baselineS).toArray());
-        plot.points("candidate", order, duels.stream().mapToDouble(duel -> duel.failed() ? Double.NaN : duel.candidateS()).toArray());
-        plot.points("candidate, cut short", order, duels.stream().mapToDouble(duel -> duel.failed() ? duel.candidateS() : Double.NaN).toArray());
+        plot.points(
+                "baseline", order, duels.stream().mapToDouble(Duel::baselineS).toArray());
+        plot.points(
+                "candidate",
+                order,
+                duels.stream()
+                        .mapToDouble(duel -> duel.failed() ? Double.NaN : duel.candidateS())
+                        .toArray());
+        plot.points(
+                "candidate, cut short",
+                order,
+                duels.stream()
+                        .mapToDouble(duel -> duel.failed() ? duel.candidateS() : Double.NaN)
+                        .toArray());
         Figure prompts = plot.figure("race", "Each prompt is shown by its repetition with the median end-to-end time.");
         return duels.isEmpty() ? List.of() : List.of(prompts, Score.figure(race.score(race.candidate())));
     }
@@ -131,15 +178,26 @@ final class RaceStudy implements Study {
 
     @Override
     public Map<String, String> facts() {
-        return Map.of("workload: prompts", root.get("prompts").list().size() + " of repro's own, up to " + root.get("max_tokens").integer() + " tokens");
+        return Map.of(
+                "workload: prompts",
+                root.get("prompts").list().size() + " of repro's own, up to "
+                        + root.get("max_tokens").integer() + " tokens");
     }
 
     @Override
     public List<String> invalid() {
         List<String> reasons = new ArrayList<>();
-        Stream.of(race.baseline(), race.again()).flatMap(lane -> lane.all().stream()).filter(answer -> !answer.error().isEmpty()).findFirst()
+        Stream.of(race.baseline(), race.again())
+                .flatMap(lane -> lane.all().stream())
+                .filter(answer -> !answer.error().isEmpty())
+                .findFirst()
                 .ifPresent(answer -> reasons.add("a request to the baseline failed: " + answer.error()));
-        Lateness.fault(Stats.of(Stream.of(race.baseline(), race.candidate(), race.again()).flatMap(lane -> lane.all().stream()).toList(), Answer::lateMs)).ifPresent(reasons::add);
+        Lateness.fault(Stats.of(
+                        Stream.of(race.baseline(), race.candidate(), race.again())
+                                .flatMap(lane -> lane.all().stream())
+                                .toList(),
+                        Answer::lateMs))
+                .ifPresent(reasons::add);
         if (duels.isEmpty()) {
             reasons.add("the baseline answered no prompt");
         }
@@ -156,7 +214,8 @@ final class RaceStudy implements Study {
 
     @Override
     public double ttftMs(String unit) {
-        return Stats.median(Stats.of(race.baseline().all(), answer -> answer.tokens() > 0 ? 1e3 * answer.toToken(1) : Double.NaN));
+        return Stats.median(
+                Stats.of(race.baseline().all(), answer -> answer.tokens() > 0 ? 1e3 * answer.toToken(1) : Double.NaN));
     }
 
     @Override

@@ -1,22 +1,22 @@
 package repro.suite.tts;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.Arrays;
-import repro.client.Client;
-import repro.base.Clock;
 import java.util.Comparator;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
-import repro.engine.Engine;
-import repro.client.Exchange;
-import repro.base.Json;
 import java.util.List;
 import java.util.Map;
-import repro.base.Node;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.OptionalInt;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import repro.base.Clock;
+import repro.base.Json;
+import repro.base.Node;
+import repro.client.Client;
+import repro.client.Exchange;
 import repro.client.Request;
 import repro.client.Speech;
+import repro.engine.Engine;
 
 /** OpenAI's /v1/audio/speech: a request for each job. It has no setting for jobs at once, so the client keeps to that. */
 final class HttpProtocol implements Protocol {
@@ -40,7 +40,9 @@ final class HttpProtocol implements Protocol {
         this.limitS = limitS;
         Exchange warmUp = engine.client().call(request("One moment, please.", "wav"), limitS);
         int chosen = work.get("sample_rate").integer();
-        knownRate = chosen > 0 ? OptionalInt.of(chosen) : warmUp.failure().isEmpty() ? Speech.of(warmUp).sampleRate() : OptionalInt.empty();
+        knownRate = chosen > 0
+                ? OptionalInt.of(chosen)
+                : warmUp.failure().isEmpty() ? Speech.of(warmUp).sampleRate() : OptionalInt.empty();
     }
 
     @Override
@@ -63,7 +65,13 @@ final class HttpProtocol implements Protocol {
         }
         List<Speech> answers = jobs.stream().map(job -> speech(job.join())).toList();
         for (int job = 0; job < JOBS; job++) {
-            add(take, "" + job, answers.get(job), job == 0 ? answers.getFirst().sentS() : firstAudioS.getNow(answers.get(job).sentS()));
+            add(
+                    take,
+                    "" + job,
+                    answers.get(job),
+                    job == 0
+                            ? answers.getFirst().sentS()
+                            : firstAudioS.getNow(answers.get(job).sentS()));
         }
         take.events.sort(Comparator.comparingDouble(event -> event.get("at_ms").asDouble()));
         return take;
@@ -76,10 +84,22 @@ final class HttpProtocol implements Protocol {
         int from = 0;
         for (Speech.Arrival arrival : speech.arrivals()) {
             take.audio(id, Arrays.copyOfRange(speech.samples(), from, from + arrival.samples()));
-            take.event(Json.object().put("event", "audio_chunk").put("id", id).put("sample_rate", take.sampleRate).put("channels", 1), speech.sentS() + arrival.offsetS());
+            take.event(
+                    Json.object()
+                            .put("event", "audio_chunk")
+                            .put("id", id)
+                            .put("sample_rate", take.sampleRate)
+                            .put("channels", 1),
+                    speech.sentS() + arrival.offsetS());
             from += arrival.samples();
         }
-        take.event(Json.object().put("event", "job_done").put("id", id).put("cancelled", false).put("samples", from), speech.doneS());
+        take.event(
+                Json.object()
+                        .put("event", "job_done")
+                        .put("id", id)
+                        .put("cancelled", false)
+                        .put("samples", from),
+                speech.doneS());
     }
 
     private Speech speech(Exchange exchange) {
@@ -90,7 +110,8 @@ final class HttpProtocol implements Protocol {
     }
 
     private CompletableFuture<Exchange> send(int job, Consumer<Exchange> onBytes) {
-        return engine.client().send(request(TEXTS.get(job), work.get("format").text()), Client.NOW, Clock.now() + limitS, onBytes);
+        return engine.client()
+                .send(request(TEXTS.get(job), work.get("format").text()), Client.NOW, Clock.now() + limitS, onBytes);
     }
 
     private Request request(String text, String format) {

@@ -1,9 +1,9 @@
 package repro.suite.tts;
 
-import java.util.stream.DoubleStream;
 import java.util.List;
-import repro.base.Node;
+import java.util.stream.DoubleStream;
 import repro.analysis.Stats;
+import repro.base.Node;
 
 /**
  * One text to be spoken. Times are milliseconds on the client's clock; NaN where the server does not say.
@@ -11,7 +11,8 @@ import repro.analysis.Stats;
  * @param startedMs when its prefill ended
  * @param done its job_done event
  */
-record Job(int trial, String id, double submittedMs, double startedMs, double prefillMs, List<Piece> chunks, Node done) {
+record Job(
+        int trial, String id, double submittedMs, double startedMs, double prefillMs, List<Piece> chunks, Node done) {
     /** A chunk of audio: when it came, and how long it plays. */
     record Piece(double atMs, double audioMs) {}
 

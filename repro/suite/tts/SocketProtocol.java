@@ -1,29 +1,32 @@
 package repro.suite.tts;
 
-import java.util.Base64;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import repro.base.Clock;
-import repro.engine.Engine;
-import repro.base.Failure;
 import java.nio.FloatBuffer;
-import repro.base.Fmt;
-import java.util.stream.IntStream;
-import repro.base.Json;
-import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Base64;
 import java.util.List;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.stream.IntStream;
+import repro.base.Clock;
+import repro.base.Failure;
+import repro.base.Fmt;
+import repro.base.Json;
 import repro.client.Rehearsal;
 import repro.client.Request;
 import repro.client.TextSocket;
-import static java.util.Objects.requireNonNull;
+import repro.engine.Engine;
 
 /** The publisher's own protocol: JSON over the WebSocket /api/live-speech. */
 final class SocketProtocol implements Protocol {
     private static final int FRAMES = 18;
     /** Any short sentence will do, since each is cut at 18 frames. */
     private static final List<String> SENTENCES = List.of(
-            "Heute weht ein kühler Wind vom Meer.", "Am Abend zünden wir im Garten Laternen an.", "Der Zug nach Süden fährt morgen etwas später ab.");
+            "Heute weht ein kühler Wind vom Meer.",
+            "Am Abend zünden wir im Garten Laternen an.",
+            "Der Zug nach Süden fährt morgen etwas später ab.");
 
     private final Engine engine;
     private final double limitS;
@@ -35,7 +38,8 @@ final class SocketProtocol implements Protocol {
     }
 
     static boolean spokenBy(Engine engine) {
-        return engine.endpoint().base().getScheme().startsWith("ws") || state(engine).has("busy");
+        return engine.endpoint().base().getScheme().startsWith("ws")
+                || state(engine).has("busy");
     }
 
     /** The server takes one session at a time, and is still busy for a moment after the last. It also loads after it listens. */
@@ -43,7 +47,8 @@ final class SocketProtocol implements Protocol {
         boolean idle = Clock.await(patienceS, () -> {
             engine.checkAlive();
             JsonNode state = state(engine);
-            return !state.path("busy").asBoolean() && state.path("phase").asText("ready").equals("ready");
+            return !state.path("busy").asBoolean()
+                    && state.path("phase").asText("ready").equals("ready");
         });
         if (!idle) {
             throw engine.failure("the speech server is still busy or loading after " + Fmt.duration(patienceS));
@@ -57,8 +62,15 @@ final class SocketProtocol implements Protocol {
             double startS = Clock.now();
             Take take = new Take(startS);
             socket.connect();
-            socket.send(Json.object().put("type", "start").put("model", "small_rl").put("voice_profile", "emolia_c1699").put("temperature", 0)
-                    .put("guidance", 2).put("seed", 777).put("max_active", maxActive).put("batch_decode", batchDecode));
+            socket.send(Json.object()
+                    .put("type", "start")
+                    .put("model", "small_rl")
+                    .put("voice_profile", "emolia_c1699")
+                    .put("temperature", 0)
+                    .put("guidance", 2)
+                    .put("seed", 777)
+                    .put("max_active", maxActive)
+                    .put("batch_decode", batchDecode));
             String kind = "";
             while (!kind.equals("session_done")) {
                 TextSocket.Message message = socket.next(startS + limitS - Clock.now());
@@ -73,7 +85,8 @@ final class SocketProtocol implements Protocol {
 
     private static void handle(String kind, TextSocket.Message message, TextSocket socket, Take take) {
         if (kind.equals("error") || kind.equals("unavailable") || !(message.json() instanceof ObjectNode event)) {
-            throw Failure.run("the speech server refused: %s", Fmt.line(message.json().toString()));
+            throw Failure.run(
+                    "the speech server refused: %s", Fmt.line(message.json().toString()));
         }
         if (kind.equals("ready")) {
             submit(0, socket, take);
@@ -92,14 +105,24 @@ final class SocketProtocol implements Protocol {
 
     private static void submit(int job, TextSocket socket, Take take) {
         take.submittedMs.put("" + job, take.ms(Clock.now()));
-        socket.send(Json.object().put("type", "submit").put("id", "" + job).put("order", job)
-                .put("message", "GENERAL: A calm, friendly voice.\nSCRIPT:\n(calm, warm) " + SENTENCES.get(job)).put("language", "de").put("seconds", 3)
-                .put("first", Trial.FIRST_FRAMES).put("chunk", Trial.CHUNK_FRAMES).put("max_frames", FRAMES).put("align", false));
+        socket.send(Json.object()
+                .put("type", "submit")
+                .put("id", "" + job)
+                .put("order", job)
+                .put("message", "GENERAL: A calm, friendly voice.\nSCRIPT:\n(calm, warm) " + SENTENCES.get(job))
+                .put("language", "de")
+                .put("seconds", 3)
+                .put("first", Trial.FIRST_FRAMES)
+                .put("chunk", Trial.CHUNK_FRAMES)
+                .put("max_frames", FRAMES)
+                .put("align", false));
     }
 
     private static float[] decode(String base64) {
         try {
-            FloatBuffer floats = ByteBuffer.wrap(Base64.getDecoder().decode(base64)).order(ByteOrder.LITTLE_ENDIAN).asFloatBuffer();
+            FloatBuffer floats = ByteBuffer.wrap(Base64.getDecoder().decode(base64))
+                    .order(ByteOrder.LITTLE_ENDIAN)
+                    .asFloatBuffer();
             float[] samples = new float[floats.remaining()];
             floats.get(samples);
             return samples;

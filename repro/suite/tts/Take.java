@@ -1,9 +1,9 @@
 package repro.suite.tts;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.TreeMap;
 
 /** What one live trial brought: the events as the publisher keeps them, and the audio. */
@@ -36,10 +36,13 @@ final class Take {
     }
 
     float[] wave(String job) {
-        return com.google.common.primitives.Floats.concat(chunks.getOrDefault(job, List.of()).toArray(float[][]::new));
+        return com.google.common.primitives.Floats.concat(
+                chunks.getOrDefault(job, List.of()).toArray(float[][]::new));
     }
 
     List<Integer> chunkSamples(String job) {
-        return chunks.getOrDefault(job, List.of()).stream().map(chunk -> chunk.length).toList();
+        return chunks.getOrDefault(job, List.of()).stream()
+                .map(chunk -> chunk.length)
+                .toList();
     }
 }

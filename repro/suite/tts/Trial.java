@@ -5,11 +5,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Deque;
-import java.util.stream.IntStream;
 import java.util.List;
-import repro.base.Node;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
+import repro.base.Node;
 
 /** One session of jobs. {@code performance} is the server's own account, which only the publisher's server gives. */
 record Trial(int index, Node node, List<Job> jobs, Node performance) {
@@ -25,11 +25,14 @@ record Trial(int index, Node node, List<Job> jobs, Node performance) {
     static List<Trial> all(Node root) {
         List<Node> nodes = root.get("trials").list();
         root.get("trials").require(!nodes.isEmpty(), "a list with at least one trial");
-        return IntStream.range(0, nodes.size()).mapToObj(i -> of(i, nodes.get(i), root.at("/repro/trials").get(i))).toList();
+        return IntStream.range(0, nodes.size())
+                .mapToObj(i -> of(i, nodes.get(i), root.at("/repro/trials").get(i)))
+                .toList();
     }
 
     private static Trial of(int index, Node node, Node live) {
-        Node performance = events(node, "session_done").stream().findFirst().orElse(node).get("performance");
+        Node performance =
+                events(node, "session_done").stream().findFirst().orElse(node).get("performance");
         List<Node> started = events(node, "job_started");
         List<Node> chunks = events(node, "audio_chunk");
         List<Node> done = events(node, "job_done");
@@ -40,10 +43,22 @@ record Trial(int index, Node node, List<Job> jobs, Node performance) {
             int order = started.stream().map(Trial::id).toList().indexOf(id);
             // The pilot submits its first job on "ready", and the others on the first audio.
             List<Node> cue = jobs.isEmpty() ? events(node, "ready") : chunks;
-            double submittedMs = live.present() ? live.get("submitted_ms").get(id).number() : cue.isEmpty() ? 0 : cue.getFirst().get("at_ms").number();
-            jobs.add(new Job(index, id, submittedMs, order < 0 ? Double.NaN : started.get(order).get("at_ms").number(),
+            double submittedMs = live.present()
+                    ? live.get("submitted_ms").get(id).number()
+                    : cue.isEmpty() ? 0 : cue.getFirst().get("at_ms").number();
+            jobs.add(new Job(
+                    index,
+                    id,
+                    submittedMs,
+                    order < 0 ? Double.NaN : started.get(order).get("at_ms").number(),
                     performance.get("prefill_ms").get(order).numberOrNaN(),
-                    pieces(chunks.stream().filter(chunk -> id(chunk).equals(id)).toList(), end, live.get("chunk_samples").get(id)), end));
+                    pieces(
+                            chunks.stream()
+                                    .filter(chunk -> id(chunk).equals(id))
+                                    .toList(),
+                            end,
+                            live.get("chunk_samples").get(id)),
+                    end));
         }
         return new Trial(index, node, jobs, performance);
     }
@@ -53,7 +68,9 @@ record Trial(int index, Node node, List<Job> jobs, Node performance) {
         List<Job.Piece> pieces = new ArrayList<>();
         double left = done.get("samples").number();
         for (int i = 0; i < chunks.size(); i++) {
-            double planned = i == chunks.size() - 1 ? left : Math.min(left, FRAME_SAMPLES * (i == 0 ? FIRST_FRAMES : CHUNK_FRAMES));
+            double planned = i == chunks.size() - 1
+                    ? left
+                    : Math.min(left, FRAME_SAMPLES * (i == 0 ? FIRST_FRAMES : CHUNK_FRAMES));
             double samples = counted.present() ? counted.get(i).number() : planned;
             Node rate = chunks.get(i).get("sample_rate");
             rate.require(rate.number() > 0, "above 0");
@@ -64,7 +81,9 @@ record Trial(int index, Node node, List<Job> jobs, Node performance) {
     }
 
     static List<Node> events(Node trial, String kind) {
-        return trial.get("events").list().stream().filter(event -> event.get("event").text().equals(kind)).toList();
+        return trial.get("events").list().stream()
+                .filter(event -> event.get("event").text().equals(kind))
+                .toList();
     }
 
     private static String id(Node event) {
@@ -84,14 +103,19 @@ record Trial(int index, Node node, List<Job> jobs, Node performance) {
     }
 
     String label() {
-        return "trial " + index + ": " + maxActive() + " at once" + (batched() && performance.present() ? ", batched" : "");
+        return "trial " + index + ": " + maxActive() + " at once"
+                + (batched() && performance.present() ? ", batched" : "");
     }
 
     /** The server's steps. Laid end to end around the prefills, those during which a chunk left ran the codec. */
     List<Step> steps() {
         double[] lengths = performance.get("frame_ms").numbersOrNaN();
-        double[] chunksMs = jobs.stream().flatMap(job -> job.chunks().stream()).mapToDouble(chunk -> chunk.atMs() - INSIDE_CODEC_MS).toArray();
-        Deque<Job> waiting = new ArrayDeque<>(jobs.stream().sorted(Comparator.comparingDouble(Job::startedMs)).toList());
+        double[] chunksMs = jobs.stream()
+                .flatMap(job -> job.chunks().stream())
+                .mapToDouble(chunk -> chunk.atMs() - INSIDE_CODEC_MS)
+                .toArray();
+        Deque<Job> waiting = new ArrayDeque<>(
+                jobs.stream().sorted(Comparator.comparingDouble(Job::startedMs)).toList());
         List<Step> steps = new ArrayList<>();
         double nowMs = waiting.getFirst().prefillFromMs();
         for (double length : lengths) {
@@ -99,7 +123,11 @@ record Trial(int index, Node node, List<Job> jobs, Node performance) {
                 nowMs = waiting.removeFirst().startedMs();
             }
             double fromMs = nowMs;
-            steps.add(new Step(index, steps.size() + 1, length, Arrays.stream(chunksMs).anyMatch(at -> at > fromMs && at <= fromMs + length)));
+            steps.add(new Step(
+                    index,
+                    steps.size() + 1,
+                    length,
+                    Arrays.stream(chunksMs).anyMatch(at -> at > fromMs && at <= fromMs + length)));
             nowMs += length;
         }
         return steps;

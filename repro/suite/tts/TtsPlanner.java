@@ -1,21 +1,30 @@
 package repro.suite.tts;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import picocli.CommandLine.Option;
 import repro.base.Failure;
 import repro.base.Json;
-import java.util.List;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import picocli.CommandLine.Option;
 import repro.suite.Planner;
 
 /** The options of tts-pilot. */
 final class TtsPlanner implements Planner {
-    @Option(names = "--audio-format", paramLabel = "pcm|wav|sse", description = "What to ask /v1/audio/speech for (default: pcm).")
+    @Option(
+            names = "--audio-format",
+            paramLabel = "pcm|wav|sse",
+            description = "What to ask /v1/audio/speech for (default: pcm).")
     private String format = "pcm";
 
-    @Option(names = "--voice", paramLabel = "NAME", description = "The voice to ask /v1/audio/speech for (default: the server's).")
+    @Option(
+            names = "--voice",
+            paramLabel = "NAME",
+            description = "The voice to ask /v1/audio/speech for (default: the server's).")
     private String voice = "";
 
-    @Option(names = "--sample-rate", paramLabel = "HZ", description = "The rate of raw PCM from a server that does not state it (default: 24000).")
+    @Option(
+            names = "--sample-rate",
+            paramLabel = "HZ",
+            description = "The rate of raw PCM from a server that does not state it (default: 24000).")
     private int sampleRate;
 
     @Override
@@ -27,10 +36,17 @@ final class TtsPlanner implements Planner {
             throw Failure.input("--sample-rate should be from 4000 to 384000");
         }
         if (choices.engine().recipe().isPresent() && !choices.engine().builtin()) {
-            throw Failure.input("repro starts %s for text only; for speech use --engine builtin, --engine-cmd or --url", choices.engine().name());
+            throw Failure.input(
+                    "repro starts %s for text only; for speech use --engine builtin, --engine-cmd or --url",
+                    choices.engine().name());
         }
         // The published pilot is a lone set of trials, so no number of repeats would give a verdict.
-        ObjectNode data = Json.object().put("format", format).put("voice", voice).put("sample_rate", sampleRate).put("repeats", choices.repeat().orElse(1));
-        return new Workload(List.of(choices.engine()), data, "4 trials of 3 jobs; the later two are sent on the first audio");
+        ObjectNode data = Json.object()
+                .put("format", format)
+                .put("voice", voice)
+                .put("sample_rate", sampleRate)
+                .put("repeats", choices.repeat().orElse(1));
+        return new Workload(
+                List.of(choices.engine()), data, "4 trials of 3 jobs; the later two are sent on the first audio");
     }
 }

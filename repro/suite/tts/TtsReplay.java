@@ -1,14 +1,14 @@
 package repro.suite.tts;
 
-import java.util.ArrayList;
-import repro.run.Bench;
-import repro.engine.Engine;
-import repro.base.Failure;
-import java.util.stream.IntStream;
-import repro.base.Json;
-import java.util.List;
-import repro.base.Node;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import repro.base.Failure;
+import repro.base.Json;
+import repro.base.Node;
+import repro.engine.Engine;
+import repro.run.Bench;
 import repro.run.Plan;
 import repro.run.Provenance;
 import repro.run.Station;
@@ -19,14 +19,20 @@ import repro.run.UnitLog;
 final class TtsReplay {
     private record Setting(int maxActive, boolean batchDecode) {}
 
-    private static final List<Setting> TRIALS = List.of(new Setting(1, false), new Setting(3, true), new Setting(3, false), new Setting(3, true));
+    private static final List<Setting> TRIALS =
+            List.of(new Setting(1, false), new Setting(3, true), new Setting(3, false), new Setting(3, true));
     private static final double ASSUMED_SECONDS = 15;
 
     private TtsReplay() {}
 
     static List<Unit> units(Plan plan) {
         return IntStream.rangeClosed(1, plan.work().get("repeats").integer())
-                .mapToObj(n -> new Unit("set " + n, "set " + n, ASSUMED_SECONDS, Protocol.JOBS, bench -> set(bench, n == 1 ? "" : "set-" + n + "-")))
+                .mapToObj(n -> new Unit(
+                        "set " + n,
+                        "set " + n,
+                        ASSUMED_SECONDS,
+                        Protocol.JOBS,
+                        bench -> set(bench, n == 1 ? "" : "set-" + n + "-")))
                 .toList();
     }
 
@@ -34,14 +40,19 @@ final class TtsReplay {
         Station station = bench.station();
         Protocol protocol = protocol(station.engine(), bench.plan());
         List<Take> takes = new ArrayList<>();
-        bench.measure("trials", station, () -> TRIALS.forEach(setting -> {
-            bench.status("trial %d", takes.size());
-            takes.add(protocol.trial(setting.maxActive(), setting.batchDecode()));
-        }));
+        bench.measure(
+                "trials",
+                station,
+                () -> TRIALS.forEach(setting -> {
+                    bench.status("trial %d", takes.size());
+                    takes.add(protocol.trial(setting.maxActive(), setting.batchDecode()));
+                }));
         for (int trial = 0; trial < takes.size(); trial++) {
             Take take = takes.get(trial);
             ObjectNode row = Json.object().put("sample_rate_assumed", take.rateAssumed);
-            ObjectNode published = row.putObject("published").put("max_active", TRIALS.get(trial).maxActive()).put("batch_decode", TRIALS.get(trial).batchDecode());
+            ObjectNode published = row.putObject("published")
+                    .put("max_active", TRIALS.get(trial).maxActive())
+                    .put("batch_decode", TRIALS.get(trial).batchDecode());
             published.put("temperature", 0).set("events", Json.tree(take.events));
             published.set("total_ms", take.events.getLast().get("at_ms"));
             ObjectNode extra = row.putObject("extra").set("submitted_ms", Json.tree(take.submittedMs));
@@ -57,7 +68,12 @@ final class TtsReplay {
                 extra.withObjectProperty("sha256").put(job, Waves.sha256(wave));
                 extra.withObjectProperty("chunk_samples").set(job, Json.tree(take.chunkSamples(job)));
                 if (trial > 0) {
-                    bench.log("comparison", Json.object().put("trial", trial).put("job", job).setAll(Waves.compare(takes.getFirst().wave(job), wave)));
+                    bench.log(
+                            "comparison",
+                            Json.object()
+                                    .put("trial", trial)
+                                    .put("job", job)
+                                    .setAll(Waves.compare(takes.getFirst().wave(job), wave)));
                 }
             }
             bench.log("trial", row);
@@ -75,12 +91,25 @@ final class TtsReplay {
 
     static ObjectNode fold(Plan plan, UnitLog log) {
         List<Node> trials = log.rows("trial");
-        ObjectNode record = Json.object().put("started", log.row("begin").get("started").text()).put("scope", "A rerun by repro. It measures timing, not speech quality.");
-        record.set("trials", Json.tree(trials.stream().map(row -> row.get("published").json()).toList()));
-        record.set("audio_comparisons", Json.tree(log.rows("comparison").stream().map(UnitLog::content).toList()));
+        ObjectNode record = Json.object()
+                .put("started", log.row("begin").get("started").text())
+                .put("scope", "A rerun by repro. It measures timing, not speech quality.");
+        record.set(
+                "trials",
+                Json.tree(
+                        trials.stream().map(row -> row.get("published").json()).toList()));
+        record.set(
+                "audio_comparisons",
+                Json.tree(log.rows("comparison").stream().map(UnitLog::content).toList()));
         Provenance.attach(record, plan, List.of(log))
-                .put("sample_rate_assumed", trials.getFirst().get("sample_rate_assumed").flag())
-                .set("trials", Json.tree(trials.stream().map(row -> row.get("extra").json()).toList()));
+                .put(
+                        "sample_rate_assumed",
+                        trials.getFirst().get("sample_rate_assumed").flag())
+                .set(
+                        "trials",
+                        Json.tree(trials.stream()
+                                .map(row -> row.get("extra").json())
+                                .toList()));
         return record;
     }
 }

@@ -1,14 +1,14 @@
 package repro.suite.tts;
 
-import java.util.List;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import repro.run.Plan;
-import repro.suite.Planner;
+import java.util.List;
 import repro.base.Source;
-import repro.study.Study;
-import repro.suite.Suite;
+import repro.run.Plan;
 import repro.run.Unit;
 import repro.run.UnitLog;
+import repro.study.Study;
+import repro.suite.Planner;
+import repro.suite.Suite;
 
 /** Four trials of three speech jobs: does decoding them together save time? */
 public final class TtsSuite implements Suite {

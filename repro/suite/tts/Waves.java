@@ -1,16 +1,16 @@
 package repro.suite.tts;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.ByteArrayInputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Path;
 import javax.sound.sampled.AudioFileFormat;
 import javax.sound.sampled.AudioFormat;
 import javax.sound.sampled.AudioInputStream;
 import javax.sound.sampled.AudioSystem;
-import java.io.ByteArrayInputStream;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import repro.base.Disk;
 import repro.base.Json;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.nio.file.Path;
 import repro.base.Sha256;
 
 /** Compares and saves audio. */
@@ -27,7 +27,10 @@ final class Waves {
             largest = Math.max(largest, difference);
             close &= difference <= TtsClaims.TOLERANCE + 1e-5 * Math.abs(b[i]);
         }
-        return Json.object().put("same_samples", sameLength).put("allclose_1e_4", close).set("max_abs_diff", Json.tree(largest));
+        return Json.object()
+                .put("same_samples", sameLength)
+                .put("allclose_1e_4", close)
+                .set("max_abs_diff", Json.tree(largest));
     }
 
     static String sha256(float[] samples) {
@@ -42,7 +45,8 @@ final class Waves {
         for (float sample : samples) {
             pcm.putShort((short) Math.clamp(Math.round(sample * 32768), Short.MIN_VALUE, Short.MAX_VALUE));
         }
-        AudioInputStream audio = new AudioInputStream(new ByteArrayInputStream(pcm.array()), new AudioFormat(rate, 16, 1, true, false), samples.length);
+        AudioInputStream audio = new AudioInputStream(
+                new ByteArrayInputStream(pcm.array()), new AudioFormat(rate, 16, 1, true, false), samples.length);
         Disk.replace(file, temporary -> AudioSystem.write(audio, AudioFileFormat.Type.WAVE, temporary.toFile()));
     }
 }
