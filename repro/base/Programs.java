@@ -1,6 +1,7 @@
 package repro.base;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import java.io.File;
 import java.io.IOException;
@@ -61,6 +62,14 @@ public final class Programs {
         command.addAll(options);
         command.addAll(List.of("-cp", classPath, mainClass));
         return command;
+    }
+
+    /** Our own class path, good from any folder. */
+    public static String classPath() {
+        return Pattern.compile(File.pathSeparator)
+                .splitAsStream(System.getProperty("java.class.path"))
+                .map(entry -> new File(entry).getAbsolutePath())
+                .collect(joining(File.pathSeparator));
     }
 
     public static Output run(double limitS, String... command) {

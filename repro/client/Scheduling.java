@@ -13,7 +13,7 @@ import repro.base.Failure;
 import repro.base.Progress;
 
 /** Tells the system's scheduler what the calling thread is for. Linux ignores Java's priorities, so there we ask it directly. */
-@SuppressWarnings("restricted")
+@SuppressWarnings({"restricted", "ThreadPriorityCheck"}) // only precision depends on it, never correctness
 final class Scheduling {
     private static final Map<String, Long> SCHED_SETATTR = Map.of("Linux amd64", 314L, "Linux aarch64", 274L);
     private static final int ATTRIBUTES_BYTES = 48;

@@ -17,10 +17,14 @@ public record Grid(List<Cell> header, List<List<Cell>> rows, int omitted) {
     public record Cell(String text, boolean numeric) {}
 
     public static Grid of(Table table) {
-        int shown = Math.min(MOST_ROWS, table.rowCount());
+        return of(table, MOST_ROWS);
+    }
+
+    public static Grid of(Table table, int mostRows) {
+        int shown = Math.min(mostRows, table.rowCount());
         return new Grid(
                 table.columns().stream()
-                        .map(column -> new Cell(column.name().replace('_', ' '), column instanceof NumericColumn))
+                        .map(column -> new Cell(column.name(), column instanceof NumericColumn))
                         .toList(),
                 IntStream.range(0, shown)
                         .mapToObj(row -> table.columns().stream()

@@ -3,7 +3,6 @@ package repro.run;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,7 +18,7 @@ public record BatchScript(Plan plan, List<Unit> units, Path folder) {
     private static final Pattern PARALLEL = Pattern.compile("(?:--tensor-parallel-size|--tp-size|--tp|-tp)[= ](\\d+)");
 
     public String text() {
-        List<String> task = new ArrayList<>(Programs.java(classPath(), "repro.cli.Main", jvmOptions()));
+        List<String> task = new ArrayList<>(Programs.java(Programs.classPath(), "repro.cli.Main", jvmOptions()));
         task.addAll(List.of("task", folder.toAbsolutePath().toString()));
         return Fmt.of(
                 """
@@ -78,17 +77,10 @@ public record BatchScript(Plan plan, List<Unit> units, Path folder) {
         return requireNonNullElse(plan.sbatch(), List.of());
     }
 
-    /** A task collects garbage as the command that submitted it does. */
+    /** A task compiles and collects garbage as the command that submitted it does. */
     private static List<String> jvmOptions() {
         return java.lang.management.ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
-                .filter(option -> option.matches("-XX:\\+Use\\w+GC|-Xm[ns].*"))
+                .filter(option -> option.matches("-XX:\\+Use\\w+GC|-XX:Tiered.*|-Xm[ns].*"))
                 .toList();
-    }
-
-    private static String classPath() {
-        return Pattern.compile(File.pathSeparator)
-                .splitAsStream(System.getProperty("java.class.path"))
-                .map(entry -> new File(entry).getAbsolutePath())
-                .collect(joining(File.pathSeparator));
     }
 }

@@ -1,9 +1,12 @@
 package repro.study;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import repro.base.Failure;
+import repro.report.Figure;
+import tech.tablesaw.api.Table;
 
 /**
  * What a command found.
@@ -25,6 +28,35 @@ public record Outcome(
             throw Failure.input("this command read and measured nothing");
         }
         return studies.getFirst();
+    }
+
+    /** Where its report went. */
+    public Path folder() {
+        return Path.of(json.path("out").asText());
+    }
+
+    /** The verdict, as --json gives it; empty if nothing was compared. */
+    public String verdict() {
+        return json.path("verdict").asText();
+    }
+
+    /** Each quantity on both sides of its comparison. */
+    public Table ratios() {
+        return compared().table();
+    }
+
+    /** The two set-ups of its comparison. */
+    public Table setups() {
+        return compared().setupTable();
+    }
+
+    /** The figures of its comparison. */
+    public List<Figure> figures() {
+        return compared().figures();
+    }
+
+    private Comparison compared() {
+        return comparison.orElseThrow(() -> Failure.input("this command compared nothing"));
     }
 
     @Override

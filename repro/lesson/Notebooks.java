@@ -1,0 +1,108 @@
+package repro.lesson;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import repro.base.Disk;
+import repro.base.Failure;
+import repro.base.Fmt;
+import repro.base.Source;
+import repro.engine.Engine;
+import repro.engine.EngineSpec;
+import repro.engine.Recipe;
+import repro.run.Provenance;
+
+/** The {@code notebooks} command. */
+@Command(
+        name = "notebooks",
+        mixinStandardHelpOptions = true,
+        version = "repro " + Provenance.VERSION,
+        description =
+                "Sets up JupyterLab in repro's cache and opens the lessons. A lesson that is already in the folder is never replaced.")
+public final class Notebooks implements Callable<Integer> {
+    static final List<String> LESSONS = List.of(
+            "1-tokens-a-second.ipynb",
+            "2-is-the-gpu-busy.ipynb",
+            "3-when-does-the-listener-hear-it.ipynb",
+            "4-did-the-patch-win.ipynb",
+            "5-run-it-yourself.ipynb",
+            "6-how-benchmarks-lie.ipynb");
+
+    @Option(names = "--prepare", description = "Fetch all that a class needs, engines and models too, and stop.")
+    private boolean prepare;
+
+    @Option(
+            names = "--check",
+            description = "Run every lesson and solution without a browser; fail on an error or a stale number.")
+    private boolean check;
+
+    @Option(
+            names = "--refresh",
+            description = "For authors: run the lessons in the folder, and save them with their new outputs.")
+    private boolean refresh;
+
+    @Option(names = "--dir", paramLabel = "DIR", description = "The lessons' folder (default: notebooks).")
+    private Path folder = Path.of("notebooks");
+
+    @Option(names = "--no-browser", description = "Print the address instead of opening it.")
+    private boolean noBrowser;
+
+    private Notebooks() {}
+
+    public static int execute(String... args) {
+        return new CommandLine(new Notebooks())
+                .setParameterExceptionHandler(
+                        (error, _) -> complain(Failure.input("%s (see 'notebooks --help')", error.getMessage())))
+                .setExecutionExceptionHandler((error, _, _) ->
+                        complain(error instanceof Failure failure ? failure : Failure.run("%s", Failure.cause(error))))
+                .execute(args);
+    }
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        Jupyter jupyter = Jupyter.install();
+        if (prepare || check || refresh) {
+            Stream.of("builtin", "builtin-speech")
+                    .forEach(name -> Engine.prepare(
+                            EngineSpec.recipe(name, Recipe.named(name).smallModel(), List.of())));
+        }
+        if (check || refresh) {
+            LessonCheck lessons = new LessonCheck(jupyter);
+            List<String> faults = LESSONS.stream()
+                    .flatMap(name -> (refresh ? lessons.refresh(folder.resolve(name)) : lessons.check(name)).stream())
+                    .toList();
+            faults.forEach(System.out::println);
+            System.out.println(
+                    faults.isEmpty()
+                            ? "All " + LESSONS.size() + " lessons ran."
+                            : Fmt.count(faults.size(), "fault") + ".");
+            return faults.isEmpty() ? 0 : 1;
+        }
+        handOut(folder);
+        if (prepare) {
+            System.out.println("Ready. The lessons in " + folder + " now run with no network.");
+            return 0;
+        }
+        return jupyter.open(folder, !noBrowser);
+    }
+
+    /** Copies in what the folder lacks. */
+    static void handOut(Path folder) {
+        Stream.concat(LESSONS.stream(), Stream.of("solutions.md"))
+                .filter(name -> !Files.exists(folder.resolve(name)))
+                .forEach(name -> Disk.write(
+                        folder.resolve(name),
+                        Source.bundled("notebooks/" + name).bytes()));
+    }
+
+    private static int complain(Failure failure) {
+        System.err.println("notebooks: " + failure.getMessage());
+        return failure.exitCode();
+    }
+}

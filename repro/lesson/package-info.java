@@ -1,0 +1,15 @@
+//SOURCES Exercise.java Expect.java Jupyter.java Lab.java LessonCheck.java Notebooks.java Show.java
+//FILES repro/lesson/requirements.txt=requirements.txt repro/lesson/startup.jsh=startup.jsh
+//FILES notebooks/1-tokens-a-second.ipynb=../../notebooks/1-tokens-a-second.ipynb
+//FILES notebooks/2-is-the-gpu-busy.ipynb=../../notebooks/2-is-the-gpu-busy.ipynb
+//FILES notebooks/3-when-does-the-listener-hear-it.ipynb=../../notebooks/3-when-does-the-listener-hear-it.ipynb
+//FILES notebooks/4-did-the-patch-win.ipynb=../../notebooks/4-did-the-patch-win.ipynb
+//FILES notebooks/5-run-it-yourself.ipynb=../../notebooks/5-run-it-yourself.ipynb
+//FILES notebooks/6-how-benchmarks-lie.ipynb=../../notebooks/6-how-benchmarks-lie.ipynb
+//FILES notebooks/solutions.md=../../notebooks/solutions.md
+
+/** The notebooks: setting up JupyterLab, checking the lessons, and the helpers that their cells use. */
+@NullMarked
+package repro.lesson;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,110 @@
+package repro;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.sun.net.httpserver.HttpServer;
+import com.sun.net.httpserver.SimpleFileServer;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+import repro.base.Fmt;
+import repro.base.Node;
+import repro.testing.Cli;
+import repro.testing.Given;
+
+/** The ways in that the README names, through JBang and with the built-in engine. */
+@Tag("installed")
+@EnabledOnOs({OS.LINUX, OS.MAC})
+class InstalledTest {
+    private static final Path JBANG = Path.of("jbang").toAbsolutePath();
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void theReadmesCommandsWork() {
+        List<String> commands = Given.text(Path.of("README.md"))
+                .lines()
+                .filter(line -> line.startsWith("./jbang repro@catalog"))
+                .map(line -> line.replaceFirst(" *#.*", ""))
+                .toList();
+        assertThat(commands).hasSizeGreaterThan(1).anyMatch(command -> command.endsWith("qwen-b70 --live --quick"));
+        for (String command : commands) {
+            Path out = folder.resolve("Größe " + commands.indexOf(command));
+            Cli cli = Cli.of(new ProcessBuilder("sh", "-c", command + " --out " + Fmt.shell(out.toString())))
+                    .exits(0);
+            if (command.contains("--live")) {
+                Node record = Given.json(out.resolve("record.json"));
+                assertThat(record.get("rows").list())
+                        .hasSize(12)
+                        .allMatch(row -> row.get("stream_token_id_count").integer() == 128
+                                && row.get("prompt_tokens").integer() >= 90
+                                && row.get("prompt_tokens").integer() <= 120);
+                assertThat(record.at("/realistic_final_gate/passed").flag()).isTrue();
+                assertThat(record.at("/rows/2/text").text()).containsIgnoringCase("bakery");
+            } else if (command.endsWith("qwen-b70")) {
+                assertThat(cli.out()).contains("95.385", "94.431", "no mismatch");
+            }
+        }
+    }
+
+    @Test
+    void aCatalogServedOverHttpWorksFromAnEmptyFolder() {
+        HttpServer server = SimpleFileServer.createFileServer(
+                new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
+                Path.of("").toAbsolutePath(),
+                SimpleFileServer.OutputLevel.NONE);
+        server.start();
+        try {
+            String url = "http://127.0.0.1:" + server.getAddress().getPort() + "/";
+            elsewhere(JBANG, "trust", "add", url);
+            elsewhere(JBANG, "catalog", "add", "--name", "catalog", url + "jbang-catalog.json");
+            assertThat(elsewhere(JBANG, "repro@catalog", "qwen-b70").out())
+                    .contains("95.385", "Report: runs/qwen-b70-");
+        } finally {
+            server.stop(0);
+        }
+    }
+
+    @Test
+    void anExportedJarCarriesItsRecordsAndItsEngines() {
+        Cli.of(new ProcessBuilder(
+                        JBANG.toString(),
+                        "export",
+                        "fatjar",
+                        "--output",
+                        folder.resolve("repro.jar").toString(),
+                        "repro@catalog"))
+                .exits(0);
+        Path java = Path.of(System.getProperty("java.home"), "bin", "java");
+        assertThat(elsewhere(java, "-jar", "repro.jar", "qwen-b70").out()).contains("95.385");
+        Cli speech = elsewhere(java, "-jar", "repro.jar", "tts-pilot", "--live", "--audio-format", "wav", "--json");
+        assertThat(speech.json().get("same_audio").flag()).isTrue();
+    }
+
+    @Test
+    void theLibraryExampleRuns() {
+        assertThat(Cli.of(new ProcessBuilder(JBANG.toString(), "docs/Example.java"))
+                        .exits(0)
+                        .out())
+                .contains("risk-register", "94.431");
+    }
+
+    /** With a JBang folder of its own, so that the user's catalogs and trust are left alone. */
+    private Cli elsewhere(Object... words) {
+        ProcessBuilder builder =
+                new ProcessBuilder(Stream.of(words).map(String::valueOf).toList()).directory(folder.toFile());
+        builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
+        if (words[0] == JBANG) {
+            builder.environment().put("JBANG_DIR", folder.resolve("jbang-home").toString());
+        }
+        return Cli.of(builder).exits(0);
+    }
+}

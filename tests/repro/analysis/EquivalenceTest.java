@@ -1,0 +1,83 @@
+package repro.analysis;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import java.util.List;
+import java.util.OptionalDouble;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import repro.analysis.Quantity.Faster;
+import repro.analysis.Quantity.Observation;
+
+class EquivalenceTest {
+    private static final OptionalDouble DEFAULT = OptionalDouble.empty();
+
+    @Test
+    void theIntervalIsWelchsOnTheLogarithms() {
+        Ratio ratio = Equivalence.test(runs(99, 100, 101), runs(99, 100, 101), OptionalDouble.of(0.05));
+        // t with 4 degrees of freedom is 2.776; each side's deviation is 1%.
+        assertThat(Math.log(ratio.high())).isCloseTo(2.776 * 0.01 * Math.sqrt(2.0 / 3), within(1e-4));
+        assertThat(ratio.verdict()).isEqualTo(Verdict.REPRODUCED);
+    }
+
+    @Test
+    void aFailureSaysWhichWay() {
+        assertThat(Equivalence.test(runs(99, 100, 101), runs(79, 80, 81), DEFAULT)
+                        .reason())
+                .startsWith("slower");
+        assertThat(Equivalence.test(runs(99, 100, 101), runs(129, 130, 131), DEFAULT)
+                        .reason())
+                .startsWith("faster");
+    }
+
+    @Test
+    void anInconclusiveOneSaysWhatWouldSettleIt() {
+        assertThat(Equivalence.test(runs(99.5, 100, 100.5), runs(96, 100, 104), DEFAULT)
+                        .reason())
+                .matches(".*about \\d more repeats? would settle it");
+        assertThat(Equivalence.test(runs(99.5, 100, 100.5), runs(94.5, 95, 95.5), DEFAULT)
+                        .reason())
+                .contains("no practical number");
+    }
+
+    @Test
+    void requestsWithinARunAreNoRepeats() {
+        Quantity oneRun = Quantity.of(
+                "rate",
+                "",
+                Faster.HIGHER,
+                IntStream.range(0, 1000)
+                        .mapToObj(i -> new Observation("run", "prompt " + i, 100))
+                        .toList());
+        assertThat(Equivalence.test(oneRun, oneRun, DEFAULT).verdict()).isEqualTo(Verdict.INCONCLUSIVE);
+    }
+
+    @Test
+    void onlyTheDefaultMarginWidens() {
+        assertThat(Equivalence.test(runs(98, 100, 102), runs(100), DEFAULT).basis())
+                .contains("widened to 13%");
+        assertThat(Equivalence.test(runs(98, 100, 102), runs(100), OptionalDouble.of(0.05))
+                        .margin())
+                .isEqualTo(0.05);
+    }
+
+    @Test
+    void oneFailedHeadlineDecidesAndAllMustPass() {
+        assertThat(Verdict.ofHeadlines(List.of(Verdict.REPRODUCED, Verdict.INCONCLUSIVE, Verdict.NOT_REPRODUCED)))
+                .isEqualTo(Verdict.NOT_REPRODUCED);
+        assertThat(Verdict.ofHeadlines(List.of(Verdict.REPRODUCED, Verdict.INCONCLUSIVE)))
+                .isEqualTo(Verdict.INCONCLUSIVE);
+        assertThat(Verdict.ofHeadlines(List.of())).isEqualTo(Verdict.INCONCLUSIVE);
+    }
+
+    private static Quantity runs(double... values) {
+        return Quantity.of(
+                "rate",
+                "",
+                Faster.HIGHER,
+                IntStream.range(0, values.length)
+                        .mapToObj(i -> new Observation("" + i, "", values[i]))
+                        .toList());
+    }
+}

@@ -1,0 +1,44 @@
+package repro.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.netty.buffer.Unpooled;
+
+/** An exchange on a fake clock. */
+final class Recorded {
+    final Exchange exchange = new Exchange();
+
+    Recorded(String contentType) {
+        exchange.status = 200;
+        exchange.contentType = contentType;
+    }
+
+    Recorded() {
+        this("text/event-stream");
+    }
+
+    Recorded bytes(int atMs, byte[] bytes) {
+        exchange.append(Unpooled.wrappedBuffer(bytes), atMs * 1_000_000L);
+        exchange.endedNs = atMs * 1_000_000L;
+        return this;
+    }
+
+    /** Single quotes stand for double ones. */
+    Recorded event(int atMs, String json) {
+        return bytes(atMs, ("data: " + json.replace('\'', '"') + "\n\n").getBytes(UTF_8));
+    }
+
+    Recorded delta(int atMs, String delta) {
+        return event(atMs, "{'choices':[{'delta':" + delta + "}]}");
+    }
+
+    Completion finish(int atMs) {
+        return event(atMs, "{'choices':[{'delta':{},'finish_reason':'stop'}]}")
+                .event(atMs, "[DONE]")
+                .completion();
+    }
+
+    Completion completion() {
+        return Completion.of(exchange);
+    }
+}

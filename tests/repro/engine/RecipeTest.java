@@ -1,0 +1,52 @@
+package repro.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import repro.cli.Catalog;
+import repro.suite.Setup;
+
+class RecipeTest {
+    private static final Setup QWEN = Catalog.suite("qwen-b70").setup();
+    private static final EngineSpec RECORDS = EngineSpec.recipe("vllm", QWEN.fact("model"), List.of())
+            .withTuning(QWEN.tuning())
+            .withColdCache()
+            .withSlots(1);
+
+    @Test
+    void onArcVllmGetsTheRecordsFlags() {
+        assertThat(RECORDS.preview("xpu"))
+                .contains(
+                        "VLLM_TARGET_DEVICE=xpu",
+                        "ZE_AFFINITY_MASK=0,1",
+                        "--tensor-parallel-size 2",
+                        "--max-num-seqs 1",
+                        "--no-enable-prefix-caching",
+                        "--enable-prompt-tokens-details",
+                        "--revision f5750c90",
+                        "'{\"method\":\"qwen3_next_mtp\",\"num_speculative_tokens\":3}'");
+    }
+
+    @Test
+    void onNvidiaItGetsNoneOfArcs() {
+        assertThat(RECORDS.preview("cuda")).contains("qwen3_next_mtp").doesNotContain("xpu", "ZE_", "tensor-parallel");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"vllm", "sglang", "llama.cpp"})
+    void noFlagTakesAnEngineOffLoopback(String name) {
+        assertThat(EngineSpec.recipe(name, "a/b", List.of("--host", "0.0.0.0")).preview("cpu"))
+                .endsWith("--host 127.0.0.1 --port PORT");
+    }
+
+    @Test
+    void aModelsNameStaysOneWord() {
+        assertThat(Recipe.named("vllm")
+                        .tuning(EngineSpec.recipe("vllm", "a b; {port}", List.of()), "cuda", "w", "1")
+                        .args())
+                .contains("a b; {port}");
+    }
+}

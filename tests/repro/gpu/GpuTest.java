@@ -1,0 +1,163 @@
+package repro.gpu;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+import repro.Repro;
+import repro.analysis.Claim;
+import repro.analysis.Stats;
+import repro.base.Clock;
+import repro.base.Node;
+import repro.base.Programs;
+import repro.base.Source;
+import repro.testing.Cli;
+import repro.testing.Given;
+import repro.testing.ScriptedEngine;
+import repro.testing.ScriptedServer;
+import tech.tablesaw.api.Table;
+
+/** The bindings, through a C library with NVML's signatures and a script that prints what xpu-smi does. */
+@EnabledOnOs(OS.LINUX)
+class GpuTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void theEnginesCardIsSampledAndItsFiguresAreRecomputed() {
+        Given.file(folder.resolve("pids"), "4000000\n");
+        Cli cli = load(
+                nvml(), "--engine-cmd", "echo $$ >> " + folder.resolve("pids") + "; exec " + ScriptedEngine.command());
+        Node record = Given.json(folder.resolve("run/record.json"));
+        Node run = record.at("/patterns/burst_2/runs/0");
+        assertThat(record.at("/meta/gpu").text()).isEqualTo("Card 1");
+        assertThat(run.get("gpu_busy_frac").number()).isEqualTo(1);
+        assertThat(run.get("mean_power_w").number()).isEqualTo(250);
+        assertThat(run.get("mean_mem_used_gib").number()).isEqualTo(74);
+        assertThat(record.at("/repro/runs/burst_2 seed 1/energy_j").number()
+                        / run.get("wall_s").number())
+                .isBetween(330.0, 470.0);
+        Node card = record.at("/repro/units/0/windows/0/samples/cards/0");
+        assertThat(card.get("uuid").text()).isEqualTo("GPU-1-uuid");
+        assertThat(card.get("sm_clock_mhz").numbers()).containsOnly(1980);
+        assertThat(card.get("memory_clock_mhz").numbers()).containsOnly(2619);
+        assertThat(cli.findings()).contains("slowed by the power cap", "1 other process");
+        assertThat(Repro.read(folder.resolve("run/record.json")).claims())
+                .filteredOn(claim -> claim.claim().matches(".*(gpu_busy_frac|power_w|energy_j)"))
+                .hasSize(6)
+                .allMatch(claim -> claim.status() == Claim.Status.RECOMPUTED);
+        assertThat(folder.resolve("run/figures/power.png")).exists();
+    }
+
+    @Test
+    void whatNvmlDoesNotSupportIsAbsentNotZero() {
+        Given.file(folder.resolve("mig"), "");
+        Given.file(folder.resolve("pids"), "" + ProcessHandle.current().pid());
+        try (ScriptedServer server = ScriptedServer.steady(0)) {
+            load(nvml(), "--url", server.url());
+        }
+        Node run = Given.json(folder.resolve("run/record.json")).at("/patterns/burst_2/runs/0");
+        assertThat(run.get("mean_mem_used_gib").number()).isEqualTo(74);
+        assertThat(List.of(run.get("gpu_busy_frac"), run.get("mean_power_w"))).noneMatch(Node::present);
+    }
+
+    @Test
+    void aServerThatIsNotOnTheLocalCardIsNotCreditedWithIt() {
+        Given.file(folder.resolve("pids"), "4000000");
+        try (ScriptedServer server = ScriptedServer.steady(0)) {
+            load(nvml(), "--url", server.url());
+        }
+        Node record = Given.json(folder.resolve("run/record.json"));
+        assertThat(record.at("/repro/setup/gpu").text()).isEqualTo("unknown");
+        assertThat(record.at("/patterns/burst_2/runs/0/samples").present()).isFalse();
+    }
+
+    @Test
+    void withNoDriverThereIsNoGpu() {
+        Given.file(folder.resolve("no-driver"), "");
+        assertThat(Cli.spawn(nvml(), "doctor").exits(0).out()).contains("none found");
+        assertThat(Cli.spawn(nvml(), "doctor", "--calibrate").exits(3).err()).contains("needs an NVIDIA GPU");
+    }
+
+    @Test
+    void arcIsReadThroughXpuSmi() {
+        Path program = Given.file(folder.resolve("xpu-smi"), """
+                #!/bin/sh
+                if [ "$1" = discovery ]; then
+                  echo '{"device_list":[{"device_id":0,"device_name":"Intel(R) Arc(TM) Pro B70 Graphics","uuid":"a"},
+                                        {"device_id":1,"device_name":"Intel(R) Arc(TM) Pro B70 Graphics","uuid":"b"}]}'
+                  exit
+                fi
+                echo 'Timestamp, DeviceId, GPU Utilization (%), GPU Power (W), GPU Memory Used (MiB)'
+                for i in $(seq 100); do echo '06:14:46.000,    0, 55.10, 120.50, 2048.00'; echo '06:14:46.000,    1,  N/A, 100.00, 1024.00'; sleep 0.2; done
+                """);
+        assertThat(program.toFile().setExecutable(true)).isTrue();
+        Telemetry arc = new XpuSmi(Optional.of(program));
+        assertThat(Card.describe(arc.cards())).isEqualTo("2 x Intel(R) Arc(TM) Pro B70 Graphics");
+        Sampler sampler = new Sampler(arc, Tenancy.ofLaunched(arc, Set.of(), Set.of()));
+        Clock.sleep(1.2);
+        Samples samples = Samples.of(new Node("samples", "", sampler.stop()));
+        assertThat(Stats.mean(samples.total(Signal.POWER_W))).isEqualTo(220.5);
+        assertThat(Stats.mean(samples.total(Signal.MEMORY_GIB))).isEqualTo(3);
+        assertThat(samples.busyFraction()).isNaN();
+    }
+
+    @Test
+    void calibrationSetsBusyBesideTheTruth() {
+        Node cycle = Source.of(
+                        "probe",
+                        "{\"busy_ms\":100,\"idle_ms\":900,\"stretches\":1,\"busy_s\":0.1,\"start_epoch_s\":50,\"end_epoch_s\":51}")
+                .json();
+        Node raw = Source.of(
+                        "samples",
+                        "{\"t\":[0.1,0.3,0.5,0.7,0.9,1.5],\"cards\":[{\"utilisation_pct\":[9,0,0,0,0,100]}]}")
+                .json();
+        Table table = Cuda.calibration(List.of(cycle), Samples.of(raw), -50);
+        assertThat(table.doubleColumn("nvml_busy").get(0)).isEqualTo(0.2);
+        assertThat(table.doubleColumn("gained_ms_a_stretch").get(0)).isCloseTo(100, within(1e-9));
+    }
+
+    private Map<String, String> nvml() {
+        assumeTrue(Programs.find("cc").isPresent(), "needs a C compiler");
+        Path library = folder.resolve("libnvml.so");
+        Programs.run(
+                        60,
+                        "cc",
+                        "-shared",
+                        "-fPIC",
+                        "-Wall",
+                        "-Werror",
+                        "-o",
+                        library.toString(),
+                        "tests/fixtures/nvml.c")
+                .orFail("cc");
+        return Map.of("REPRO_NVML_LIBRARY", library.toString(), "FAKE_NVML", folder.toString());
+    }
+
+    private Cli load(Map<String, String> env, String option, String engine) {
+        return Cli.spawn(
+                        env,
+                        "vllm-load",
+                        option,
+                        engine,
+                        "--pattern",
+                        "burst_2",
+                        "--seeds",
+                        "1",
+                        "--window",
+                        "1.5",
+                        "--json",
+                        "--out",
+                        folder.resolve("run"))
+                .exits(0);
+    }
+}

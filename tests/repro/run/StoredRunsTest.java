@@ -1,0 +1,60 @@
+package repro.run;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import repro.Repro;
+import repro.testing.Cli;
+import repro.testing.Given;
+
+/** Run folders of every format ever released must open, whole. The fixtures are never regenerated. */
+class StoredRunsTest {
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @ValueSource(strings = {"qwen-b70", "vllm-load", "tts-pilot", "pareton"})
+    void aFolderOfFormat1OpensAndFoldsToTheSameRecord(String suite) throws IOException {
+        Path stored = Path.of("tests/fixtures/format-1", suite);
+        assertThat(Repro.read(stored.resolve("record.json")).mismatches()).isEmpty();
+        copy(stored);
+        Cli.run("resume", folder).exits(0);
+        assertThat(folder.resolve("journal.jsonl")).hasSameBinaryContentAs(stored.resolve("journal.jsonl"));
+        assertThat(Given.json(folder.resolve("record.json"))
+                        .json()
+                        .equals(Given.json(stored.resolve("record.json")).json()))
+                .isTrue();
+    }
+
+    @Test
+    void runsOnUnlikeGpusAreNotPooledSilently() throws IOException {
+        copy(Path.of("tests/fixtures/format-1/vllm-load"));
+        Given.file(
+                folder.resolve("journal.jsonl"),
+                Given.text(folder.resolve("journal.jsonl")).replaceFirst("\"gpu\":\"none\"", "\"gpu\":\"Card A\""));
+        Cli cli = Cli.run("resume", folder, "--json").exits(0);
+        assertThat(cli.findings()).contains("unlike GPUs", "Card A and none");
+        assertThat(cli.json().get("answer").text()).contains("not-comparable", "mix of GPUs");
+    }
+
+    @Test
+    void aNewerFormatIsRefusedUntouched() throws IOException {
+        copy(Path.of("tests/fixtures/format-1/qwen-b70"));
+        Given.edited(folder.resolve("run.json"), folder.resolve("run.json"), run -> run.put("format", 2));
+        Cli.run("resume", folder).refuses("newer repro");
+        assertThat(folder.resolve("record.json")).doesNotExist();
+    }
+
+    private void copy(Path stored) throws IOException {
+        for (String name : List.of("run.json", "journal.jsonl")) {
+            Files.copy(stored.resolve(name), folder.resolve(name));
+        }
+    }
+}
