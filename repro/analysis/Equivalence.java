@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalDouble;
 import org.apache.commons.math3.distribution.TDistribution;
 import repro.analysis.Quantity.Noise;
 import repro.base.Fmt;
@@ -14,10 +13,14 @@ import repro.base.Fmt;
 public final class Equivalence {
     public static final double DEFAULT_MARGIN = 0.05;
     private static final double CONFIDENCE = 0.95;
-    /** A margin of this many published standard deviations lets three faithful repeats pass. */
-    private static final double MARGIN_PER_SD = 6;
-    /** Beyond this, agreement would say nothing. */
-    private static final double WIDEST_MARGIN = 0.20;
+    /** Runs made one after another share some of their luck, so their spread understates the variance of their mean. */
+    private static final double DRIFT_ALLOWANCE = 1.6;
+    /** A margin of this many times the 95% range of one published run lets three faithful repeats pass. */
+    private static final double MARGIN_PER_RANGE = 2.2;
+    /** Beyond this, agreement on a headline would say nothing by itself. */
+    private static final double WIDEST_ALONE = 0.20;
+    /** A noisy headline may have more, where a sharp one beside it holds the verdict to account. */
+    private static final double WIDEST_IN_COMPANY = 0.70;
 
     private static final int MOST_REPEATS = 100;
 
@@ -35,8 +38,28 @@ public final class Equivalence {
         this.logRatios = Stats.of(shared, key -> requireNonNull(after.get(key)) - requireNonNull(before.get(key)));
     }
 
-    /** The user's margin is taken as it is. Without one it is 5%, widened where the published noise demands. */
-    public static Ratio test(Quantity published, Quantity rerun, OptionalDouble margin) {
+    /** The margin for a quantity: 5%, widened where its published noise demands. {@code all} are the published quantities. */
+    public static double defaultMargin(Quantity published, List<Quantity> all) {
+        boolean sharp = all.stream().anyMatch(other -> other.deciding() && demanded(other) <= WIDEST_ALONE / 2);
+        double demanded = demanded(published);
+        return Double.isNaN(demanded)
+                ? DEFAULT_MARGIN
+                : Math.clamp(demanded, DEFAULT_MARGIN, sharp ? WIDEST_IN_COMPANY : WIDEST_ALONE);
+    }
+
+    private static double demanded(Quantity published) {
+        return published
+                .noise()
+                .map(noise ->
+                        Math.ceil(100 * Math.expm1(MARGIN_PER_RANGE * t(noise.degreesOfFreedom()) * noise.sd())) / 100)
+                .orElse(Double.NaN);
+    }
+
+    private static double t(double freedom) {
+        return new TDistribution(null, freedom).inverseCumulativeProbability((1 + CONFIDENCE) / 2);
+    }
+
+    public static Ratio test(Quantity published, Quantity rerun, double margin) {
         Equivalence pair = new Equivalence(published, rerun);
         if (pair.logRatios.length == 0) {
             boolean measured =
@@ -49,7 +72,7 @@ public final class Equivalence {
         return pair.test(margin);
     }
 
-    private Ratio test(OptionalDouble chosenMargin) {
+    private Ratio test(double margin) {
         Optional<Noise> known = published.noise();
         if (known.isEmpty()) {
             return undecided(
@@ -58,17 +81,14 @@ public final class Equivalence {
         Noise before = known.get();
         // A few runs can agree by luck, so the rerun is never taken to be quieter than the published side.
         Noise after = rerun.noise().filter(noise -> noise.sd() > before.sd()).orElse(before);
-        double demanded = Math.ceil(100 * MARGIN_PER_SD * before.sd()) / 100;
-        double margin = chosenMargin.orElse(Math.clamp(demanded, DEFAULT_MARGIN, WIDEST_MARGIN));
+
         String basis = Fmt.of(
                 "noise %s (%s) and %s (%s)",
                 Fmt.percent(before.sd()),
                 before.source(),
                 Fmt.percent(after.sd()),
                 after.equals(before) ? "taken to be the same" : after.source());
-        if (chosenMargin.isEmpty() && margin > DEFAULT_MARGIN) {
-            basis += "; the margin is widened to " + Fmt.percent(margin) + " for the first";
-        }
+
         double ratio = Math.exp(Stats.mean(logRatios));
         double spread = Math.exp(halfWidth(before, after, rerun.runs().size()));
         Verdict verdict = decide(ratio, spread, margin);
@@ -108,15 +128,14 @@ public final class Equivalence {
                                 + second * second / Math.max(after.degreesOfFreedom(), repeats - 1));
         // With a lone run the noise is borrowed; how much the pairs disagree is a floor under it.
         double floor = repeats == 1 ? Math.pow(Stats.stdev(logRatios), 2) / logRatios.length : 0;
-        double t = new TDistribution(null, freedom).inverseCumulativeProbability((1 + CONFIDENCE) / 2);
-        return t * Math.sqrt(Math.max(first + second, floor));
+        return t(freedom) * Math.sqrt(Math.max(DRIFT_ALLOWANCE * (first + second), floor));
     }
 
     private static Verdict decide(double ratio, double spread, double margin) {
-        if (ratio / spread > 1 - margin && ratio * spread < 1 + margin) {
+        if (ratio / spread > 1 / (1 + margin) && ratio * spread < 1 + margin) {
             return Verdict.REPRODUCED;
         }
-        return ratio * spread < 1 - margin || ratio / spread > 1 + margin
+        return ratio * spread < 1 / (1 + margin) || ratio / spread > 1 + margin
                 ? Verdict.NOT_REPRODUCED
                 : Verdict.INCONCLUSIVE;
     }

@@ -163,7 +163,8 @@ public final class Engine implements AutoCloseable {
 
     private void launch(Launch launch, String device, Path logFile, String mark, double limitS) {
         Tuning tuning = launch.command(device, endpoint.port());
-        command = tuning.typed();
+        // Records get passed around, and the built-in engine's class path says nothing but where the user lives.
+        command = spec.builtin() ? spec.preview(device) : tuning.typed();
         weights = launch.weights();
         ProcessBuilder builder = new ProcessBuilder(tuning.args())
                 .directory(new File(spec.directory()))
@@ -177,7 +178,7 @@ public final class Engine implements AutoCloseable {
         } catch (IOException e) {
             throw Failure.run("cannot start the engine: %s", Failure.cause(e));
         }
-        EngineLog output = new EngineLog(child.process(), logFile, command);
+        EngineLog output = new EngineLog(child.process(), logFile, tuning.typed());
         log = output;
         double startS = Clock.now();
         boolean ready = Clock.await(limitS, () -> {

@@ -11,7 +11,7 @@ import tech.tablesaw.api.*;
 import static tech.tablesaw.aggregate.AggregateFunctions.*;
 
 {
-    var renderer = org.dflib.jjava.distro.JJava.getKernel().getRenderer();
+    var renderer = org.dflib.jjava.jupyter.kernel.BaseKernel.notebookKernel().getRenderer();
     var html = org.dflib.jjava.jupyter.kernel.display.mime.MIMEType.TEXT_HTML;
     var png = org.dflib.jjava.jupyter.kernel.display.mime.MIMEType.IMAGE_PNG;
     renderer.createRegistration(Table.class).preferring(html).register((table, context) -> {

@@ -17,27 +17,29 @@ import repro.report.Finding;
 import tech.tablesaw.api.Table;
 
 /** Two sides, quantity by quantity, and the one verdict that follows. */
-public record Comparison(Side published, Side rerun, List<Difference> setup, List<Ratio> ratios) {
+public record Comparison(Side published, Side rerun, List<Difference> setup, List<Ratio> ratios, boolean marginChosen) {
     public static Comparison of(Side published, Side rerun, List<Difference> setup, OptionalDouble margin) {
         boolean sameKind = published.first().kind().equals(rerun.first().kind());
         List<Quantity> others = rerun.quantities();
         List<Ratio> ratios = new ArrayList<>();
-        for (Quantity quantity : published.quantities()) {
+        List<Quantity> quantities = published.quantities();
+        for (Quantity quantity : quantities) {
             Optional<Quantity> other = others.stream()
                     .filter(q -> q.name().equals(quantity.name()))
                     .findFirst();
             // A headline that the rerun lacks still stands in the way of "reproduced".
             if (other.isPresent() || (sameKind && quantity.deciding())) {
                 Quantity second = other.orElse(quantity.with(List.of()));
+                double within = margin.orElseGet(() -> Equivalence.defaultMargin(quantity, quantities));
                 Ratio ratio = sameKind
-                        ? Equivalence.test(quantity, second, margin)
-                        : Equivalence.test(quantity.unpaired(), second.unpaired(), margin);
+                        ? Equivalence.test(quantity, second, within)
+                        : Equivalence.test(quantity.unpaired(), second.unpaired(), within);
                 if (Double.isFinite(ratio.published()) && (ratio.deciding() || Double.isFinite(ratio.rerun()))) {
                     ratios.add(ratio);
                 }
             }
         }
-        return new Comparison(published, rerun, setup, ratios);
+        return new Comparison(published, rerun, setup, ratios, margin.isPresent());
     }
 
     public Verdict verdict() {
@@ -100,11 +102,14 @@ public record Comparison(Side published, Side rerun, List<Difference> setup, Lis
         for (Ratio r : judged ? headlines() : List.<Ratio>of()) {
             findings.add(Finding.of(
                     r.name() + ": " + r.verdict(),
-                    "Ratio %s%s: %s.%s",
+                    "Ratio %s%s: %s.%s%s",
                     Fmt.number(r.ratio()),
                     interval(r),
                     r.reason(),
-                    r.basis().isEmpty() ? "" : " The interval rests on " + r.basis() + "."));
+                    r.basis().isEmpty() ? "" : " The interval rests on " + r.basis() + ".",
+                    !marginChosen && r.margin() > Equivalence.DEFAULT_MARGIN
+                            ? " The margin is widened because at the first noise even a faithful rerun would miss 5%."
+                            : ""));
         }
         if (judged && headlines().size() > 1) {
             findings.add(

@@ -45,7 +45,7 @@ final class ComparisonFigures {
                     .whisker(label, row, ratio.low(), ratio.high())
                     .note(row, Fmt.number(ratio.ratio()));
             if (ratio.deciding()) {
-                plot.tick("margin", row, 1 - ratio.margin()).tick("margin", row, 1 + ratio.margin());
+                plot.tick("margin", row, 1 / (1 + ratio.margin())).tick("margin", row, 1 + ratio.margin());
             }
         }
         return plot.figure(

@@ -91,7 +91,9 @@ final class QwenClaims {
             near = near < 0 ? -near - 1 : near;
             boolean paired =
                     partners.length == 0 || (near < partners.length && partners[near] <= times[i] + CLOCK_SLACK_S);
-            if (times[i] < (i == 0 ? 0 : times[i - 1]) || times[i] > row.elapsedS() || (!paired && sorted(partners))) {
+            if (times[i] < (i == 0 ? 0 : times[i - 1])
+                    || times[i] > row.elapsedS() + 1e-6
+                    || (!paired && sorted(partners))) {
                 claims.crossCheck(list.get(i), false, note);
                 return;
             }

@@ -8,7 +8,6 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.OptionalDouble;
 import java.util.Random;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.DoubleStream;
@@ -38,18 +37,17 @@ class CalibrationTest {
 
     /** A headline, with the noise and the margin that the real record gives it. */
     private record Headline(Quantity quantity, double sd, double margin) {
-        static Headline of(Quantity quantity) {
-            return new Headline(
-                    quantity,
-                    quantity.noise().orElseThrow().sd(),
-                    Equivalence.test(quantity, quantity, OptionalDouble.empty()).margin());
+        static List<Headline> of(List<Quantity> all) {
+            return all.stream()
+                    .filter(Quantity::deciding)
+                    .map(q -> new Headline(q, q.noise().orElseThrow().sd(), Equivalence.defaultMargin(q, all)))
+                    .toList();
         }
 
-        double slowerEdge() {
-            return quantity.faster() == Quantity.Faster.HIGHER ? 1 - margin : 1 + margin;
-        }
-
-        /** At 80% of the speed an answer takes a quarter longer, but the sampling period that "busy" gains stays the same. */
+        /**
+         * At 80% of the speed an answer takes a quarter longer. The sampling period that "busy" gains stays the same,
+         * and overlapping requests hide up to 15% of the rest.
+         */
         double fifthSlower() {
             return quantity.faster() == Quantity.Faster.HIGHER
                     ? 0.8
@@ -63,17 +61,14 @@ class CalibrationTest {
     void theErrorRatesHoldAndAreTheOnesInTheDocs() {
         StringBuilder table = new StringBuilder();
         for (String suite : List.of("qwen-b70", "vllm-load")) {
-            List<Headline> headlines = Repro.published(suite).quantities().stream()
-                    .filter(Quantity::deciding)
-                    .map(Headline::of)
-                    .toList();
+            List<Headline> headlines = Headline.of(Repro.published(suite).quantities());
             for (Shape shape : Shape.values()) {
                 random = new Random(1);
                 Map<Verdict, Double> equal = rates(headlines, shape, _ -> 1);
                 double slower = rates(headlines, shape, Headline::fifthSlower).get(Verdict.NOT_REPRODUCED);
                 // Each headline by itself, at either edge of its margin; the worst counts.
                 double atMargin = headlines.stream()
-                        .flatMap(h -> Stream.of(h.slowerEdge(), 2 - h.slowerEdge())
+                        .flatMap(h -> Stream.of(1 + h.margin(), 1 / (1 + h.margin()))
                                 .map(truth ->
                                         rates(List.of(h), shape, _ -> truth).get(Verdict.REPRODUCED)))
                         .reduce(0.0, Math::max);
@@ -104,7 +99,7 @@ class CalibrationTest {
                     .map(h -> Equivalence.test(
                                     draw(h, shape, 1, h.quantity().runs().size()),
                                     draw(h, shape, truth.applyAsDouble(h), REPEATS),
-                                    OptionalDouble.of(h.margin()))
+                                    h.margin())
                             .verdict())
                     .toList();
             rates.merge(Verdict.ofHeadlines(verdicts), 1.0 / TRIALS, Double::sum);

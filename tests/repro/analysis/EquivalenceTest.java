@@ -4,20 +4,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import java.util.List;
-import java.util.OptionalDouble;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import repro.analysis.Quantity.Faster;
 import repro.analysis.Quantity.Observation;
 
 class EquivalenceTest {
-    private static final OptionalDouble DEFAULT = OptionalDouble.empty();
+    private static final double DEFAULT = Equivalence.DEFAULT_MARGIN;
 
     @Test
     void theIntervalIsWelchsOnTheLogarithms() {
-        Ratio ratio = Equivalence.test(runs(99, 100, 101), runs(99, 100, 101), OptionalDouble.of(0.05));
-        // t with 4 degrees of freedom is 2.776; each side's deviation is 1%.
-        assertThat(Math.log(ratio.high())).isCloseTo(2.776 * 0.01 * Math.sqrt(2.0 / 3), within(1e-4));
+        Ratio ratio = Equivalence.test(runs(99, 100, 101), runs(99, 100, 101), DEFAULT);
+        // t with 4 degrees of freedom is 2.776; each side's deviation is 1%; drift adds 60% to the variance.
+        assertThat(Math.log(ratio.high())).isCloseTo(2.776 * 0.01 * Math.sqrt(1.6 * 2 / 3), within(1e-4));
         assertThat(ratio.verdict()).isEqualTo(Verdict.REPRODUCED);
     }
 
@@ -35,7 +35,7 @@ class EquivalenceTest {
     void anInconclusiveOneSaysWhatWouldSettleIt() {
         assertThat(Equivalence.test(runs(99.5, 100, 100.5), runs(96, 100, 104), DEFAULT)
                         .reason())
-                .matches(".*about \\d more repeats? would settle it");
+                .matches(".*about \\d+ more repeats? would settle it");
         assertThat(Equivalence.test(runs(99.5, 100, 100.5), runs(94.5, 95, 95.5), DEFAULT)
                         .reason())
                 .contains("no practical number");
@@ -54,12 +54,12 @@ class EquivalenceTest {
     }
 
     @Test
-    void onlyTheDefaultMarginWidens() {
-        assertThat(Equivalence.test(runs(98, 100, 102), runs(100), DEFAULT).basis())
-                .contains("widened to 13%");
-        assertThat(Equivalence.test(runs(98, 100, 102), runs(100), OptionalDouble.of(0.05))
-                        .margin())
-                .isEqualTo(0.05);
+    void theMarginWidensWithThePublishedNoiseButNotWithoutBound() {
+        Quantity sharp = runs(99.9, 100, 100.1).asHeadline(Optional.empty());
+        Quantity noisy = runs(97, 100, 103).asHeadline(Optional.empty());
+        assertThat(Equivalence.defaultMargin(sharp, List.of(sharp))).isEqualTo(0.05);
+        assertThat(Equivalence.defaultMargin(noisy, List.of(noisy))).isEqualTo(0.20);
+        assertThat(Equivalence.defaultMargin(noisy, List.of(noisy, sharp))).isEqualTo(0.33);
     }
 
     @Test

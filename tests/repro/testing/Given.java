@@ -81,7 +81,7 @@ public final class Given {
         List<String> pointers =
                 new ArrayList<>(Claim.withStatus(Repro.read(original).claims(), Claim.Status.RECOMPUTED).stream()
                         .map(Claim::claim)
-                        .filter(pointer -> root.at(pointer).asDouble() != 0
+                        .filter(pointer -> Math.abs(root.at(pointer).asDouble()) > 1e-9
                                 && root.at(pointer).isNumber()
                                 && !pointer.endsWith("seed"))
                         .toList());
