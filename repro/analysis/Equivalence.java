@@ -42,16 +42,16 @@ public final class Equivalence {
     public static double defaultMargin(Quantity published, List<Quantity> all) {
         boolean sharp = all.stream().anyMatch(other -> other.deciding() && demanded(other) <= WIDEST_ALONE / 2);
         double demanded = demanded(published);
-        return Double.isNaN(demanded)
-                ? DEFAULT_MARGIN
-                : Math.clamp(demanded, DEFAULT_MARGIN, sharp ? WIDEST_IN_COMPANY : WIDEST_ALONE);
+        // In whole percent; a hair over the default is no reason to widen it.
+        return demanded > 1.1 * DEFAULT_MARGIN
+                ? Math.min(Math.ceil(100 * demanded) / 100, sharp ? WIDEST_IN_COMPANY : WIDEST_ALONE)
+                : DEFAULT_MARGIN;
     }
 
     private static double demanded(Quantity published) {
         return published
                 .noise()
-                .map(noise ->
-                        Math.ceil(100 * Math.expm1(MARGIN_PER_RANGE * t(noise.degreesOfFreedom()) * noise.sd())) / 100)
+                .map(noise -> Math.expm1(MARGIN_PER_RANGE * t(noise.degreesOfFreedom()) * noise.sd()))
                 .orElse(Double.NaN);
     }
 

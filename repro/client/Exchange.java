@@ -1,6 +1,7 @@
 package repro.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
@@ -8,6 +9,8 @@ import io.netty.buffer.ByteBuf;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ArrayBlockingQueue;
 import org.jspecify.annotations.Nullable;
 import repro.base.Clock;
 import repro.base.Fmt;
@@ -17,6 +20,10 @@ import repro.base.Secrets;
 /** A response as it came off the wire: its bytes and when each was read. Nothing is parsed while the clock runs. */
 public final class Exchange {
     static final int LIMIT_BYTES = 256 << 20;
+
+    private static final int LARGEST_SPARE = 1 << 16;
+    /** Bodies that were parsed, for the next answers. Under load they would otherwise outlive the young generation and pile up. */
+    private static final Queue<byte[]> SPARE = new ArrayBlockingQueue<>(1024);
 
     long plannedNs;
     long sentNs;
@@ -38,6 +45,9 @@ public final class Exchange {
 
     void append(ByteBuf bytes, long readNs) {
         int length = bytes.readableBytes();
+        if (body.length == 0) {
+            body = requireNonNullElse(SPARE.poll(), body);
+        }
         if (size + length > body.length) {
             body = Arrays.copyOf(body, Math.max(size + length, Math.max(1024, 2 * body.length)));
         }
@@ -51,6 +61,15 @@ public final class Exchange {
             stampsNs[reads++] = readNs;
         }
         ends[reads - 1] = size;
+    }
+
+    /** Gives the body up, once nothing will read it again. */
+    void recycle() {
+        if (body.length > 0 && body.length <= LARGEST_SPARE) {
+            SPARE.offer(body);
+        }
+        body = new byte[0];
+        size = 0;
     }
 
     /** Seconds from the send to the read that brought this byte. */

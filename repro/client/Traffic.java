@@ -122,7 +122,9 @@ public final class Traffic {
 
     private void deliver(int index, Exchange exchange) {
         try {
-            sink.accept(index, Completion.of(exchange));
+            Completion completion = Completion.of(exchange);
+            exchange.recycle();
+            sink.accept(index, completion);
         } catch (RuntimeException e) {
             trouble.compareAndSet(null, e);
         }

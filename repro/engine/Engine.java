@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.Inet4Address;
 import java.net.ServerSocket;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -18,6 +19,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import repro.base.Child;
 import repro.base.Clock;
+import repro.base.Disk;
 import repro.base.Failure;
 import repro.base.Fmt;
 import repro.base.Progress;
@@ -68,6 +70,8 @@ public final class Engine implements AutoCloseable {
         try {
             if (spec.launched()) {
                 engine.launch(launch, device, logFile, mark, limitS);
+            } else if (!Files.exists(logFile)) {
+                Disk.write(logFile, "The server at " + endpoint + " was already running, and keeps its own log.\n");
             }
             engine.identify();
             return engine;

@@ -75,13 +75,12 @@ public final class Notebooks implements Callable<Integer> {
         if (check || refresh) {
             LessonCheck lessons = new LessonCheck(jupyter);
             List<String> faults = LESSONS.stream()
+                    .filter(name -> !refresh || Files.exists(folder.resolve(name)))
                     .flatMap(name -> (refresh ? lessons.refresh(folder.resolve(name)) : lessons.check(name)).stream())
                     .toList();
             faults.forEach(System.out::println);
             System.out.println(
-                    faults.isEmpty()
-                            ? "All " + LESSONS.size() + " lessons ran."
-                            : Fmt.count(faults.size(), "fault") + ".");
+                    faults.isEmpty() ? "The lessons ran without a fault." : Fmt.count(faults.size(), "fault") + ".");
             return faults.isEmpty() ? 0 : 1;
         }
         handOut(folder);

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import repro.base.Failure;
 import repro.base.Fmt;
 import repro.base.Json;
@@ -26,13 +27,17 @@ public record RunFolder(Path path) {
         run.putObject("versions")
                 .put("repro", Provenance.VERSION)
                 .put("java", Runtime.version().toString());
-        Json.write(path.resolve("run.json"), run);
+        // Holding the journal shows that no other run is under way here.
+        try (Journal _ = new Journal(path)) {
+            Json.write(path.resolve("run.json"), run);
+        }
         return new RunFolder(path);
     }
 
-    /** A measurement cannot be made again, so nothing is ever written over one. */
+    /** A measurement cannot be made again, so nothing is ever written over one. A start that failed is none. */
     public static void refuseIfHoldsRun(Path path) {
-        if (Files.exists(path.resolve("run.json")) || Files.exists(path.resolve("record.json"))) {
+        if (Stream.of("record.json", "slurm").anyMatch(name -> Files.exists(path.resolve(name)))
+                || !Journal.read(path).finished().isEmpty()) {
             throw Failure.input("%s already holds a run; choose another --out, or finish it with 'repro resume'", path);
         }
     }

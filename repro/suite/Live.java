@@ -8,6 +8,7 @@ import java.util.OptionalDouble;
 import repro.analysis.Columns;
 import repro.base.Fmt;
 import repro.base.Json;
+import repro.base.Progress;
 import repro.base.Source;
 import repro.gpu.Telemetry;
 import repro.report.Grid;
@@ -27,6 +28,8 @@ import tech.tablesaw.api.Table;
 
 /** Takes a run from its plan to its report. Starting, resuming and gathering from a cluster are all this. */
 public final class Live {
+    private static final double LONG_RUN_S = 300;
+
     private Live() {}
 
     /** Runs what the folder lacks, or has Slurm do so, and reports once all is there. */
@@ -38,6 +41,11 @@ public final class Live {
             if (!tasks.stream().allMatch(Slurm.Task::done)) {
                 return waiting(folder, tasks);
             }
+        }
+        if (Unit.seconds(units) > LONG_RUN_S && plan.sbatch() == null) {
+            Progress.say(
+                    "If this is interrupted, 'repro resume %s' finishes it.",
+                    Fmt.shell(folder.path().toString()));
         }
         List<UnitLog> logs = Bench.complete(plan, units, folder.path(), folder.path(), Telemetry.find());
         List<ObjectNode> records = suite.fold(plan, logs);

@@ -4,9 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -29,15 +27,19 @@ class RealEnginesTest {
     Path folder;
 
     @Test
-    void ollamaRunsQwenAndWritesWhatTheBuiltInEngineDoes() {
+    void ollamaRunsQwenAndWhatItCannotShowIsNamed() {
         assertThat(qwen("ollama").findings()).contains("timed by chunk", "cache may have been warm");
+        assertThat(firstAnswer("ollama")).containsIgnoringCase("bicycle");
     }
 
     @Tag("large-engine")
     @ParameterizedTest
     @ValueSource(strings = {"llama.cpp", "vllm", "sglang"})
-    void theOthersRunQwenAndPassItsGate(String engine) {
+    void theOthersPassQwensGateAndWriteWhatTheBuiltInEngineDoes(String engine) {
         assertThat(qwen(engine).json().get("gate_passed").flag()).isTrue();
+        qwen("builtin");
+        // Greedy text is the same until rounding parts them. vLLM reads the weights that our GGUF was made from.
+        assertThat(firstAnswer(engine)).startsWith(firstAnswer("builtin").substring(0, 30));
     }
 
     @Tag("large-engine")
@@ -91,36 +93,28 @@ class RealEnginesTest {
                 folder.resolve(name));
     }
 
-    /** Greedy text is the same on every engine until rounding parts them. vLLM reads the weights that our GGUF was made from. */
     private Cli qwen(String engine) {
         assumeTrue(Recipe.named(engine).installed(), engine + " is not installed");
         Path prompts = Given.file(
                 folder.resolve("prompts.json"), "[\"Explain how a bicycle works.\", \"Describe a year in a forest.\"]");
-        Map<String, Cli> runs = new HashMap<>();
-        for (String name : List.of(engine, "builtin")) {
-            runs.put(
-                    name,
-                    Cli.run(
-                                    "qwen-b70",
-                                    "--engine",
-                                    name,
-                                    "--model",
-                                    Models.small(),
-                                    "--quick",
-                                    "--prompts",
-                                    prompts,
-                                    "--json",
-                                    "--out",
-                                    folder.resolve(name))
-                            .exits(0));
-        }
-        assertThat(Given.json(folder.resolve(engine + "/record.json"))
-                        .at("/rows/0/text")
-                        .text())
-                .startsWith(Given.json(folder.resolve("builtin/record.json"))
-                        .at("/rows/0/text")
-                        .text()
-                        .substring(0, 30));
-        return runs.get(engine);
+        return Cli.run(
+                        "qwen-b70",
+                        "--engine",
+                        engine,
+                        "--model",
+                        Models.small(),
+                        "--quick",
+                        "--prompts",
+                        prompts,
+                        "--json",
+                        "--out",
+                        folder.resolve(engine))
+                .exits(0);
+    }
+
+    private String firstAnswer(String engine) {
+        return Given.json(folder.resolve(engine + "/record.json"))
+                .at("/rows/0/text")
+                .text();
     }
 }

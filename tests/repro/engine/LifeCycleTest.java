@@ -37,6 +37,8 @@ class LifeCycleTest {
     void anEngineThatDiesShowsTheEndOfItsLog() {
         Cli cli = Cli.run(run("echo no such model; exit 9 # {port}")).exits(3);
         assertThat(cli.err()).contains("exit code 9", "no such model");
+        // Nothing was measured, so the folder is free for the next try.
+        Cli.run(run(ScriptedEngine.command())).exits(0);
     }
 
     @Test

@@ -45,6 +45,18 @@ class StoredRunsTest {
     }
 
     @Test
+    void theReportSetsTheRooflineAndTheClientsShareBesideWhatWasMeasured() throws IOException {
+        copy(Path.of("tests/fixtures/format-1/qwen-b70"));
+        Given.file(
+                folder.resolve("journal.jsonl"),
+                Given.text(folder.resolve("journal.jsonl"))
+                        .replaceFirst("\"weight_bytes\":\\d+", "\"weight_bytes\":3e9,\"bandwidth_gb_s\":2400")
+                        .replaceFirst("\"client_overhead_ms\":[\\d.]+", "\"client_overhead_ms\":900"));
+        assertThat(Cli.run("resume", folder, "--json").exits(0).findings())
+                .contains("at most 800 steps a second", "This run made", "It adds 900 ms with 1 at once, over a tenth");
+    }
+
+    @Test
     void aNewerFormatIsRefusedUntouched() throws IOException {
         copy(Path.of("tests/fixtures/format-1/qwen-b70"));
         Given.edited(folder.resolve("run.json"), folder.resolve("run.json"), run -> run.put("format", 2));
