@@ -18,6 +18,8 @@ import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
+import io.netty.util.ResourceLeakDetector;
+import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Optional;
@@ -30,7 +32,7 @@ final class Wire {
 
     static {
         // The leak detector takes a stack trace for a sample of the buffers, in the middle of a read.
-        io.netty.util.ResourceLeakDetector.setLevel(io.netty.util.ResourceLeakDetector.Level.DISABLED);
+        ResourceLeakDetector.setLevel(ResourceLeakDetector.Level.DISABLED);
     }
 
     private Wire() {}
@@ -39,7 +41,7 @@ final class Wire {
     static EventLoopGroup thread(String name) {
         EventLoopGroup thread = new MultiThreadIoEventLoopGroup(
                 1,
-                new io.netty.util.concurrent.DefaultThreadFactory(name, true),
+                new DefaultThreadFactory(name, true),
                 EPOLL ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
         thread.execute(Scheduling::prompt);
         return thread;

@@ -1,5 +1,6 @@
 package repro.report;
 
+import it.unimi.dsi.fastutil.doubles.DoubleList;
 import java.awt.BasicStroke;
 import java.awt.Color;
 import java.awt.Font;
@@ -163,8 +164,7 @@ final class Drawing {
     }
 
     /** An axis's ends. A logarithmic one spans whole decades, so that it has at least two labels. */
-    private double[] extent(
-            Function<Layer, it.unimi.dsi.fastutil.doubles.DoubleList> axis, boolean log, boolean fromZero) {
+    private double[] extent(Function<Layer, DoubleList> axis, boolean log, boolean fromZero) {
         double[] values = plot.layers.stream()
                 .map(axis)
                 .flatMapToDouble(list -> list.doubleStream())

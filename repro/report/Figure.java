@@ -13,6 +13,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import javax.imageio.ImageIO;
+import javax.imageio.stream.MemoryCacheImageOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /** A finished picture with its caption. It is drawn when it is asked for. */
@@ -63,7 +64,7 @@ public final class Figure {
     public synchronized byte[] png() {
         if (png == null) {
             ByteArrayOutputStream out = new ByteArrayOutputStream();
-            try (var stream = new javax.imageio.stream.MemoryCacheImageOutputStream(out)) {
+            try (var stream = new MemoryCacheImageOutputStream(out)) {
                 ImageIO.write(image(), "png", stream);
             } catch (IOException e) {
                 throw new UncheckedIOException(e);

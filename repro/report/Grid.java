@@ -34,6 +34,16 @@ public record Grid(List<Cell> header, List<List<Cell>> rows, int omitted) {
                 table.rowCount() - shown);
     }
 
+    /** With headings that can wrap, for a page. */
+    Grid spaced() {
+        return new Grid(
+                header.stream()
+                        .map(cell -> new Cell(cell.text().replace('_', ' '), cell.numeric()))
+                        .toList(),
+                rows,
+                omitted);
+    }
+
     public boolean cut() {
         return omitted > 0;
     }

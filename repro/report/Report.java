@@ -68,7 +68,10 @@ public record Report(String title, String answer, List<Section> sections, List<C
         return Map.of(
                 "heading", section.heading(),
                 "findings", section.findings(),
-                "tables", section.tables().stream().map(Grid::of).toList(),
+                "tables",
+                        section.tables().stream()
+                                .map(table -> Grid.of(table).spaced())
+                                .toList(),
                 "figures",
                         section.figures().stream()
                                 .map(f -> Map.of(

@@ -3,6 +3,7 @@ package repro.run;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -79,7 +80,7 @@ public record BatchScript(Plan plan, List<Unit> units, Path folder) {
 
     /** A task compiles and collects garbage as the command that submitted it does. */
     private static List<String> jvmOptions() {
-        return java.lang.management.ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+        return ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
                 .filter(option -> option.matches("-XX:\\+Use\\w+GC|-XX:Tiered.*|-Xm[ns].*"))
                 .toList();
     }

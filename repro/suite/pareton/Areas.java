@@ -2,6 +2,7 @@ package repro.suite.pareton;
 
 import static java.util.stream.Collectors.groupingBy;
 
+import com.google.common.base.Strings;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,9 +52,7 @@ final class Areas {
 
     /** The folder that all the paths are in. */
     private static String shared(List<String> paths) {
-        String prefix = paths.stream()
-                .reduce(com.google.common.base.Strings::commonPrefix)
-                .orElse("");
+        String prefix = paths.stream().reduce(Strings::commonPrefix).orElse("");
         return prefix.substring(0, prefix.lastIndexOf('/') + 1);
     }
 }

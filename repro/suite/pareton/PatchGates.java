@@ -1,5 +1,6 @@
 package repro.suite.pareton;
 
+import com.google.common.base.Utf8;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -56,7 +57,7 @@ record PatchGates(String hash, String commit, List<String> paths, Rules rules, M
             return Optional.of(
                     Fmt.of("the patch has %d bytes, over the limit of %d", patch.bytes().length, rules.maxBytes()));
         }
-        if (!com.google.common.base.Utf8.isWellFormed(patch.bytes())) {
+        if (!Utf8.isWellFormed(patch.bytes())) {
             return Optional.of("the patch is not UTF-8 text");
         }
         String text = patch.text();

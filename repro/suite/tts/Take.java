@@ -1,6 +1,7 @@
 package repro.suite.tts;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.primitives.Floats;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -36,8 +37,7 @@ final class Take {
     }
 
     float[] wave(String job) {
-        return com.google.common.primitives.Floats.concat(
-                chunks.getOrDefault(job, List.of()).toArray(float[][]::new));
+        return Floats.concat(chunks.getOrDefault(job, List.of()).toArray(float[][]::new));
     }
 
     List<Integer> chunkSamples(String job) {
