@@ -65,6 +65,7 @@
       <artifactId>netty-transport-native-epoll</artifactId>
       <version>4.2.21.Final</version>
       <classifier>linux-x86_64</classifier>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>me.tongfei</groupId>

@@ -2,95 +2,86 @@ package repro.client;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectReader;
+import java.io.IOException;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import repro.base.Json;
 
 /** One event of a streamed chat or text completion, as far as timing needs it. */
-@JsonAutoDetect(fieldVisibility = JsonAutoDetect.Visibility.ANY)
 final class Chunk {
-    static final ObjectReader READER = Json.MAPPER.readerFor(Chunk.class);
+    /** The values that are read. */
+    enum Field {
+        ID("/id"),
+        TEXT("/choices/0/(text|delta/content)"),
+        REASONING("/choices/0/delta/reasoning(_content)?"),
+        TOKEN_ID("/choices/0/token_ids/\\d+"),
+        FINISH_REASON("/choices/0/finish_reason"),
+        COMPLETION_TOKENS("/usage/completion_tokens"),
+        PROMPT_TOKENS("/usage/prompt_tokens"),
+        /** llama-server keeps its own counts under timings. */
+        CACHED_TOKENS("/usage/prompt_tokens_details/cached_tokens|/timings/cache_n"),
+        PREDICTED("/timings/predicted_n"),
+        IGNORED(".*");
+
+        private final Pattern pointer;
+
+        Field(String pointer) {
+            this.pointer = Pattern.compile(pointer, Pattern.DOTALL);
+        }
+
+        static Field at(String pointer) {
+            return Stream.of(values())
+                    .filter(field -> field.pointer.matcher(pointer).matches())
+                    .findFirst()
+                    .orElseThrow();
+        }
+    }
+
+    String id = "";
+    String text = "";
+    String reasoning = "";
+    String finishReason = "";
+    boolean hasChoice;
+    int tokenIds;
+    int completionTokens;
+    private int predicted;
 
     @Nullable
-    String id;
-
-    Choice @Nullable [] choices;
+    Integer promptTokens;
 
     @Nullable
-    Usage usage;
-
-    @Nullable
-    Timings timings;
+    Integer cachedTokens;
 
     @Nullable
     JsonNode error;
 
-    @JsonAutoDetect(fieldVisibility = JsonAutoDetect.Visibility.ANY)
-    static final class Choice {
-        @Nullable
-        String text;
+    void set(Field field, String value) throws IOException {
+        switch (field) {
+            case ID -> id = value;
+            case TEXT -> text = text.isEmpty() ? value : text;
+            // Some engines send the same reasoning under both names.
+            case REASONING -> reasoning = reasoning.isEmpty() ? value : reasoning;
+            case FINISH_REASON -> finishReason = value;
 
-        @Nullable
-        Delta delta;
-
-        int @Nullable [] tokenIds;
-
-        @Nullable
-        String finishReason;
-
-        String content() {
-            return requireNonNullElse(delta == null ? text : delta.content, "");
+            case COMPLETION_TOKENS -> completionTokens = count(value);
+            case PROMPT_TOKENS -> promptTokens = count(value);
+            case CACHED_TOKENS -> cachedTokens = Math.max(requireNonNullElse(cachedTokens, 0), count(value));
+            case PREDICTED -> predicted = count(value);
+            case TOKEN_ID, IGNORED -> {}
         }
-
-        String reasoning() {
-            return delta == null
-                    ? ""
-                    : requireNonNullElse(delta.reasoning == null ? delta.reasoningContent : delta.reasoning, "");
-        }
-    }
-
-    @JsonAutoDetect(fieldVisibility = JsonAutoDetect.Visibility.ANY)
-    static final class Delta {
-        @Nullable
-        String content;
-
-        @Nullable
-        String reasoning;
-
-        @Nullable
-        String reasoningContent;
-    }
-
-    @JsonAutoDetect(fieldVisibility = JsonAutoDetect.Visibility.ANY)
-    static final class Usage {
-        int completionTokens;
-
-        @Nullable
-        Integer promptTokens;
-
-        @Nullable
-        Details promptTokensDetails;
-    }
-
-    @JsonAutoDetect(fieldVisibility = JsonAutoDetect.Visibility.ANY)
-    static final class Details {
-        @Nullable
-        Integer cachedTokens;
-    }
-
-    /** llama-server's own counts. */
-    @JsonAutoDetect(fieldVisibility = JsonAutoDetect.Visibility.ANY)
-    static final class Timings {
-        int predictedN;
-
-        @Nullable
-        Integer cacheN;
     }
 
     /** The tokens so far by the server's word; 0 if it does not say. */
     int runningCount() {
-        return Math.max(usage == null ? 0 : usage.completionTokens, timings == null ? 0 : timings.predictedN);
+        return Math.max(completionTokens, predicted);
+    }
+
+    private static int count(String value) throws IOException {
+        try {
+            return (int) Double.parseDouble(value);
+        } catch (NumberFormatException e) {
+            throw new IOException("not a count", e);
+        }
     }
 }

@@ -4,9 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.netty.bootstrap.Bootstrap;
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufAllocator;
+import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelOption;
 import io.netty.channel.ChannelPipeline;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
@@ -19,12 +20,17 @@ import io.netty.handler.codec.http.HttpRequestEncoder;
 import io.netty.handler.codec.http.HttpResponseDecoder;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.ssl.SslHandler;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -32,8 +38,9 @@ import repro.base.Clock;
 import repro.base.Failure;
 
 /**
- * Sends requests when they are due and stamps what comes back. One thread does both and nothing else: connections
- * are opened ahead, and the bytes are parsed elsewhere.
+ * Sends requests when they are due and stamps what comes back. Connections are opened ahead, and the answers are
+ * parsed elsewhere. Planned sends have a thread to themselves: one that also read would often find a busy core, having
+ * had its share already.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // every failure on this thread ends in Call.finish
 public final class Client implements AutoCloseable {
@@ -43,6 +50,9 @@ public final class Client implements AutoCloseable {
     /** Servers drop idle connections after about five seconds; ours are retired well before. */
     private static final long IDLE_LIMIT_NS = Clock.nanos(2);
 
+    /** A sleeper wakes about this late, so the sender asks to be woken this early, and spins for what is left. */
+    private static final double EARLY_S = 150e-6;
+
     private final Endpoint endpoint;
     private final EventLoopGroup thread;
     private final EventLoop loop;
@@ -50,16 +60,24 @@ public final class Client implements AutoCloseable {
     private final Deque<Connection> idle = new ArrayDeque<>();
     private final EmbeddedChannel encoder = new EmbeddedChannel(new HttpRequestEncoder());
     private @Nullable Request lastRequest;
-    private ByteBuf lastEncoded = Unpooled.EMPTY_BUFFER;
+    private ByteBuffer lastEncoded = ByteBuffer.allocate(0);
+    private final ScheduledExecutorService sender =
+            Executors.newSingleThreadScheduledExecutor(new DefaultThreadFactory("sender", true));
 
     public Client(Endpoint endpoint) {
         this.endpoint = endpoint;
         thread = Wire.thread("stopwatch");
         loop = thread.next();
-        bootstrap = Wire.client(thread, endpoint, pipeline -> {
-            Connection connection = new Connection(pipeline.channel());
-            pipeline.addLast(connection.stamp, new HttpResponseDecoder(), connection);
-        });
+        Intake intake = new Intake();
+        bootstrap = Wire.client(
+                        thread,
+                        endpoint,
+                        pipeline -> pipeline.addFirst(intake)
+                                .addLast(
+                                        new HttpResponseDecoder(),
+                                        new Connection((DirectChannel) pipeline.channel(), intake, endpoint.secure())))
+                .option(ChannelOption.RECVBUF_ALLOCATOR, intake.allocator());
+        sender.execute(Scheduling::prompt);
         loop.scheduleAtFixedRate(this::retireIdle, 1, 1, TimeUnit.SECONDS);
     }
 
@@ -107,6 +125,7 @@ public final class Client implements AutoCloseable {
     @Override
     public void close() {
         Wire.stop(thread);
+        sender.shutdownNow();
     }
 
     private void connect(Consumer<Connection> opened, Consumer<String> failed) {
@@ -127,7 +146,7 @@ public final class Client implements AutoCloseable {
     }
 
     /** The request's bytes, made before its clock starts. Load repeats one request, so the last is kept. */
-    private ByteBuf encode(Request request) {
+    private ByteBuffer encode(Request request) {
         if (!request.equals(lastRequest)) {
             boolean post = request.body().length > 0;
             FullHttpRequest message = new DefaultFullHttpRequest(
@@ -142,15 +161,17 @@ public final class Client implements AutoCloseable {
             endpoint.key().ifPresent(key -> headers.set("Authorization", "Bearer " + key));
             request.id().ifPresent(id -> headers.set("X-Request-Id", id));
             encoder.writeOutbound(message);
-            lastEncoded.release();
-            lastEncoded = ByteBufAllocator.DEFAULT.directBuffer();
+            ByteArrayOutputStream bytes = new ByteArrayOutputStream();
             for (ByteBuf part = encoder.readOutbound(); part != null; part = encoder.readOutbound()) {
-                lastEncoded.writeBytes(part);
+                bytes.writeBytes(ByteBufUtil.getBytes(part));
                 part.release();
             }
+            lastEncoded = ByteBuffer.allocateDirect(bytes.size())
+                    .put(bytes.toByteArray())
+                    .flip();
             lastRequest = request;
         }
-        return lastEncoded.retainedDuplicate();
+        return lastEncoded;
     }
 
     private void release(Connection connection) {
@@ -181,8 +202,8 @@ public final class Client implements AutoCloseable {
         }
 
         void start(double deadlineS) {
-            timeout = at(deadlineS, () -> finish("no complete answer within the time limit"));
-            while (!idle.isEmpty() && !idle.getFirst().channel.isActive()) {
+            timeout = at(loop, deadlineS, () -> finish("no complete answer within the time limit"));
+            while (!idle.isEmpty() && !idle.getFirst().open()) {
                 idle.pop();
             }
             reused = !idle.isEmpty();
@@ -199,27 +220,22 @@ public final class Client implements AutoCloseable {
                 return;
             }
             connection = taken;
-            taken.user = this;
-            ByteBuf message = encode(request);
+            taken.lend(this);
+            ByteBuffer message = encode(request);
             if (dueS > Clock.now()) {
-                at(dueS, () -> write(taken, message));
+                at(sender, dueS - EARLY_S, () -> {
+                    while (Clock.now() < dueS) {
+                        Thread.onSpinWait();
+                    }
+                    taken.send(this, message);
+                });
             } else {
-                write(taken, message);
+                taken.send(this, message);
             }
         }
 
-        private void write(Connection taken, ByteBuf message) {
-            if (taken.user == this) {
-                taken.channel.write(message, taken.channel.voidPromise());
-                exchange.sentNs = System.nanoTime();
-                taken.channel.flush();
-            } else {
-                message.release();
-            }
-        }
-
-        private Future<?> at(double timeS, Runnable task) {
-            return loop.schedule(task, Clock.nanos(timeS) - System.nanoTime(), TimeUnit.NANOSECONDS);
+        private Future<?> at(ScheduledExecutorService executor, double timeS, Runnable task) {
+            return executor.schedule(task, Clock.nanos(timeS) - System.nanoTime(), TimeUnit.NANOSECONDS);
         }
 
         @Override
@@ -256,6 +272,9 @@ public final class Client implements AutoCloseable {
             if (result.isDone()) {
                 return;
             }
+            if (connection != null) {
+                connection.close();
+            }
             if (error != null) {
                 exchange.error = error;
                 exchange.endedNs = System.nanoTime();
@@ -264,9 +283,7 @@ public final class Client implements AutoCloseable {
                 exchange.sentNs = exchange.endedNs;
             }
             exchange.plannedNs = Double.isNaN(dueS) ? exchange.sentNs : Clock.nanos(dueS);
-            if (connection != null) {
-                connection.close();
-            }
+
             requireNonNull(timeout).cancel(false);
             result.complete(exchange);
         }

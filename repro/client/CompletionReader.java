@@ -1,7 +1,5 @@
 package repro.client;
 
-import static java.util.Objects.requireNonNullElse;
-
 import it.unimi.dsi.fastutil.doubles.DoubleArrayList;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +11,7 @@ import repro.client.Completion.Timing;
 /** Turns the stamped bytes of one answer into token times. */
 final class CompletionReader {
     private static final int MOST_TOKENS = 4_000_000;
+    private static final ThreadLocal<Stencils> STENCILS = ThreadLocal.withInitial(Stencils::new);
 
     private final DoubleArrayList byChunk = new DoubleArrayList();
     private final DoubleArrayList byId = new DoubleArrayList();
@@ -31,10 +30,12 @@ final class CompletionReader {
     private String finishReason = "";
 
     Completion read(Exchange exchange) {
+        Stencils stencils = STENCILS.get();
         try {
             ServerEvents.read(
                     exchange,
-                    (bytes, from, length, offsetS) -> add(Chunk.READER.readValue(bytes, from, length), offsetS));
+                    (bytes, from, length, offsetS) ->
+                            add(stencils.read(bytes, from, from + length, events == 0), offsetS));
         } catch (IOException e) {
             error = "the stream holds an event that is not a completion chunk";
         }
@@ -67,52 +68,41 @@ final class CompletionReader {
         if (finishReason.isEmpty()) {
             return events == 0 ? "the answer is not a stream of events" : "the stream ended with no finish reason";
         }
-        return finishReason.matches("error|abort") ? "the engine ended the stream with '" + finishReason + "'" : null;
+        return finishReason.equals("error") || finishReason.equals("abort")
+                ? "the engine ended the stream with '" + finishReason + "'"
+                : null;
     }
 
-    private void add(@Nullable Chunk chunk, double offsetS) throws IOException {
-        if (chunk == null || chunk.runningCount() > MOST_TOKENS) {
+    private void add(Chunk chunk, double offsetS) throws IOException {
+        int count = chunk.runningCount();
+        if (count > MOST_TOKENS) {
             throw new IOException("not a chunk");
         }
         if (events++ == 0) {
-            responseId = requireNonNullElse(chunk.id, "");
+            responseId = chunk.id;
         }
-        if (chunk.error != null && !chunk.error.isNull()) {
+        if (chunk.error != null) {
             error = Fmt.line("the engine reported: "
                     + Secrets.hide(chunk.error.path("message").asText(chunk.error.toString())));
         }
-        if (chunk.timings != null && chunk.timings.cacheN != null) {
-            cachedTokens = chunk.timings.cacheN;
-        }
-        if (chunk.usage != null) {
-            tokens = Math.max(tokens, chunk.usage.completionTokens);
-            promptTokens = chunk.usage.promptTokens;
-            if (chunk.usage.promptTokensDetails != null && chunk.usage.promptTokensDetails.cachedTokens != null) {
-                cachedTokens = chunk.usage.promptTokensDetails.cachedTokens;
-            }
-        }
-        if (chunk.choices != null && chunk.choices.length > 0 && chunk.choices[0] != null) {
-            add(chunk.choices[0], chunk.runningCount(), offsetS);
-        }
-    }
-
-    private void add(Chunk.Choice choice, int count, double offsetS) {
-        String reasoning = choice.reasoning();
-        String content = choice.content();
-        if (!content.isEmpty() || !reasoning.isEmpty()) {
-            text.append(reasoning).append(content);
+        tokens = Math.max(tokens, chunk.completionTokens);
+        promptTokens = chunk.promptTokens == null ? promptTokens : chunk.promptTokens;
+        cachedTokens = chunk.cachedTokens == null ? cachedTokens : chunk.cachedTokens;
+        if (!chunk.text.isEmpty() || !chunk.reasoning.isEmpty()) {
+            text.append(chunk.reasoning).append(chunk.text);
             byChunk.add(offsetS);
-            reasoningChunks += content.isEmpty() ? 1 : 0;
+            reasoningChunks += chunk.text.isEmpty() ? 1 : 0;
             countRuns &= count > 0;
         }
-        for (int i = 0; choice.tokenIds != null && i < choice.tokenIds.length; i++) {
+        for (int i = 0; i < chunk.tokenIds; i++) {
             byId.add(offsetS);
         }
-        while (byCount.size() < count) {
+        // A last chunk of usage alone brings no token.
+        while (chunk.hasChoice && byCount.size() < count) {
             byCount.add(offsetS);
         }
-        if (choice.finishReason != null) {
-            finishReason = choice.finishReason;
+        if (!chunk.finishReason.isEmpty()) {
+            finishReason = chunk.finishReason;
         }
     }
 }

@@ -1,16 +1,16 @@
 package repro.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.netty.buffer.ByteBuf;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.Deque;
 import java.util.Optional;
-import java.util.Queue;
-import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 import repro.base.Clock;
 import repro.base.Fmt;
@@ -22,8 +22,14 @@ public final class Exchange {
     static final int LIMIT_BYTES = 256 << 20;
 
     private static final int LARGEST_SPARE = 1 << 16;
-    /** Bodies that were parsed, for the next answers. Under load they would otherwise outlive the young generation and pile up. */
-    private static final Queue<byte[]> SPARE = new ArrayBlockingQueue<>(1024);
+    private static final int MOST_SPARES = 1024;
+    /**
+     * Bodies that were parsed, for the next answers. Under load they would otherwise outlive the young generation and pile
+     * up. It takes no lock, since the thread that fills it may wait long for a core.
+     */
+    private static final Deque<byte[]> SPARE = new ConcurrentLinkedDeque<>();
+
+    private static final Semaphore SPARE_ROOM = new Semaphore(MOST_SPARES);
 
     long plannedNs;
     long sentNs;
@@ -45,8 +51,10 @@ public final class Exchange {
 
     void append(ByteBuf bytes, long readNs) {
         int length = bytes.readableBytes();
-        if (body.length == 0) {
-            body = requireNonNullElse(SPARE.poll(), body);
+        byte[] spare = body.length == 0 ? SPARE.poll() : null;
+        if (spare != null) {
+            SPARE_ROOM.release();
+            body = spare;
         }
         if (size + length > body.length) {
             body = Arrays.copyOf(body, Math.max(size + length, Math.max(1024, 2 * body.length)));
@@ -65,8 +73,8 @@ public final class Exchange {
 
     /** Gives the body up, once nothing will read it again. */
     void recycle() {
-        if (body.length > 0 && body.length <= LARGEST_SPARE) {
-            SPARE.offer(body);
+        if (body.length > 0 && body.length <= LARGEST_SPARE && SPARE_ROOM.tryAcquire()) {
+            SPARE.push(body);
         }
         body = new byte[0];
         size = 0;
@@ -75,7 +83,8 @@ public final class Exchange {
     /** Seconds from the send to the read that brought this byte. */
     double offsetOf(int index) {
         int found = Arrays.binarySearch(ends, 0, reads, index + 1);
-        return Clock.seconds(stampsNs[found >= 0 ? found : -found - 1] - sentNs);
+        // In seconds, as the answer's length is, so that a byte of the last read comes exactly at the end.
+        return Clock.seconds(stampsNs[found >= 0 ? found : -found - 1]) - Clock.seconds(sentNs);
     }
 
     /** The body's length after each read. */

@@ -3,11 +3,15 @@ package repro.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /** Cuts a body into server-sent events. It works on bytes, so it cannot matter where the reads fell. */
 final class ServerEvents {
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
     private static final byte[] DATA = "data:".getBytes(UTF_8);
     private static final byte[] DONE = "[DONE]".getBytes(UTF_8);
 
@@ -24,10 +28,7 @@ final class ServerEvents {
         Pending event = new Pending(exchange, listener);
         int start = 0;
         while (true) {
-            int end = start;
-            while (end < exchange.size && body[end] != '\n' && body[end] != '\r') {
-                end++;
-            }
+            int end = endOfLine(body, start, exchange.size);
             if (end >= exchange.size) {
                 event.dispatch();
                 return;
@@ -41,6 +42,21 @@ final class ServerEvents {
             }
             start = body[end] == '\r' && end + 1 < exchange.size && body[end + 1] == '\n' ? end + 2 : end + 1;
         }
+    }
+
+    private static int endOfLine(byte[] body, int start, int size) {
+        int at = start;
+        // Eight bytes at a time, for as long as none of them is below 14, as CR and LF are.
+        for (; at + Long.BYTES <= size; at += Long.BYTES) {
+            long word = (long) WORDS.get(body, at);
+            if (((word - 0x0E0E0E0E0E0E0E0EL) & ~word & 0x8080808080808080L) != 0) {
+                break;
+            }
+        }
+        while (at < size && body[at] != '\n' && body[at] != '\r') {
+            at++;
+        }
+        return at;
     }
 
     /** The data lines of the event being read. The usual single line is never copied. */

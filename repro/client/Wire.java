@@ -3,19 +3,15 @@ package repro.client;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelFactory;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.ChannelPipeline;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
-import io.netty.channel.epoll.Epoll;
-import io.netty.channel.epoll.EpollIoHandler;
-import io.netty.channel.epoll.EpollServerSocketChannel;
-import io.netty.channel.epoll.EpollSocketChannel;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
-import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.util.ResourceLeakDetector;
@@ -28,7 +24,6 @@ import java.util.function.Consumer;
 
 /** Netty's set-up, shared by the HTTP client, the WebSocket client and the rehearsal server. */
 final class Wire {
-    private static final boolean EPOLL = Epoll.isAvailable();
 
     static {
         // The leak detector takes a stack trace for a sample of the buffers, in the middle of a read.
@@ -37,12 +32,9 @@ final class Wire {
 
     private Wire() {}
 
-    /** One thread. Where epoll exists its timer wakes to the microsecond; Java's selector wakes to the millisecond. */
     static EventLoopGroup thread(String name) {
-        EventLoopGroup thread = new MultiThreadIoEventLoopGroup(
-                1,
-                new DefaultThreadFactory(name, true),
-                EPOLL ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
+        EventLoopGroup thread =
+                new MultiThreadIoEventLoopGroup(1, new DefaultThreadFactory(name, true), NioIoHandler.newFactory());
         thread.execute(Scheduling::prompt);
         return thread;
     }
@@ -52,10 +44,11 @@ final class Wire {
     }
 
     static Bootstrap client(EventLoopGroup thread, Endpoint endpoint, Consumer<ChannelPipeline> handlers) {
+        ChannelFactory<DirectChannel> channels = DirectChannel::new;
         Optional<SslContext> tls = endpoint.secure() ? Optional.of(tls()) : Optional.empty();
         return new Bootstrap()
                 .group(thread)
-                .channel(EPOLL ? EpollSocketChannel.class : NioSocketChannel.class)
+                .channelFactory(channels)
                 .option(ChannelOption.TCP_NODELAY, true)
                 .remoteAddress(endpoint.address())
                 .handler(initializer(pipeline -> {
@@ -68,7 +61,7 @@ final class Wire {
     static Channel listen(EventLoopGroup thread, Consumer<ChannelPipeline> handlers) {
         return new ServerBootstrap()
                 .group(thread)
-                .channel(EPOLL ? EpollServerSocketChannel.class : NioServerSocketChannel.class)
+                .channel(NioServerSocketChannel.class)
                 .childOption(ChannelOption.TCP_NODELAY, true)
                 .childHandler(initializer(handlers))
                 .bind("127.0.0.1", 0)

@@ -1,7 +1,8 @@
 //SOURCES Arrivals.java Backlog.java Chunk.java Client.java Completion.java CompletionReader.java Connection.java
-//SOURCES Endpoint.java Exchange.java NullServer.java Rehearsal.java Request.java Scheduling.java ServerEvents.java
-//SOURCES Speech.java Stamp.java TextSocket.java Traffic.java Wire.java
-//DEPS io.netty:netty-codec-http:4.2.21.Final io.netty:netty-transport-native-epoll:4.2.21.Final:linux-x86_64
+//SOURCES DirectChannel.java Endpoint.java Exchange.java Intake.java NullServer.java Rehearsal.java Request.java
+//SOURCES Scheduling.java ServerEvents.java Speech.java Stamp.java Stencil.java Stencils.java TextSocket.java
+//SOURCES Traffic.java Wire.java
+//DEPS io.netty:netty-codec-http:4.2.21.Final
 
 /** The stopwatch: timed streaming calls and arrival schedules. */
 @NullMarked

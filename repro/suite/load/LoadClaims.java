@@ -81,8 +81,9 @@ final class LoadClaims {
                 "long enough to hold the sends");
         for (int i = 0; i < run.requests().size(); i++) {
             Run.Sent request = run.requests().get(i);
+            // A first token's time is often a sum, which may round to a hair past the end.
             if (request.firstS() < request.sendS()
-                    || request.doneS() < request.firstS()
+                    || request.doneS() < request.firstS() - 1e-6
                     || request.doneS() < request.sendS()) {
                 claims.crossCheck(
                         node.get("requests").get(i),

@@ -7,6 +7,9 @@ import com.sun.net.httpserver.HttpExchange;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.BrokenBarrierException;
@@ -16,9 +19,13 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLContext;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import repro.base.Clock;
 import repro.base.Json;
+import repro.base.Programs;
 import repro.testing.ScriptedServer;
 
 class ClientTest {
@@ -71,6 +78,69 @@ class ClientTest {
             assertThat(seen.getRequestURI().getPath()).isEqualTo("/v1/completions");
             assertThat(seen.getRequestHeaders().keySet())
                     .containsExactlyInAnyOrder("Host", "Content-type", "Content-length", "X-request-id");
+        }
+    }
+
+    @Test
+    void aRequestTooLongForOneWriteArrivesWhole() {
+        String prompt = "word ".repeat(3_000_000);
+        Request request = Request.post(
+                "/v1/completions", Json.object().put("prompt", prompt).put("max_tokens", 2));
+        try (ScriptedServer server = ScriptedServer.steady(0);
+                Client client = new Client(Endpoint.parse(server.url()))) {
+            for (double dueS : new double[] {Clock.now() + 0.5, Client.NOW}) {
+                assertThat(Completion.of(client.send(request, dueS, Clock.now() + 60, _ -> {})
+                                        .join())
+                                .tokens())
+                        .isEqualTo(2);
+            }
+            assertThat(server.posts)
+                    .hasSize(2)
+                    .allMatch(call -> call.body().get("prompt").asText().equals(prompt));
+        }
+    }
+
+    @Test
+    void httpsWorksWithATrustedCertificateAlone(@TempDir Path folder) throws IOException, GeneralSecurityException {
+        Path store = folder.resolve("keys.p12");
+        char[] password = "throwaway".toCharArray();
+        Programs.run(
+                        60,
+                        Path.of(System.getProperty("java.home"), "bin", "keytool")
+                                .toString(),
+                        "-genkeypair",
+                        "-keyalg",
+                        "EC",
+                        "-dname",
+                        "CN=test",
+                        "-ext",
+                        "san=ip:127.0.0.1",
+                        "-keystore",
+                        store.toString(),
+                        "-storepass",
+                        new String(password))
+                .orFail("keytool");
+        KeyManagerFactory keys = KeyManagerFactory.getInstance("PKIX");
+        keys.init(KeyStore.getInstance(store.toFile(), password), password);
+        SSLContext tls = SSLContext.getInstance("TLS");
+        tls.init(keys.getKeyManagers(), null, null);
+        try (ScriptedServer server = new ScriptedServer(0, tls, call -> call.tokens(5, 0.002, "a", 0))) {
+            try (Client client = new Client(Endpoint.parse(server.url()))) {
+                assertThat(client.call(REQUEST, 30).failure().orElseThrow()).startsWith("cannot connect");
+            }
+            System.setProperty("javax.net.ssl.trustStore", store.toString());
+            System.setProperty("javax.net.ssl.trustStorePassword", new String(password));
+            List<Completion> answers = new CopyOnWriteArrayList<>();
+            try (Client client = new Client(Endpoint.parse(server.url()))) {
+                Traffic traffic = new Traffic(client, _ -> REQUEST, (_, answer) -> answers.add(answer), () -> {});
+                traffic.open(traffic.prepare(4), Arrivals.evenly(12, 0.01), Clock.now() + 60);
+            }
+            assertThat(answers)
+                    .hasSize(12)
+                    .allMatch(answer -> answer.ok() && answer.text().equals("aaaaa") && answer.ttftS() > 0);
+        } finally {
+            System.clearProperty("javax.net.ssl.trustStore");
+            System.clearProperty("javax.net.ssl.trustStorePassword");
         }
     }
 

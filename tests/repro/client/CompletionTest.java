@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import java.util.Arrays;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -104,6 +105,17 @@ class CompletionTest {
             assertThat(answer.text()).isEqualTo("Grüße, 世界 🌊");
             assertThat(answer.chunkOffsetsS()).hasSize(2).isSorted();
         }
+    }
+
+    @Test
+    void anAnswerInOneReadEndsExactlyAtItsFirstToken() {
+        new Random(1).longs(200, 1_000_000_000, 9_000_000_000L).forEach(sentNs -> {
+            Recorded stream = new Recorded();
+            stream.exchange.sentNs = 11_000_000_000_000L + sentNs;
+            Completion answer = stream.delta(11_009_007, "{'content':'a'}").finish(11_009_007);
+            assertThat(answer.ttftS()).isEqualTo(answer.elapsedS());
+            assertThat(answer.sentS() + answer.ttftS()).isEqualTo(answer.doneS());
+        });
     }
 
     @Test

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.Inet4Address;
@@ -15,6 +17,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
 import repro.base.Clock;
 import repro.base.Json;
 
@@ -88,12 +92,21 @@ public final class ScriptedServer implements AutoCloseable {
     }
 
     public ScriptedServer(int port, Script script) {
+        this(port, null, script);
+    }
+
+    /** Speaks HTTPS if given a context. */
+    public ScriptedServer(int port, @Nullable SSLContext tls, Script script) {
         System.setProperty("sun.net.httpserver.nodelay", "true");
         System.setProperty("sun.net.httpserver.maxIdleConnections", "1000");
         try {
-            server = HttpServer.create(new InetSocketAddress(Inet4Address.ofLiteral("127.0.0.1"), port), 1024);
+            InetSocketAddress address = new InetSocketAddress(Inet4Address.ofLiteral("127.0.0.1"), port);
+            server = tls == null ? HttpServer.create(address, 1024) : HttpsServer.create(address, 1024);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        }
+        if (server instanceof HttpsServer secure) {
+            secure.setHttpsConfigurator(new HttpsConfigurator(tls));
         }
         page("/v1/models", call -> call.json(Map.of("data", List.of(Map.of("id", "scripted")))));
         server.createContext("/", http -> {
@@ -126,7 +139,8 @@ public final class ScriptedServer implements AutoCloseable {
     }
 
     public String url() {
-        return "http://127.0.0.1:" + server.getAddress().getPort();
+        return (server instanceof HttpsServer ? "https" : "http") + "://127.0.0.1:"
+                + server.getAddress().getPort();
     }
 
     @Override
