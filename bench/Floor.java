@@ -135,16 +135,15 @@ final class Floor {
             throw new UncheckedIOException(e);
         }
         long readNs = System.nanoTime();
-        long tail = link.tail;
-        for (int i = 0; i < length; i++) {
-            tail = tail << 8 | buffer.get(i);
-            if ((tail & 0xFFFF) == 0x0A0A && link.events++ == 0) {
-                ttftsMs.add((readNs - link.sentNs) / 1e6);
-            }
+
+        int events = count(length, link);
+        if (link.events == 0 && events > 0) {
+            ttftsMs.add((readNs - link.sentNs) / 1e6);
         }
-        link.tail = tail;
+        link.events += events;
+
         // "0", CR, LF, CR, LF ends a chunked body.
-        if ((tail & 0xFFFFFFFFFFL) == 0x300D0A0D0AL) {
+        if ((link.tail & 0xFFFFFFFFFFL) == 0x300D0A0D0AL) {
             if (Clock.now() < repeatUntilS) {
                 send(link);
             } else {
@@ -152,5 +151,19 @@ final class Floor {
                 open.decrementAndGet();
             }
         }
+    }
+
+    /** An event ends with an empty line. */
+    private int count(int length, Link link) {
+        int events = 0;
+        long tail = link.tail;
+        for (int i = 0; i < length; i++) {
+            tail = tail << 8 | buffer.get(i);
+            if ((tail & 0xFFFF) == 0x0A0A) {
+                events++;
+            }
+        }
+        link.tail = tail;
+        return events;
     }
 }

@@ -1,7 +1,8 @@
 //JAVA 25
-//SOURCES ../repro/package-info.java Contender.java Floor.java Scenario.java TimingServer.java Trial.java
-//RUNTIME_OPTIONS --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -XX:+UseSerialGC
-// -XX:TieredStopAtLevel=1
+//SOURCES ../repro/package-info.java Answer.java Contender.java Floor.java Scenario.java TimingServer.java Trial.java
+//DEPS io.netty:netty-transport-native-epoll:4.2.21.Final:linux-x86_64
+//RUNTIME_OPTIONS --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow
+//RUNTIME_OPTIONS -XX:+UseSerialGC -XX:TieredStopAtLevel=1
 
 package bench;
 
@@ -74,10 +75,12 @@ public final class Stopwatch {
 
     private void measure(Trial trial, int rounds, Predicate<Scenario> chosen) throws IOException {
         // The server must be warm too.
-        trial.run(Contender.FLOOR, Scenario.FLOOD);
+        trial.run(Contender.FLOOR, Scenario.PACKED);
         trial.run(Contender.FLOOR, Scenario.STREAMS);
         for (int round = 0; round < rounds; round++) {
             List<Contender> order = new ArrayList<>(contenders);
+            // These two are quick to start, and close enough that noise matters, so they go twice.
+            order.addAll(List.of(Contender.REPRO, Contender.FLOOR));
             Collections.rotate(order, round);
             for (Scenario scenario :
                     Scenario.EVERY_ROUND.stream().filter(chosen).toList()) {
@@ -88,8 +91,7 @@ public final class Stopwatch {
                 }
             }
         }
-        for (Scenario scenario :
-                Stream.of(Scenario.LONG, Scenario.WIDE).filter(chosen).toList()) {
+        for (Scenario scenario : Scenario.ONCE.stream().filter(chosen).toList()) {
             record(trial, Contender.REPRO, scenario);
         }
     }
@@ -100,8 +102,12 @@ public final class Stopwatch {
                         scenario.name() + " " + name + " " + contender, _ -> new ArrayList<>())
                 .add(value));
         Progress.say(
-                "%s, %s: %.2f ms added, %.0f tokens/s",
-                scenario.name(), contender, measures.get("added_ms"), measures.get("tokens_per_s"));
+                "%s, %s: %.2f ms added, %s ms late, %.0f tokens/s",
+                scenario.name(),
+                contender,
+                measures.get("added_ms"),
+                Fmt.number(measures.getOrDefault("late_ms", Double.NaN)),
+                measures.get("tokens_per_s"));
     }
 
     private void print() {
@@ -113,15 +119,14 @@ public final class Stopwatch {
                 "single added_ms",
                 "burst added_ms",
                 "streams added_ms",
+                "poisson added_ms",
                 "poisson late_ms",
                 "poisson late_first_half_ms",
                 "poisson late_second_half_ms",
-                "flood tokens_per_s",
-                "flood server_cpu",
                 "packed tokens_per_s",
                 "packed server_cpu",
-                "flood peak_mb",
-                "flood first_request_s")) {
+                "streams peak_mb",
+                "single first_request_s")) {
             double[] peers =
                     Stats.of(contenders, contender -> contender.peer() ? median(measure, contender) : Double.NaN);
             double ours = median(measure, Contender.REPRO);
@@ -135,15 +140,15 @@ public final class Stopwatch {
         ToDoubleFunction<String> ours = measure -> median(measure, Contender.REPRO);
         System.out.println(Fmt.of(
                 "%n%.1f times the requests took %.1f times as long, report included. While it sent them, memory went from %.0f to %.0f MB.",
-                ours.applyAsDouble("long requests") / ours.applyAsDouble("flood requests"),
-                ours.applyAsDouble("long wall_s") / ours.applyAsDouble("flood wall_s"),
+                ours.applyAsDouble("long requests") / ours.applyAsDouble("short requests"),
+                ours.applyAsDouble("long wall_s") / ours.applyAsDouble("short wall_s"),
                 ours.applyAsDouble("long early_mb"),
                 ours.applyAsDouble("long late_mb")));
         System.out.println(Fmt.of(
                 "%.0f streams at once: %.0f of %.0f tokens were timed.",
                 ours.applyAsDouble("wide sent"),
                 ours.applyAsDouble("wide timed_tokens"),
-                TimingServer.TOKENS * ours.applyAsDouble("wide sent")));
+                Answer.TOKENS * ours.applyAsDouble("wide sent")));
     }
 
     private double[] values(String measure, Contender contender) {

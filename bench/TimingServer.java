@@ -7,6 +7,7 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
@@ -17,22 +18,21 @@ import io.netty.channel.epoll.EpollServerSocketChannel;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
-import io.netty.handler.codec.http.DefaultHttpContent;
-import io.netty.handler.codec.http.DefaultHttpResponse;
-import io.netty.handler.codec.http.DefaultLastHttpContent;
 import io.netty.handler.codec.http.FullHttpRequest;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpObjectAggregator;
-import io.netty.handler.codec.http.HttpResponse;
+import io.netty.handler.codec.http.HttpRequestDecoder;
+import io.netty.handler.codec.http.HttpResponseEncoder;
 import io.netty.handler.codec.http.HttpResponseStatus;
-import io.netty.handler.codec.http.HttpServerCodec;
 import io.netty.handler.codec.http.HttpVersion;
 import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import repro.analysis.Stats;
 import repro.base.Json;
 
@@ -41,15 +41,9 @@ import repro.base.Json;
  * GET /script/TTFT_US/GAP_US sets its pace and clears the log; a negative gap sends each answer in one write.
  */
 final class TimingServer extends SimpleChannelInboundHandler<FullHttpRequest> {
-    static final int TOKENS = 128;
-    private static final String HEAD =
-            "data: {\"id\":\"chatcmpl-1\",\"object\":\"chat.completion.chunk\",\"created\":1,\"model\":\"m\",\"choices\":[";
-    private static final ByteBuf TOKEN =
-            constant(HEAD + "{\"index\":0,\"delta\":{\"content\":\" word\"},\"finish_reason\":null}]}\n\n");
-    private static final ByteBuf LAST =
-            constant(HEAD + "{\"index\":0,\"delta\":{\"content\":\" word\"},\"finish_reason\":\"length\"}]}\n\n");
-    private static final ByteBuf END = constant(HEAD
-            + "],\"usage\":{\"prompt_tokens\":16,\"completion_tokens\":128,\"total_tokens\":144}}\n\ndata: [DONE]\n\n");
+    private static final List<Answer> ANSWERS =
+            IntStream.range(0, 64).mapToObj(Answer::of).toList();
+    private static final Pattern COMPLETIONS = Pattern.compile("/warm|.*/completions");
 
     private static DoubleStream.Builder ownMs = DoubleStream.builder();
     private static long ttftNs;
@@ -58,9 +52,19 @@ final class TimingServer extends SimpleChannelInboundHandler<FullHttpRequest> {
     private static long firstEpochMs;
     private static long firstCpuNs;
     private static long lastNs;
+    private static int asked;
     private static int answered;
 
     private long readNs;
+
+    /** The server's own time starts before it decodes a request, so that no client pays for that. */
+    private final class Stamp extends ChannelInboundHandlerAdapter {
+        @Override
+        public void channelRead(ChannelHandlerContext context, Object message) {
+            readNs = System.nanoTime();
+            context.fireChannelRead(message);
+        }
+    }
 
     public static void main(String[] args) throws InterruptedException {
         boolean epoll = Epoll.isAvailable();
@@ -72,8 +76,14 @@ final class TimingServer extends SimpleChannelInboundHandler<FullHttpRequest> {
                 .childHandler(new ChannelInitializer<>() {
                     @Override
                     protected void initChannel(Channel channel) {
+                        TimingServer server = new TimingServer();
                         channel.pipeline()
-                                .addLast(new HttpServerCodec(), new HttpObjectAggregator(1 << 20), new TimingServer());
+                                .addLast(
+                                        server.new Stamp(),
+                                        new HttpRequestDecoder(),
+                                        new HttpResponseEncoder(),
+                                        new HttpObjectAggregator(1 << 20),
+                                        server);
                     }
                 })
                 .bind("127.0.0.1", Integer.parseInt(args[0]))
@@ -82,8 +92,9 @@ final class TimingServer extends SimpleChannelInboundHandler<FullHttpRequest> {
 
     @Override
     protected void channelRead0(ChannelHandlerContext context, FullHttpRequest request) {
-        readNs = System.nanoTime();
-        if (!request.method().equals(HttpMethod.POST) || !request.uri().matches("/warm|.*/completions")) {
+
+        if (!request.method().equals(HttpMethod.POST)
+                || !COMPLETIONS.matcher(request.uri()).matches()) {
             page(context, request.uri());
             return;
         }
@@ -94,35 +105,38 @@ final class TimingServer extends SimpleChannelInboundHandler<FullHttpRequest> {
             firstCpuNs = cpuNs();
             firstEpochMs = System.currentTimeMillis();
         }
-        HttpResponse response = new DefaultHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.OK);
-        response.headers().set("Content-Type", "text/event-stream").set("Transfer-Encoding", "chunked");
-        context.write(response);
-        context.executor().schedule(() -> token(context, 0, warm), warm ? 0 : ttftNs, TimeUnit.NANOSECONDS);
+        Answer answer = ANSWERS.get(asked++ % ANSWERS.size());
+        if (warm) {
+            for (int from = 0; from < Answer.TOKENS; from += 16) {
+                write(context, answer.slice(from, from + 16));
+            }
+        } else {
+            answer(context, answer, 0);
+        }
     }
 
-    private void token(ChannelHandlerContext context, int from, boolean warm) {
-        if (from == 0 && !warm) {
-            ownMs.add((System.nanoTime() - readNs) / 1e6);
-        }
-        for (int i = from; i < TOKENS - 1; i++) {
-            context.write(new DefaultHttpContent(TOKEN.duplicate()), context.voidPromise());
-            if (warm ? i % 16 == 0 : gapNs >= 0) {
-                context.flush();
-            }
-            if (gapNs > 0 && !warm) {
-                int next = i + 1;
-                context.executor()
-                        .schedule(
-                                () -> token(context, next, false),
-                                readNs + ttftNs + next * gapNs - System.nanoTime(),
-                                TimeUnit.NANOSECONDS);
+    /** Sends the tokens that are due, and comes back for the next. */
+    private void answer(ChannelHandlerContext context, Answer answer, int next) {
+        int step = gapNs < 0 ? Answer.TOKENS : 1;
+        for (int from = next; from < Answer.TOKENS; from += step) {
+            long waitNs = readNs + ttftNs + from * gapNs - System.nanoTime();
+            if (waitNs > 0) {
+                int later = from;
+                context.executor().schedule(() -> answer(context, answer, later), waitNs, TimeUnit.NANOSECONDS);
                 return;
             }
+            if (from == 0) {
+                ownMs.add((System.nanoTime() - readNs) / 1e6);
+            }
+            write(context, answer.slice(from, from + step));
         }
-        context.write(new DefaultHttpContent(LAST.duplicate()));
-        context.writeAndFlush(new DefaultLastHttpContent(END.duplicate()));
-        lastNs = warm ? lastNs : System.nanoTime();
-        answered += warm ? 0 : 1;
+        lastNs = System.nanoTime();
+        answered++;
+    }
+
+    /** Past the encoder, since the bytes are encoded already. */
+    private static void write(ChannelHandlerContext context, ByteBuf bytes) {
+        context.pipeline().firstContext().writeAndFlush(bytes, context.voidPromise());
     }
 
     private static void page(ChannelHandlerContext context, String path) {
@@ -165,9 +179,5 @@ final class TimingServer extends SimpleChannelInboundHandler<FullHttpRequest> {
 
     private static long cpuNs() {
         return ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
-    }
-
-    private static ByteBuf constant(String text) {
-        return Unpooled.unreleasableBuffer(Unpooled.directBuffer().writeBytes(text.getBytes(UTF_8)));
     }
 }

@@ -30,7 +30,7 @@ record Trial(Client server, int port, Path scratch) {
                 .redirectOutput(out.resolve("output.txt").toFile());
         builder.environment().put("VLLM_NO_USAGE_STATS", "1");
         // Reading a process's memory disturbs it a little, so only the scenarios that report memory do.
-        boolean watched = scenario == Scenario.FLOOD || scenario == Scenario.LONG;
+        boolean watched = scenario == Scenario.STREAMS || scenario == Scenario.LONG;
         TreeMap<Long, Double> memoryMb = new TreeMap<>();
         long startMs = System.currentTimeMillis();
 
@@ -49,7 +49,7 @@ record Trial(Client server, int port, Path scratch) {
         double spanS = log.get("span_s").asDouble();
         Map<String, Double> measures = new TreeMap<>(Map.of(
                 "tokens_per_s",
-                log.get("answered").asDouble() * TimingServer.TOKENS / spanS,
+                log.get("answered").asDouble() * Answer.TOKENS / spanS,
                 "requests",
                 log.get("answered").asDouble(),
                 "first_request_s",
