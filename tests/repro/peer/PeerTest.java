@@ -10,6 +10,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import repro.Repro;
 import repro.analysis.Claim;
 import repro.base.Fmt;
@@ -53,6 +54,19 @@ class PeerTest {
     void aChangeOfOnePercentIsNamed(String name, int changes) throws IOException {
         Files.copy(Given.outside("peer-results/aiperf-profile_export.jsonl"), folder.resolve("rows.jsonl"));
         Given.everyChangeIsNamed(Given.outside("peer-results/" + name), folder.resolve("x.json"), changes);
+    }
+
+    /** Written by vllm bench serve 0.32, GuideLLM 0.8.1 and AIPerf 0.13 against the built-in engine; kept without their texts and paths. */
+    @ParameterizedTest
+    @ValueSource(strings = {"vllm.jsonl", "guidellm.json", "aiperf.json"})
+    void theToolsCurrentFilesAuditAndAChangeOfOnePercentIsNamed(String name) throws IOException {
+        Path file = Path.of("tests/fixtures/peers", name);
+        assertThat(Repro.read(file).mismatches()).isEmpty();
+        Files.copy(file.resolveSibling("aiperf.jsonl"), folder.resolve("rows.jsonl"));
+        // The second of vLLM's lines by itself, since a claim's pointer must lead into one JSON value.
+        Path one = Given.file(
+                folder.resolve("one"), Given.text(file).lines().toList().getLast());
+        Given.everyChangeIsNamed(one, folder.resolve("x.json"), Integer.getInteger("changes", 30));
     }
 
     @Test
