@@ -27,10 +27,9 @@ public final class Disk {
     private Disk() {}
 
     public static Path cache() {
-        return Secrets.env("REPRO_CACHE")
+        return Env.get("REPRO_CACHE")
                 .map(Path::of)
-                .orElseGet(
-                        () -> Path.of(Secrets.env("HOME").orElse(System.getProperty("user.home")), ".cache", "repro"))
+                .orElseGet(() -> Path.of(Env.get("HOME").orElse(System.getProperty("user.home")), ".cache", "repro"))
                 .toAbsolutePath();
     }
 

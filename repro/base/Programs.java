@@ -46,7 +46,7 @@ public final class Programs {
 
     public static Optional<Path> find(String name) {
         return Pattern.compile(File.pathSeparator)
-                .splitAsStream(Secrets.env("PATH").orElse(""))
+                .splitAsStream(Env.get("PATH").orElse(""))
                 .flatMap(folder -> (WINDOWS ? Stream.of(".exe", ".cmd") : Stream.of(""))
                         .map(ending -> new File(folder, name + ending)))
                 .filter(file -> file.isFile() && file.canExecute())

@@ -1,7 +1,6 @@
 package repro.base;
 
 import java.util.List;
-import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Keeps the user's keys out of files, logs and messages. */
@@ -30,9 +29,5 @@ public final class Secrets {
         if (LITERAL.matcher(command).find() || !hide(command).equals(command)) {
             throw Failure.input("a key on the command line would be saved with the run; pass it in the environment");
         }
-    }
-
-    public static Optional<String> env(String name) {
-        return Optional.ofNullable(System.getenv(name)).map(String::strip).filter(value -> !value.isEmpty());
     }
 }

@@ -21,7 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A file to be read: a user's, or one that travels with the program. */
 public final class Source {
-    public static final int LIMIT_MIB = 256;
+    private static final int LIMIT_MIB = 256;
+    /** The most that an array holds. */
+    private static final int STORED_LIMIT_MIB = 2047;
 
     private final String name;
     private final byte[] bytes;
@@ -35,12 +37,21 @@ public final class Source {
     }
 
     public static Source of(Path file) {
+        return read(file, LIMIT_MIB);
+    }
+
+    /** A record that a run wrote. A long load run makes one past the usual limit, and it must still open. */
+    public static Source stored(Path file) {
+        return read(file, STORED_LIMIT_MIB);
+    }
+
+    private static Source read(Path file, int limitMib) {
         if (!Files.isRegularFile(file)) {
             throw Failure.input("%s: %s", file, Files.exists(file) ? "not a regular file" : "no such file");
         }
         try {
-            if (Files.size(file) > (long) LIMIT_MIB << 20) {
-                throw Failure.input("%s: larger than the limit of %d MiB", file, LIMIT_MIB);
+            if (Files.size(file) > (long) limitMib << 20) {
+                throw Failure.input("%s: larger than the limit of %d MiB", file, limitMib);
             }
             return new Source(file.toString(), Files.readAllBytes(file), file);
         } catch (IOException e) {

@@ -41,13 +41,17 @@ public final class Catalog {
 
     /** Reads a result file of any known kind. It goes by the content, not the name. */
     public static Study read(Path file) {
-        Source source = Source.of(file);
+        return read(Source.of(file));
+    }
+
+    private static Study read(Source source) {
         // The one format that is not JSON is asked first.
         return Stream.concat(SUITES.reversed().stream(), PEERS.stream())
                 .filter(format -> format.recognises(source))
                 .findFirst()
                 .orElseThrow(() -> Failure.input(
-                        "%s: not a record of a suite, nor a result of vllm bench serve, GuideLLM or AIPerf", file))
+                        "%s: not a record of a suite, nor a result of vllm bench serve, GuideLLM or AIPerf",
+                        source.name()))
                 .read(source);
     }
 
@@ -55,7 +59,11 @@ public final class Catalog {
     static Side side(String label, Path path) {
         return new Side(
                 label,
-                (Files.isDirectory(path) ? new RunFolder(path).records() : List.of(path))
-                        .stream().map(Catalog::read).toList());
+                Files.isDirectory(path)
+                        ? new RunFolder(path)
+                                .records().stream()
+                                        .map(file -> read(Source.stored(file)))
+                                        .toList()
+                        : List.of(read(path)));
     }
 }

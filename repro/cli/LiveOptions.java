@@ -7,6 +7,7 @@ import java.util.OptionalInt;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import repro.base.Failure;
@@ -60,11 +61,8 @@ final class LiveOptions {
     @Option(names = "--same-setup", description = "Vouch that the GPU, model and engine are the record's.")
     private boolean sameSetup;
 
-    @Option(
-            names = "--margin",
-            paramLabel = "PCT",
-            description = "How near counts as reproduced (default: 5%%, wider for a noisy headline).")
-    private @Nullable String margin;
+    @Mixin
+    private Margin margin = new Margin();
 
     @Option(names = "--timeout", paramLabel = "SECONDS", description = "The time limit of a request (default: 600).")
     private double requestLimitS = 600;
@@ -123,7 +121,7 @@ final class LiveOptions {
                 workload.data(),
                 quick,
                 sameSetup,
-                margin == null ? null : Output.margin(margin).orElseThrow(),
+                margin.value().isPresent() ? margin.value().getAsDouble() : null,
                 requestLimitS,
                 startupLimitS,
                 slurm ? sbatch : null);

@@ -15,12 +15,12 @@ import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
+import repro.base.Env;
 import repro.base.Failure;
 import repro.base.Fmt;
 import repro.base.Json;
 import repro.base.Progress;
-import repro.base.Secrets;
-import repro.run.Provenance;
+import repro.base.Version;
 import repro.study.Outcome;
 
 /** The command line. */
@@ -28,7 +28,7 @@ import repro.study.Outcome;
         name = "repro",
         description = "Checks whether a published inference benchmark holds.",
         mixinStandardHelpOptions = true,
-        version = "repro " + Provenance.VERSION,
+        version = "repro " + Version.PROGRAM,
         footerHeading = "%nExamples:%n",
         footer = {
             "  repro qwen-b70                         recompute and draw the record",
@@ -67,7 +67,7 @@ public final class Main implements Callable<Outcome> {
             if (json) {
                 out.print(Json.ascii(Json.object().put("error", failure.getMessage())));
             }
-            if (Secrets.env("REPRO_DEBUG").isPresent()) {
+            if (Env.get("REPRO_DEBUG").isPresent()) {
                 e.printStackTrace(err);
             }
             return failure.exitCode();
@@ -83,7 +83,7 @@ public final class Main implements Callable<Outcome> {
             CommandLine chosen = root.parseArgs(args).asCommandLineList().getLast();
             if (chosen.isUsageHelpRequested() || chosen.isVersionHelpRequested()) {
                 String text =
-                        chosen.isUsageHelpRequested() ? chosen.getUsageMessage() : "repro " + Provenance.VERSION + "\n";
+                        chosen.isUsageHelpRequested() ? chosen.getUsageMessage() : "repro " + Version.PROGRAM + "\n";
                 return Outcome.plain(Json.object().put("text", text), text);
             }
             return (Outcome) chosen.<Callable<?>>getCommand().call();
@@ -115,11 +115,11 @@ public final class Main implements Callable<Outcome> {
                 suite.name(),
                 () -> SuiteCommand.of(List.of(suite), suite.setup().summary() + ".")));
         commands.put("all", () -> SuiteCommand.of(Catalog.SUITES, "Every suite, each in a folder of its own."));
-        commands.put("audit", FileCommands.Audit::new);
-        commands.put("compare", FileCommands.Compare::new);
-        commands.put("resume", FileCommands.Resume::new);
+        commands.put("audit", Audit::new);
+        commands.put("compare", Compare::new);
+        commands.put("resume", Resume::new);
         commands.put("doctor", Doctor::new);
-        commands.put("task", FileCommands.Task::new);
+        commands.put("task", Task::new);
         CommandLine root = new CommandLine(new Main());
         commands.forEach((name, command) -> {
             if (name.equals(first) || !commands.containsKey(first)) {
@@ -137,6 +137,9 @@ public final class Main implements Callable<Outcome> {
             case Failure failure -> failure;
             case CompletionException wrapped when wrapped.getCause() != null -> explain(wrapped.getCause());
             case UncheckedIOException io -> Failure.run("%s", Failure.cause(io));
+            case OutOfMemoryError _ ->
+                Failure.run(
+                        "Java ran out of memory; give it more, as with JAVA_TOOL_OPTIONS=-Xmx16g. 'repro resume' finishes a live run");
             case InvalidPathException path -> Failure.input("%s", Failure.cause(path));
             default ->
                 Failure.run(

@@ -6,12 +6,10 @@ import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
-import java.util.OptionalDouble;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import repro.base.Failure;
-import repro.base.Fmt;
 import repro.run.RunFolder;
 
 /** The options that say where results go. */
@@ -54,18 +52,5 @@ final class Output {
                         .equals(folder.toAbsolutePath().normalize())) {
             throw Failure.input("a resumed run stays in its own folder; leave --out out");
         }
-    }
-
-    static OptionalDouble margin(@Nullable String text) {
-        if (text == null) {
-            return OptionalDouble.empty();
-        }
-        double margin = text.matches("\\d*\\.?\\d+%?") ? Double.parseDouble(text.replace("%", "")) : 0;
-        // 5, 5% and 0.05 all mean the same.
-        margin /= text.endsWith("%") || margin >= 1 ? 100 : 1;
-        if (margin <= 0 || margin >= 1) {
-            throw Failure.input("--margin should lie between 0 and 100%%, as in 5%% or 0.05, not '%s'", Fmt.line(text));
-        }
-        return OptionalDouble.of(margin);
     }
 }

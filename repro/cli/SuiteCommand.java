@@ -58,7 +58,7 @@ final class SuiteCommand implements Callable<Outcome> {
 
     @Override
     public Outcome call() {
-        List<String> typed = spec.commandLine().getParseResult().originalArgs();
+        List<String> typed = typed();
         if (!options.flags.isEmpty()
                 && !typed.subList(0, typed.size() - options.flags.size()).contains("--")) {
             throw Failure.input(
@@ -107,12 +107,11 @@ final class SuiteCommand implements Callable<Outcome> {
         }
         Progress.say("%s", view.text());
         planned.workload().engines().forEach(planned.plan().sbatch() != null ? Slurm::prefetch : Engine::prepare);
-        return Live.advance(
-                suite,
-                RunFolder.create(
-                        folder,
-                        planned.plan(),
-                        spec.commandLine().getParseResult().originalArgs()));
+        return Live.advance(suite, RunFolder.create(folder, planned.plan(), typed()), telemetry);
+    }
+
+    private List<String> typed() {
+        return spec.commandLine().getParseResult().originalArgs();
     }
 
     private void refuseLiveOptions() {

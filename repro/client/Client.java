@@ -3,25 +3,14 @@ package repro.client;
 import static java.util.Objects.requireNonNull;
 
 import io.netty.bootstrap.Bootstrap;
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufUtil;
-import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.ChannelPipeline;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
-import io.netty.channel.embedded.EmbeddedChannel;
-import io.netty.handler.codec.http.DefaultFullHttpRequest;
-import io.netty.handler.codec.http.FullHttpRequest;
-import io.netty.handler.codec.http.HttpHeaders;
-import io.netty.handler.codec.http.HttpMethod;
-import io.netty.handler.codec.http.HttpRequestEncoder;
 import io.netty.handler.codec.http.HttpResponseDecoder;
-import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.ssl.SslHandler;
 import io.netty.util.concurrent.DefaultThreadFactory;
-import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -53,19 +42,16 @@ public final class Client implements AutoCloseable {
     /** A sleeper wakes about this late, so the sender asks to be woken this early, and spins for what is left. */
     private static final double EARLY_S = 150e-6;
 
-    private final Endpoint endpoint;
+    private final Encoder encoder;
     private final EventLoopGroup thread;
     private final EventLoop loop;
     private final Bootstrap bootstrap;
     private final Deque<Connection> idle = new ArrayDeque<>();
-    private final EmbeddedChannel encoder = new EmbeddedChannel(new HttpRequestEncoder());
-    private @Nullable Request lastRequest;
-    private ByteBuffer lastEncoded = ByteBuffer.allocate(0);
     private final ScheduledExecutorService sender =
             Executors.newSingleThreadScheduledExecutor(new DefaultThreadFactory("sender", true));
 
     public Client(Endpoint endpoint) {
-        this.endpoint = endpoint;
+        encoder = new Encoder(endpoint);
         thread = Wire.thread("stopwatch");
         loop = thread.next();
         Intake intake = new Intake();
@@ -145,35 +131,6 @@ public final class Client implements AutoCloseable {
         });
     }
 
-    /** The request's bytes, made before its clock starts. Load repeats one request, so the last is kept. */
-    private ByteBuffer encode(Request request) {
-        if (!request.equals(lastRequest)) {
-            boolean post = request.body().length > 0;
-            FullHttpRequest message = new DefaultFullHttpRequest(
-                    HttpVersion.HTTP_1_1,
-                    post ? HttpMethod.POST : HttpMethod.GET,
-                    endpoint.base().getRawPath() + request.path(),
-                    Unpooled.wrappedBuffer(request.body()));
-            HttpHeaders headers = message.headers().set("Host", endpoint.base().getRawAuthority());
-            if (post) {
-                headers.set("Content-Type", "application/json").setInt("Content-Length", request.body().length);
-            }
-            endpoint.key().ifPresent(key -> headers.set("Authorization", "Bearer " + key));
-            request.id().ifPresent(id -> headers.set("X-Request-Id", id));
-            encoder.writeOutbound(message);
-            ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-            for (ByteBuf part = encoder.readOutbound(); part != null; part = encoder.readOutbound()) {
-                bytes.writeBytes(ByteBufUtil.getBytes(part));
-                part.release();
-            }
-            lastEncoded = ByteBuffer.allocateDirect(bytes.size())
-                    .put(bytes.toByteArray())
-                    .flip();
-            lastRequest = request;
-        }
-        return lastEncoded;
-    }
-
     private void release(Connection connection) {
         connection.idleSinceNs = System.nanoTime();
         idle.push(connection);
@@ -221,7 +178,7 @@ public final class Client implements AutoCloseable {
             }
             connection = taken;
             taken.lend(this);
-            ByteBuffer message = encode(request);
+            ByteBuffer message = encoder.encode(request);
             if (dueS > Clock.now()) {
                 at(sender, dueS - EARLY_S, () -> {
                     while (Clock.now() < dueS) {

@@ -4,9 +4,9 @@ import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.Optional;
+import repro.base.Env;
 import repro.base.Failure;
 import repro.base.Fmt;
-import repro.base.Secrets;
 
 /** Where a server is, without a trailing {@code /v1}, and the key for it. */
 public record Endpoint(URI base, Optional<String> key) {
@@ -36,7 +36,7 @@ public record Endpoint(URI base, Optional<String> key) {
     }
 
     public Endpoint withUsersKey() {
-        Optional<String> usersKey = Secrets.env("OPENAI_API_KEY");
+        Optional<String> usersKey = Env.get("OPENAI_API_KEY");
         if (usersKey.filter(value -> !value.matches("\\p{Graph}+")).isPresent()) {
             throw Failure.input("OPENAI_API_KEY holds a space, a line break or another character that no key has");
         }

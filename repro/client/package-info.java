@@ -1,7 +1,7 @@
 //SOURCES Arrivals.java Backlog.java Chunk.java Client.java Completion.java CompletionReader.java Connection.java
-//SOURCES DirectChannel.java Endpoint.java Exchange.java Intake.java NullServer.java Rehearsal.java Request.java
-//SOURCES Scheduling.java ServerEvents.java Speech.java Stamp.java Stencil.java Stencils.java TextSocket.java
-//SOURCES Traffic.java Wire.java
+//SOURCES DirectChannel.java Encoder.java Endpoint.java Exchange.java Intake.java NullServer.java Rehearsal.java
+//SOURCES Request.java Scheduling.java ServerEvents.java Speech.java Stamp.java Stencil.java Stencils.java
+//SOURCES TextSocket.java Traffic.java Wire.java
 //DEPS io.netty:netty-codec-http:4.2.21.Final
 
 /** The stopwatch: timed streaming calls and arrival schedules. */

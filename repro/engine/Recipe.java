@@ -4,11 +4,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import repro.base.Env;
 import repro.base.Failure;
 import repro.base.Fmt;
 import repro.base.Node;
 import repro.base.Programs;
-import repro.base.Secrets;
 import repro.base.Source;
 import repro.client.Client;
 import repro.client.Request;
@@ -112,7 +112,7 @@ public record Recipe(String name, Node data) {
                 .plus(spec.tuning().get(device))
                 .fill(values);
         Map<String, String> env = new TreeMap<>(defaults.env());
-        env.replaceAll((key, value) -> Secrets.env(key).orElse(value));
+        env.replaceAll((key, value) -> Env.get(key).orElse(value));
         return new Tuning(defaults.args(), env)
                 .plus(new Tuning(spec.flags(), Map.of()))
                 .plus(part("/listen").fill(values));

@@ -7,10 +7,13 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import repro.analysis.Stats;
+import repro.base.Json;
 import repro.base.Node;
 
 /** Raw GPU samples within a span of time. Whatever was not sampled is NaN, never 0. */
 public record Samples(Node raw, double fromS, double toS) {
+    public static final Samples NONE = of(new Node("", "", Json.object()));
+
     private static final Map<Long, String> SLOWDOWNS = new TreeMap<>(Map.of(
             0x4L,
             "the power cap",

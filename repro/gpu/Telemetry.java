@@ -6,8 +6,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import repro.base.Env;
 import repro.base.Programs;
-import repro.base.Secrets;
 
 /** A vendor's way of watching its cards. */
 public interface Telemetry {
@@ -38,7 +38,7 @@ public interface Telemetry {
 
     /** This machine's: NVIDIA's if it has such a card, else Intel's, which may have none. */
     static Telemetry find() {
-        String library = Secrets.env("REPRO_NVML_LIBRARY").orElse(Programs.WINDOWS ? "nvml.dll" : "libnvidia-ml.so.1");
+        String library = Env.get("REPRO_NVML_LIBRARY").orElse(Programs.WINDOWS ? "nvml.dll" : "libnvidia-ml.so.1");
         return Nvml.load(library).orElseGet(() -> new XpuSmi(Programs.find("xpu-smi")));
     }
 

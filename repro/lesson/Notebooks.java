@@ -13,16 +13,16 @@ import repro.base.Disk;
 import repro.base.Failure;
 import repro.base.Fmt;
 import repro.base.Source;
+import repro.base.Version;
 import repro.engine.Engine;
 import repro.engine.EngineSpec;
 import repro.engine.Recipe;
-import repro.run.Provenance;
 
 /** The {@code notebooks} command. */
 @Command(
         name = "notebooks",
         mixinStandardHelpOptions = true,
-        version = "repro " + Provenance.VERSION,
+        version = "repro " + Version.PROGRAM,
         description =
                 "Sets up JupyterLab in repro's cache and opens the lessons. A lesson that is already in the folder is never replaced.")
 public final class Notebooks implements Callable<Integer> {

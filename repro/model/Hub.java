@@ -5,8 +5,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import repro.base.Disk;
+import repro.base.Env;
 import repro.base.Failure;
-import repro.base.Secrets;
 import repro.base.Source;
 
 /** Files of one revision of a model on the Hugging Face hub, with their checksums where they are pinned. */
@@ -27,7 +27,7 @@ public record Hub(String repo, String revision, int megabytes, Map<String, Strin
     /** Downloads what is missing, and returns the folder. */
     public Path fetch() {
         String endpoint =
-                Secrets.env("HF_ENDPOINT").orElse("https://huggingface.co").replaceFirst("/+$", "");
+                Env.get("HF_ENDPOINT").orElse("https://huggingface.co").replaceFirst("/+$", "");
         if (!endpoint.matches("https?://[\\w.:/~\\[\\]-]+")) {
             throw Failure.input("HF_ENDPOINT should be a plain URL such as https://huggingface.co");
         }
@@ -35,7 +35,7 @@ public record Hub(String repo, String revision, int megabytes, Map<String, Strin
                 folder().resolve(file),
                 URI.create(endpoint + "/" + repo + "/resolve/" + revision + "/" + file),
                 sha256,
-                Secrets.env("HF_TOKEN")));
+                Env.get("HF_TOKEN")));
         return folder();
     }
 }

@@ -12,10 +12,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import repro.base.Disk;
+import repro.base.Env;
 import repro.base.Failure;
 import repro.base.Fmt;
 import repro.base.Progress;
-import repro.base.Secrets;
 
 /** Turns what the user calls a model into what an engine can load. */
 public final class Models {
@@ -95,9 +95,9 @@ public final class Models {
 
     /** The size of the weights, if they are on this machine: in a file, a folder or the hub's cache. */
     public static OptionalLong weightBytes(String loaded) {
-        Path cache = Secrets.env("HF_HUB_CACHE")
+        Path cache = Env.get("HF_HUB_CACHE")
                 .map(Path::of)
-                .orElseGet(() -> Secrets.env("HF_HOME")
+                .orElseGet(() -> Env.get("HF_HOME")
                         .map(Path::of)
                         .orElse(Path.of(System.getProperty("user.home"), ".cache", "huggingface"))
                         .resolve("hub"));

@@ -3,10 +3,8 @@ package repro.report;
 import it.unimi.dsi.fastutil.doubles.DoubleList;
 import java.awt.BasicStroke;
 import java.awt.Color;
-import java.awt.Font;
 import java.awt.Graphics2D;
 import java.awt.RenderingHints;
-import java.awt.font.FontRenderContext;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -15,10 +13,8 @@ import java.util.function.Function;
 import org.knowm.xchart.XYChart;
 import org.knowm.xchart.XYSeries;
 import org.knowm.xchart.style.XYStyler;
-import org.knowm.xchart.style.markers.Marker;
 import org.knowm.xchart.style.markers.SeriesMarkers;
 import repro.analysis.Stats;
-import repro.base.Fmt;
 import repro.report.Plot.Layer;
 import repro.report.Plot.Shape;
 
@@ -30,42 +26,25 @@ final class Drawing {
     private static final int MARGIN = 10;
     private static final int SWATCH = 34;
     private static final int WIDEST_LABEL = 270;
-    private static final Color INK = new Color(0x222222);
-    private static final FontRenderContext MEASURE = new FontRenderContext(null, true, true);
-    /** Okabe and Ito's palette, which colour-blind readers can tell apart. Markers and dashes differ as well. */
-    private static final int[] COLOURS = {0x0072B2, 0xE69F00, 0x009E73, 0xCC79A7, 0xD55E00, 0x56B4E9, 0x000000};
-
-    private static final Marker[] MARKERS = {
-        SeriesMarkers.CIRCLE,
-        SeriesMarkers.DIAMOND,
-        SeriesMarkers.SQUARE,
-        SeriesMarkers.TRIANGLE_UP,
-        SeriesMarkers.TRIANGLE_DOWN
-    };
-    private static final float[][] DASHES = {{1, 0}, {8, 3}, {2, 3}, {10, 3, 2, 3}, {4, 4}};
 
     /** A legend entry and where it goes. */
     private record Key(Layer layer, int x, int line) {}
 
     private final Plot plot;
-    private final List<String> labels;
+    private final Pens pens;
     private final List<Key> legend = new ArrayList<>();
     private final int top;
     private final int chartHeight;
 
     Drawing(Plot plot) {
         this.plot = plot;
-        labels = plot.layers.stream()
-                .filter(layer -> layer.shape() != Shape.FAINT_LINE && layer.shape() != Shape.RULE)
-                .map(Layer::label)
-                .distinct()
-                .toList();
+        pens = new Pens(plot.layers);
         int x = MARGIN;
         int line = 0;
         for (Layer layer : plot.layers) {
             if (!layer.label().isEmpty()
                     && legend.stream().noneMatch(key -> key.layer().label().equals(layer.label()))) {
-                int width = SWATCH + width(layer.label(), Typeface.TEXT) + 2 * MARGIN;
+                int width = SWATCH + Typeface.width(layer.label(), Typeface.TEXT) + 2 * MARGIN;
                 if (x > MARGIN && x + width > WIDTH + MARGIN) {
                     x = MARGIN;
                     line++;
@@ -87,10 +66,11 @@ final class Drawing {
         graphics.setRenderingHint(RenderingHints.KEY_FRACTIONALMETRICS, RenderingHints.VALUE_FRACTIONALMETRICS_ON);
         graphics.setColor(Color.WHITE);
         graphics.fillRect(0, 0, WIDTH, height());
-        write(graphics, fit(plot.title, Typeface.TITLE, WIDTH - 2 * MARGIN), Typeface.TITLE, MARGIN, 18);
+        Typeface.write(
+                graphics, Typeface.fit(plot.title, Typeface.TITLE, WIDTH - 2 * MARGIN), Typeface.TITLE, MARGIN, 18);
         legend.forEach(key -> paintKey(graphics, key));
         if (plot.layers.isEmpty()) {
-            write(graphics, "Nothing was measured.", Typeface.TEXT, MARGIN, top + ROW);
+            Typeface.write(graphics, "Nothing was measured.", Typeface.TEXT, MARGIN, top + ROW);
             return;
         }
         int left = widest(plot.rows);
@@ -102,11 +82,11 @@ final class Drawing {
         area.dispose();
         for (int row = 0; row < plot.rows.size(); row++) {
             double y = top + chart.getScreenYFromChart(-row);
-            String label = fit(plot.rows.get(row), Typeface.TEXT, WIDEST_LABEL);
-            write(graphics, label, Typeface.TEXT, left - width(label, Typeface.TEXT), y);
-            write(
+            String label = Typeface.fit(plot.rows.get(row), Typeface.TEXT, WIDEST_LABEL);
+            Typeface.write(graphics, label, Typeface.TEXT, left - Typeface.width(label, Typeface.TEXT), y);
+            Typeface.write(
                     graphics,
-                    fit(plot.notes.getOrDefault(row, ""), Typeface.TEXT, WIDEST_LABEL),
+                    Typeface.fit(plot.notes.getOrDefault(row, ""), Typeface.TEXT, WIDEST_LABEL),
                     Typeface.TEXT,
                     WIDTH - right,
                     y);
@@ -123,10 +103,10 @@ final class Drawing {
                     "series " + plot.layers.indexOf(layer),
                     layer.x().toDoubleArray(),
                     layer.y().toDoubleArray());
-            series.setMarker(layer.shape() == Shape.POINT ? marker(layer) : SeriesMarkers.NONE);
-            series.setMarkerColor(colour(layer));
-            series.setLineColor(colour(layer));
-            series.setLineStyle(stroke(layer));
+            series.setMarker(layer.shape() == Shape.POINT ? pens.marker(layer) : SeriesMarkers.NONE);
+            series.setMarkerColor(pens.colour(layer));
+            series.setLineColor(pens.colour(layer));
+            series.setLineStyle(pens.stroke(layer));
             if (layer.shape() == Shape.POINT) {
                 series.setXYSeriesRenderStyle(XYSeries.XYSeriesRenderStyle.Scatter);
             }
@@ -139,7 +119,7 @@ final class Drawing {
         style.setLegendVisible(false);
         style.setChartTitleVisible(false);
         style.setChartBackgroundColor(Color.WHITE);
-        style.setChartFontColor(INK);
+        style.setChartFontColor(Typeface.INK);
         style.setAxisTitleFont(Typeface.TEXT);
         style.setAxisTickLabelsFont(Typeface.TEXT);
         style.setPlotBorderColor(new Color(0xBBBBBB));
@@ -182,79 +162,20 @@ final class Drawing {
     private void paintKey(Graphics2D graphics, Key key) {
         Layer layer = key.layer();
         int y = 44 + LINE * key.line();
-        graphics.setColor(colour(layer));
+        graphics.setColor(pens.colour(layer));
         if (layer.shape() == Shape.POINT) {
-            marker(layer).paint(graphics, key.x() + 16, y, 9);
+            pens.marker(layer).paint(graphics, key.x() + 16, y, 9);
         } else {
-            graphics.setStroke(stroke(layer));
+            graphics.setStroke(pens.stroke(layer));
             graphics.drawLine(key.x(), y, key.x() + SWATCH - 6, y);
         }
-        write(graphics, layer.label(), Typeface.TEXT, key.x() + SWATCH, y);
-    }
-
-    private Color colour(Layer layer) {
-        return switch (layer.shape()) {
-            case FAINT_LINE -> new Color(0xB0B0B0);
-            case RULE -> INK;
-            default -> new Color(COLOURS[labels.indexOf(layer.label()) % COLOURS.length]);
-        };
-    }
-
-    private Marker marker(Layer layer) {
-        return MARKERS[rank(layer) % MARKERS.length];
-    }
-
-    private BasicStroke stroke(Layer layer) {
-        float[] dash = DASHES[rank(layer) % DASHES.length];
-        return switch (layer.shape()) {
-            case BAR -> new BasicStroke(14, BasicStroke.CAP_BUTT, BasicStroke.JOIN_BEVEL);
-            case WHISKER -> new BasicStroke(2.5f);
-            case FAINT_LINE, POINT -> new BasicStroke(1);
-            case LINE, RULE ->
-                new BasicStroke(
-                        layer.shape() == Shape.LINE ? 2.2f : 1.2f,
-                        BasicStroke.CAP_BUTT,
-                        BasicStroke.JOIN_ROUND,
-                        1,
-                        dash[1] == 0 ? null : dash,
-                        0);
-        };
-    }
-
-    /** How many earlier layers have this one's shape. */
-    private int rank(Layer layer) {
-        return plot.layers.stream()
-                .filter(other -> other.shape() == layer.shape())
-                .toList()
-                .indexOf(layer);
-    }
-
-    /** Writes outlines, which need no font where the SVG is shown. {@code y} is the middle of the line. */
-    private static void write(Graphics2D graphics, String text, Font font, double x, double y) {
-        if (!text.isEmpty()) {
-            graphics.setColor(INK);
-            graphics.fill(font.createGlyphVector(MEASURE, text).getOutline((float) x, (float) y + 5));
-        }
+        Typeface.write(graphics, layer.label(), Typeface.TEXT, key.x() + SWATCH, y);
     }
 
     private static int widest(Collection<String> texts) {
         return texts.stream()
-                .mapToInt(text -> MARGIN + Math.min(WIDEST_LABEL, width(text, Typeface.TEXT)))
+                .mapToInt(text -> MARGIN + Math.min(WIDEST_LABEL, Typeface.width(text, Typeface.TEXT)))
                 .max()
                 .orElse(0);
-    }
-
-    private static String fit(String text, Font font, int room) {
-        String line = Fmt.line(text);
-        String fitted = line;
-        for (int length = Math.min(line.length(), 100); width(fitted, font) > room; length--) {
-            fitted = line.substring(0, length) + "…";
-        }
-        return fitted;
-    }
-
-    private static int width(String text, Font font) {
-        return (int) Math.ceil(
-                font.createGlyphVector(MEASURE, text).getLogicalBounds().getWidth());
     }
 }

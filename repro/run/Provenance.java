@@ -6,19 +6,19 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Instant;
 import java.util.List;
+import repro.base.Env;
 import repro.base.Json;
-import repro.base.Secrets;
+import repro.base.Version;
 
 /** Where and on what a run's units ran: the part of a live record that all suites share. */
 public final class Provenance {
-    public static final String VERSION = "0.1.0";
 
     private Provenance() {}
 
     /** Adds the key {@code repro} to a record, and returns it for the suite to add to. */
     public static ObjectNode attach(ObjectNode record, Plan plan, List<UnitLog> logs) {
         ObjectNode repro =
-                record.putObject("repro").put("format", RunFolder.FORMAT).put("quick", plan.quick());
+                record.putObject("repro").put("format", Version.FORMAT).put("quick", plan.quick());
         repro.put("fresh_engines", plan.engine().launched());
         ObjectNode setup = repro.putObject("setup");
         List.of("gpu", "model", "engine").forEach(fact -> setup.put(fact, fact(logs, fact)));
@@ -45,7 +45,7 @@ public final class Provenance {
     static ObjectNode machine() {
         return Json.object()
                 .put("started", Instant.now().toString())
-                .put("node", Secrets.env("SLURMD_NODENAME").orElse("local"))
+                .put("node", Env.get("SLURMD_NODENAME").orElse("local"))
                 .put("system", System.getProperty("os.name") + " " + System.getProperty("os.arch"))
                 .put("cores", Runtime.getRuntime().availableProcessors());
     }

@@ -14,18 +14,19 @@ import repro.base.Fmt;
 import repro.base.Json;
 import repro.base.Node;
 import repro.base.Source;
+import repro.base.Version;
 
 /** The folder of a live run. docs/run-folder.md describes its files. */
 public record RunFolder(Path path) {
-    public static final int FORMAT = 1;
 
     public static RunFolder create(Path path, Plan plan, List<String> command) {
         refuseIfHoldsRun(path);
-        ObjectNode run =
-                Json.object().put("format", FORMAT).put("started", Instant.now().toString());
+        ObjectNode run = Json.object()
+                .put("format", Version.FORMAT)
+                .put("started", Instant.now().toString());
         run.put("command", "repro " + Fmt.shell(command)).set("plan", Json.tree(plan));
         run.putObject("versions")
-                .put("repro", Provenance.VERSION)
+                .put("repro", Version.PROGRAM)
                 .put("java", Runtime.version().toString());
         // Holding the journal shows that no other run is under way here.
         try (Journal _ = new Journal(path)) {
@@ -78,12 +79,6 @@ public record RunFolder(Path path) {
         if (!Files.isRegularFile(path.resolve("run.json"))) {
             throw Failure.input("%s is not the folder of a live run: it has no run.json", path);
         }
-        Node run = Source.of(path.resolve("run.json")).json();
-        if (run.get("format").integer() > FORMAT) {
-            throw Failure.input(
-                    "%s was written by a newer repro, in format %d",
-                    path, run.get("format").integer());
-        }
-        return run;
+        return Version.readable(Source.of(path.resolve("run.json")).json());
     }
 }

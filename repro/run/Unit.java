@@ -2,6 +2,8 @@ package repro.run;
 
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.ObjIntConsumer;
+import java.util.stream.IntStream;
 
 /**
  * A part of a run that depends on no other: it is in the journal whole, or is run again.
@@ -11,6 +13,15 @@ import java.util.function.Consumer;
  * @param concurrency the most requests that it sends at once
  */
 public record Unit(String id, String session, double seconds, int concurrency, Consumer<Bench> work) {
+    /** The plan's repeats of some work, numbered from 1, each on a fresh engine. */
+    public static List<Unit> repeats(
+            Plan plan, String name, double seconds, int concurrency, ObjIntConsumer<Bench> work) {
+        return IntStream.rangeClosed(1, plan.work().get("repeats").integer())
+                .mapToObj(n ->
+                        new Unit(name + " " + n, name + " " + n, seconds, concurrency, bench -> work.accept(bench, n)))
+                .toList();
+    }
+
     public static double seconds(List<Unit> units) {
         return units.stream().mapToDouble(Unit::seconds).sum();
     }

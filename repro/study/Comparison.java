@@ -108,7 +108,7 @@ public record Comparison(Side published, Side rerun, List<Difference> setup, Lis
                     r.reason(),
                     r.basis().isEmpty() ? "" : " The interval rests on " + r.basis() + ".",
                     !marginChosen && r.margin() > Equivalence.DEFAULT_MARGIN
-                            ? " The margin is widened because at the first noise even a faithful rerun would miss 5%."
+                            ? " The margin is widened because at the reference's noise even a faithful rerun would miss 5%."
                             : ""));
         }
         if (judged && headlines().size() > 1) {

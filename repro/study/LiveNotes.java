@@ -9,9 +9,9 @@ import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
 import repro.analysis.Columns;
 import repro.analysis.Stats;
-import repro.base.Failure;
 import repro.base.Fmt;
 import repro.base.Node;
+import repro.base.Version;
 import repro.gpu.Samples;
 import repro.gpu.Signal;
 import repro.report.Finding;
@@ -19,7 +19,6 @@ import tech.tablesaw.api.Table;
 
 /** The key {@code repro} of a live record: how the run was made, and what its GPUs did. */
 public record LiveNotes(Node repro) {
-    private static final int FORMAT = 1;
 
     /** One window of measurement, with the unit that it is in. */
     private record Window(Node unit, Node window) {
@@ -30,12 +29,7 @@ public record LiveNotes(Node repro) {
 
     public static Optional<LiveNotes> of(Node record) {
         Node repro = record.get("repro");
-        if (repro.present() && repro.get("format").integer() > FORMAT) {
-            throw Failure.input(
-                    "%s was written by a newer repro, in format %d",
-                    record.file(), repro.get("format").integer());
-        }
-        return repro.present() ? Optional.of(new LiveNotes(repro)) : Optional.empty();
+        return repro.present() ? Optional.of(new LiveNotes(Version.readable(repro))) : Optional.empty();
     }
 
     public boolean quick() {
@@ -56,7 +50,7 @@ public record LiveNotes(Node repro) {
                 .filter(w -> w.unit().get("id").text().equals(unit))
                 .findFirst()
                 .map(Window::samples)
-                .orElseGet(() -> Samples.of(repro.get("samples")));
+                .orElse(Samples.NONE);
     }
 
     Map<String, String> facts() {
@@ -93,9 +87,7 @@ public record LiveNotes(Node repro) {
         if (foreign > 0) {
             findings.add(Warning.FOREIGN_PROCESS.with(Fmt.count(foreign, "other process")));
         }
-        if (gpus().size() > 1) {
-            findings.add(Warning.MIXED_GPUS.with(String.join(" and ", gpus())));
-        }
+
         windows().stream()
                 .map(Window::window)
                 .filter(w -> w.get("bandwidth_gb_s").present()

@@ -12,7 +12,6 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import repro.analysis.Claim;
@@ -28,9 +27,8 @@ import repro.report.Report;
 import repro.report.Section;
 import tech.tablesaw.api.Table;
 
-/** Writes the report of a study or a comparison, and sums it up for the terminal and for scripts. */
+/** Writes the report of a study or a comparison. */
 public final class Reports {
-    private static final int SHOWN_MISMATCHES = 10;
 
     private Reports() {}
 
@@ -50,8 +48,8 @@ public final class Reports {
         boolean fails = side.records().stream().anyMatch(Study::fails);
         return new Outcome(
                 fails ? 1 : 0,
-                json(side, findings, folder),
-                text(study.title(), study.answer(), "", findings, side.claims(), folder),
+                Summary.json(side, findings, folder),
+                Summary.text(study.title(), study.answer(), "", findings, side.claims(), folder),
                 side.records(),
                 Optional.empty());
     }
@@ -74,11 +72,7 @@ public final class Reports {
         Study published = comparison.published().first();
         List<Section> sections = new ArrayList<>(List.of(
                 new Section("This run", findings, study.tables().subList(0, 1), study.figures(), clips),
-                Section.ofTables(
-                        "Where it ran",
-                        run.tables().stream()
-                                .filter(table -> table.name().startsWith("windows"))
-                                .toList()),
+                Section.ofTables("Where it ran", run.windows()),
                 new Section(
                         "The published record",
                         List.of(new Finding(published.title(), published.answer())),
@@ -145,7 +139,7 @@ public final class Reports {
 
         List<Finding> findings =
                 Stream.concat(comparison.findings().stream(), more.stream()).toList();
-        ObjectNode json = json(comparison.rerun(), findings, folder)
+        ObjectNode json = Summary.json(comparison.rerun(), findings, folder)
                 .put("verdict", comparison.verdict().toString())
                 .put("answer", answer);
         json.set(
@@ -171,7 +165,7 @@ public final class Reports {
                                 ? 0
                                 : 1),
                 json,
-                text(
+                Summary.text(
                         title,
                         answer,
                         Grid.of(comparison.table()).plain() + (blocking.isEmpty() ? "" : "\n" + blocking),
@@ -213,49 +207,5 @@ public final class Reports {
                 "claims.csv has each one. Recomputed: derived from raw rows. Consistent: the raw data was not published, but a cross-check passes."
                         + " Unverifiable: there is nothing to check it against.");
         return new Section("What was checked", List.of(tally), List.of(table), List.of(), List.of());
-    }
-
-    private static ObjectNode json(Side side, List<Finding> findings, Path folder) {
-        ObjectNode json = Json.object()
-                .put("suite", side.first().kind())
-                .put("answer", side.first().answer());
-        new TreeMap<>(side.first().headline()).forEach((name, value) -> json.set(name, Json.tree(value)));
-        ObjectNode counts = json.putObject("claims");
-        List<Claim> claims = side.claims();
-        Stream.of(Claim.Status.values())
-                .forEach(status -> counts.put(
-                        status.toString(), Claim.withStatus(claims, status).size()));
-        json.set(
-                "mismatches",
-                Json.tree(Claim.withStatus(claims, Claim.Status.MISMATCH).stream()
-                        .map(Claim::claim)
-                        .toList()));
-        json.set("invalid", Json.tree(side.invalid()));
-        json.set("findings", Json.tree(findings));
-        return json.put("out", folder.toString());
-    }
-
-    private static String text(
-            String title, String answer, String table, List<Finding> findings, List<Claim> claims, Path folder) {
-        StringBuilder text = new StringBuilder(Fmt.line(title) + "\n\n" + Fmt.wrap(answer, "") + "\n");
-        text.append(table.isEmpty() ? "" : table + "\n");
-        findings.forEach(finding -> text.append(Fmt.wrap("- " + finding.title() + ". " + finding.text(), "  ")));
-        List<Claim> mismatches = Claim.withStatus(claims, Claim.Status.MISMATCH);
-        text.append(mismatches.isEmpty() ? "" : "\n");
-        mismatches.stream()
-                .limit(SHOWN_MISMATCHES)
-                .forEach(claim -> text.append(Fmt.line(Fmt.of(
-                                "MISMATCH %s: published %s%s (%s)",
-                                claim.claim(),
-                                claim.published(),
-                                claim.recomputed().isEmpty() ? "" : ", recomputed " + claim.recomputed(),
-                                claim.note())))
-                        .append('\n'));
-        if (mismatches.size() > SHOWN_MISMATCHES) {
-            text.append("claims.csv has the other ")
-                    .append(mismatches.size() - SHOWN_MISMATCHES)
-                    .append(".\n");
-        }
-        return text + "\nReport: " + folder.resolve("report.html") + "\n";
     }
 }

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import repro.analysis.Claim;
@@ -70,25 +71,23 @@ public record Side(String label, List<Study> records) {
                 .toList();
     }
 
-    /** Every record's tables, with the names of a later one's numbered like its file. */
+    /** Every record's tables. */
     public List<Table> tables() {
-        List<Table> tables = new ArrayList<>();
-        for (int i = 0; i < records.size(); i++) {
-            String suffix = i == 0 ? "" : "-" + (i + 1);
-            Stream.concat(records.get(i).tables().stream(), records.get(i).notes().map(LiveNotes::table).stream())
-                    .forEach(table ->
-                            tables.add(suffix.isEmpty() ? table : table.copy().setName(table.name() + suffix)));
-        }
-        return tables;
+        return Stream.concat(numbered(Study::tables), windows().stream()).toList();
+    }
+
+    /** Where each live record ran. */
+    List<Table> windows() {
+        return numbered(record -> record.notes().map(LiveNotes::table).stream().toList())
+                .toList();
     }
 
     /** The findings about the instrument and the hardware, one of each kind. */
     public List<Finding> liveFindings() {
         List<Finding> findings = new ArrayList<>();
+        double stepMs = value(Quantity.STEP, Quantity.TPOT);
         for (Study record : records) {
-            record.notes()
-                    .ifPresent(notes ->
-                            findings.addAll(notes.findings(record::ttftMs, value(Quantity.STEP, Quantity.TPOT))));
+            record.notes().ifPresent(notes -> findings.addAll(notes.findings(record::ttftMs, stepMs)));
         }
         if (gpus().size() > 1) {
             findings.addFirst(Warning.MIXED_GPUS.with(String.join(" and ", gpus())));
@@ -100,6 +99,14 @@ public record Side(String label, List<Study> records) {
         Set<String> titles = new HashSet<>();
         findings.removeIf(finding -> !titles.add(finding.title()));
         return findings;
+    }
+
+    /** The names of a later record's tables are numbered like its file. */
+    private Stream<Table> numbered(Function<Study, List<Table>> tables) {
+        return IntStream.range(0, records.size())
+                .boxed()
+                .flatMap(i -> tables.apply(records.get(i)).stream()
+                        .map(table -> i == 0 ? table : table.setName(table.name() + "-" + (i + 1))));
     }
 
     /** The value of the first of these quantities that there is. */

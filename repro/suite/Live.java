@@ -33,7 +33,7 @@ public final class Live {
     private Live() {}
 
     /** Runs what the folder lacks, or has Slurm do so, and reports once all is there. */
-    public static Outcome advance(Suite suite, RunFolder folder) {
+    public static Outcome advance(Suite suite, RunFolder folder, Telemetry telemetry) {
         Plan plan = folder.plan();
         List<Unit> units = suite.units(plan);
         if (plan.sbatch() != null) {
@@ -47,7 +47,7 @@ public final class Live {
                     "If this is interrupted, 'repro resume %s' finishes it.",
                     Fmt.shell(folder.path().toString()));
         }
-        List<UnitLog> logs = Bench.complete(plan, units, folder.path(), folder.path(), Telemetry.find());
+        List<UnitLog> logs = Bench.complete(plan, units, folder.path(), folder.path(), telemetry);
         List<ObjectNode> records = suite.fold(plan, logs);
         List<Study> studies = new ArrayList<>();
         for (int i = 0; i < records.size(); i++) {

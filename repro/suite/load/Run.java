@@ -86,7 +86,7 @@ record Run(
         double startS = live.present()
                 ? live.get("start_t").number()
                 : Stats.min(Stats.of(requests, Sent::sendS)) - firstArrivalS(pattern, node);
-        Samples samples = LiveNotes.of(root).map(notes -> notes.samples(unit)).orElse(Samples.of(live.get("samples")));
+        Samples samples = LiveNotes.of(root).map(notes -> notes.samples(unit)).orElse(Samples.NONE);
         return new Run(
                 pattern,
                 index,
@@ -174,6 +174,10 @@ record Run(
                         .mapToDouble(i -> Math.abs(sends[i] - startS - schedule[i]))
                         .max()
                         .orElse(0);
+    }
+
+    double median(ToDoubleFunction<Sent> value) {
+        return Stats.median(Stats.of(requests, value));
     }
 
     double busy() {

@@ -1,5 +1,6 @@
-//SOURCES Load.java LoadClaims.java LoadFigures.java LoadFindings.java LoadFold.java LoadPlanner.java LoadRecord.java
-//SOURCES LoadReplay.java LoadSuite.java Pace.java Pooled.java Run.java
+//SOURCES Load.java LoadClaims.java LoadFigures.java LoadFindings.java LoadFold.java LoadPlanner.java
+//SOURCES LoadQuantities.java LoadRecord.java LoadReplay.java LoadSuite.java LoadTables.java Pace.java Pooled.java
+//SOURCES Run.java
 //FILES data/vllm-load/setup.json=../../../data/vllm-load/setup.json
 //FILES data/vllm-load/vllm-h100.json=../../../data/vllm-load/vllm-h100.json
 

@@ -44,6 +44,6 @@ public final class ParetonSuite implements Suite {
 
     @Override
     public List<ObjectNode> fold(Plan plan, List<UnitLog> logs) {
-        return logs.stream().map(log -> RaceReplay.fold(plan, log)).toList();
+        return logs.stream().map(log -> RaceFold.record(plan, log)).toList();
     }
 }

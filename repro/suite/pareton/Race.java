@@ -14,7 +14,7 @@ import repro.base.Node;
 record Race(Lane baseline, Lane candidate, Lane again) {
     static final String FORMAT = "repro-pareton-race";
     static final List<String> LANES = List.of("baseline", "candidate", "baseline_again");
-    private static final double FAILURE_PENALTY = 0.1;
+    static final double FAILURE_PENALTY = 0.1;
     private static final double MOST_DRIFT = 0.05;
     private static final double MOST_SPREAD = 0.335;
 

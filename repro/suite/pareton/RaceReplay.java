@@ -15,7 +15,6 @@ import java.util.stream.IntStream;
 import repro.base.Json;
 import repro.base.Node;
 import repro.base.Progress;
-import repro.base.Sha256;
 import repro.client.Arrivals;
 import repro.client.Completion;
 import repro.client.Request;
@@ -24,10 +23,8 @@ import repro.engine.EngineSpec;
 import repro.engine.TextApi;
 import repro.run.Bench;
 import repro.run.Plan;
-import repro.run.Provenance;
 import repro.run.Station;
 import repro.run.Unit;
-import repro.run.UnitLog;
 
 /** Runs a round as the contest does. Engines that we launch take turns, so that they never share the machine. */
 final class RaceReplay {
@@ -52,14 +49,12 @@ final class RaceReplay {
         double traceS = (plan.engine().builtin() ? prompts : 4.0)
                 * plan.work().get("max_tokens").number()
                 / ASSUMED_TOKENS_PER_S;
-        return IntStream.rangeClosed(1, plan.work().get("repeats").integer())
-                .mapToObj(n -> new Unit(
-                        "race " + n,
-                        "race " + n,
-                        Race.LANES.size() * (REPETITIONS + 1) * traceS,
-                        prompts,
-                        bench -> new RaceReplay(bench).round()))
-                .toList();
+        return Unit.repeats(
+                plan,
+                "race",
+                Race.LANES.size() * (REPETITIONS + 1) * traceS,
+                prompts,
+                (bench, _) -> new RaceReplay(bench).round());
     }
 
     private void round() {
@@ -153,26 +148,5 @@ final class RaceReplay {
         return Race.Lane.of(new Node(lane, "", requireNonNull(lanes.get(lane))), prompts.size()).typical().stream()
                 .map(Race.Answer::text)
                 .toList();
-    }
-
-    static ObjectNode fold(Plan plan, UnitLog log) {
-        ObjectNode record = Json.object()
-                .put("format", Race.FORMAT)
-                .put("max_tokens", plan.work().get("max_tokens").integer());
-        Node patch = plan.work().get("patch");
-        if (patch.present()) {
-            record.put("patch_hash", "sha256:" + Sha256.of(patch.get("text").text()))
-                    .put("commit", patch.get("commit").text());
-        }
-        ObjectNode result = record.putObject("result");
-        record.set("prompts", plan.work().get("prompts").json());
-        log.rows("lane")
-                .forEach(row -> record.withObjectProperty("lanes")
-                        .set(row.get("lane").text(), row.get("repetitions").json()));
-        record.set("logprobs", log.row("quality").get("logprobs").json());
-        Node root = new Node("the journal", "", record);
-        result.setAll((ObjectNode) Json.tree(Race.of(root).result(Quality.of(root.get("logprobs")))));
-        Provenance.attach(record, plan, List.of(log));
-        return record;
     }
 }

@@ -93,7 +93,7 @@ final class RaceStudy implements Study {
                     "On %d of %d prompts the candidate gave under 90%% of the baseline's tokens. Each counts as no speed-up, and together they cost %.3f.",
                     failed,
                     duels.size(),
-                    0.1 * failed / duels.size()));
+                    Race.FAILURE_PENALTY * failed / duels.size()));
         }
         findings.add(
                 !quality.checked()

@@ -46,6 +46,6 @@ public final class QwenSuite implements Suite {
 
     @Override
     public List<ObjectNode> fold(Plan plan, List<UnitLog> logs) {
-        return logs.stream().map(log -> QwenReplay.fold(plan, log)).toList();
+        return logs.stream().map(log -> QwenFold.record(plan, log)).toList();
     }
 }

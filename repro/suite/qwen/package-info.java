@@ -1,5 +1,5 @@
-//SOURCES Derived.java Prompts.java QwenClaims.java QwenFigures.java QwenPlanner.java QwenRecord.java QwenReplay.java
-//SOURCES QwenSuite.java Row.java
+//SOURCES Derived.java Prompts.java QwenClaims.java QwenFigures.java QwenFold.java QwenPlanner.java QwenRecord.java
+//SOURCES QwenReplay.java QwenSuite.java QwenTables.java Row.java
 //FILES data/qwen-b70/qwen-b70.json=../../../data/qwen-b70/qwen-b70.json
 //FILES data/qwen-b70/setup.json=../../../data/qwen-b70/setup.json
 //FILES data/qwen-b70/stand-in-prompts.json=../../../data/qwen-b70/stand-in-prompts.json

@@ -3,19 +3,15 @@ package repro.suite.tts;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import repro.base.Failure;
 import repro.base.Json;
-import repro.base.Node;
 import repro.engine.Engine;
 import repro.run.Bench;
 import repro.run.Plan;
-import repro.run.Provenance;
 import repro.run.Station;
 import repro.run.Unit;
-import repro.run.UnitLog;
 
-/** Runs the pilot's four trials, and writes them in the publisher's format. */
+/** Runs the pilot's four trials, and saves their audio. */
 final class TtsReplay {
     private record Setting(int maxActive, boolean batchDecode) {}
 
@@ -26,14 +22,8 @@ final class TtsReplay {
     private TtsReplay() {}
 
     static List<Unit> units(Plan plan) {
-        return IntStream.rangeClosed(1, plan.work().get("repeats").integer())
-                .mapToObj(n -> new Unit(
-                        "set " + n,
-                        "set " + n,
-                        ASSUMED_SECONDS,
-                        Protocol.JOBS,
-                        bench -> set(bench, n == 1 ? "" : "set-" + n + "-")))
-                .toList();
+        return Unit.repeats(
+                plan, "set", ASSUMED_SECONDS, Protocol.JOBS, (bench, n) -> set(bench, n == 1 ? "" : "set-" + n + "-"));
     }
 
     private static void set(Bench bench, String prefix) {
@@ -87,29 +77,5 @@ final class TtsReplay {
         SocketProtocol protocol = new SocketProtocol(engine, plan.requestLimitS());
         protocol.awaitIdle(plan.engine().launched() ? plan.startupLimitS() : plan.requestLimitS());
         return protocol;
-    }
-
-    static ObjectNode fold(Plan plan, UnitLog log) {
-        List<Node> trials = log.rows("trial");
-        ObjectNode record = Json.object()
-                .put("started", log.row("begin").get("started").text())
-                .put("scope", "A rerun by repro. It measures timing, not speech quality.");
-        record.set(
-                "trials",
-                Json.tree(
-                        trials.stream().map(row -> row.get("published").json()).toList()));
-        record.set(
-                "audio_comparisons",
-                Json.tree(log.rows("comparison").stream().map(UnitLog::content).toList()));
-        Provenance.attach(record, plan, List.of(log))
-                .put(
-                        "sample_rate_assumed",
-                        trials.getFirst().get("sample_rate_assumed").flag())
-                .set(
-                        "trials",
-                        Json.tree(trials.stream()
-                                .map(row -> row.get("extra").json())
-                                .toList()));
-        return record;
     }
 }

@@ -43,6 +43,6 @@ public final class TtsSuite implements Suite {
 
     @Override
     public List<ObjectNode> fold(Plan plan, List<UnitLog> logs) {
-        return logs.stream().map(log -> TtsReplay.fold(plan, log)).toList();
+        return logs.stream().map(log -> TtsFold.record(plan, log)).toList();
     }
 }

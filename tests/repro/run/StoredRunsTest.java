@@ -1,10 +1,12 @@
 package repro.run;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -54,6 +56,21 @@ class StoredRunsTest {
                         .replaceFirst("\"client_overhead_ms\":[\\d.]+", "\"client_overhead_ms\":900"));
         assertThat(Cli.run("resume", folder, "--json").exits(0).findings())
                 .contains("at most 800 steps a second", "This run made", "It adds 900 ms with 1 at once, over a tenth");
+    }
+
+    @Test
+    void aFolderOpensThoughItsRecordIsPastTheLimitOfOtherFiles() throws IOException {
+        Path record =
+                Files.copy(Path.of("tests/fixtures/format-1/vllm-load/record.json"), folder.resolve("record.json"));
+        byte[] blank = " ".repeat(1 << 20).getBytes(UTF_8);
+        for (int mib = 0; mib < 256; mib++) {
+            Files.write(record, blank, StandardOpenOption.APPEND);
+        }
+        Cli.run("audit", record).refuses("256 MiB");
+        assertThat(Cli.run("audit", folder, "--out", folder.resolve("audit"))
+                        .exits(0)
+                        .out())
+                .contains("no mismatch");
     }
 
     @Test

@@ -1,0 +1,30 @@
+package repro.cli;
+
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+import repro.gpu.Telemetry;
+import repro.run.RunFolder;
+import repro.study.Outcome;
+import repro.suite.Live;
+
+/** {@code repro resume}. */
+@Command(
+        name = "resume",
+        description = "Finish an interrupted run, or check on and gather a Slurm run. The report goes into its folder.")
+final class Resume implements Callable<Outcome> {
+    @Mixin
+    private Output output = new Output();
+
+    @Parameters(paramLabel = "DIR", description = "The run folder. The engine command saved in it is run again.")
+    private Path path = Path.of("");
+
+    @Override
+    public Outcome call() {
+        output.refuseOtherThan(path);
+        RunFolder folder = new RunFolder(path);
+        return Live.advance(Catalog.suite(folder.plan().suite()), folder, Telemetry.find());
+    }
+}

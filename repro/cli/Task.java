@@ -1,0 +1,30 @@
+package repro.cli;
+
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+import repro.base.Json;
+import repro.gpu.Telemetry;
+import repro.run.Plan;
+import repro.run.RunFolder;
+import repro.run.Slurm;
+import repro.study.Outcome;
+
+/** {@code repro task}. */
+@Command(name = "task", hidden = true, description = "Run one unit of a Slurm run. The batch script calls this.")
+final class Task implements Callable<Outcome> {
+    @Parameters(index = "0")
+    private Path path = Path.of("");
+
+    @Parameters(index = "1")
+    private int task;
+
+    @Override
+    public Outcome call() {
+        RunFolder folder = new RunFolder(path);
+        Plan plan = folder.plan();
+        new Slurm(folder, plan, Catalog.suite(plan.suite()).units(plan)).runTask(task, Telemetry.find());
+        return Outcome.plain(Json.object(), "Task " + task + " is done.\n");
+    }
+}

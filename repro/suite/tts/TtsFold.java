@@ -1,0 +1,38 @@
+package repro.suite.tts;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import repro.base.Json;
+import repro.base.Node;
+import repro.run.Plan;
+import repro.run.Provenance;
+import repro.run.UnitLog;
+
+/** Folds one set of trials into a record of the publisher's format. */
+final class TtsFold {
+    private TtsFold() {}
+
+    static ObjectNode record(Plan plan, UnitLog log) {
+        List<Node> trials = log.rows("trial");
+        ObjectNode record = Json.object()
+                .put("started", log.row("begin").get("started").text())
+                .put("scope", "A rerun by repro. It measures timing, not speech quality.");
+        record.set(
+                "trials",
+                Json.tree(
+                        trials.stream().map(row -> row.get("published").json()).toList()));
+        record.set(
+                "audio_comparisons",
+                Json.tree(log.rows("comparison").stream().map(UnitLog::content).toList()));
+        Provenance.attach(record, plan, List.of(log))
+                .put(
+                        "sample_rate_assumed",
+                        trials.getFirst().get("sample_rate_assumed").flag())
+                .set(
+                        "trials",
+                        Json.tree(trials.stream()
+                                .map(row -> row.get("extra").json())
+                                .toList()));
+        return record;
+    }
+}
