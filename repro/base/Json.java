@@ -21,6 +21,8 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Map;
+import java.util.SequencedMap;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The one JSON mapper. */
@@ -55,7 +57,9 @@ public final class Json {
                         .addAll(items.stream().map(Json::tree).toList());
             case Map<?, ?> map -> {
                 ObjectNode object = object();
-                map.forEach((key, item) -> object.set(String.valueOf(key), tree(item)));
+                // Map.of has another order in each run, and the same input must give the same files.
+                (map instanceof SequencedMap ? map : new TreeMap<>(map))
+                        .forEach((key, item) -> object.set(String.valueOf(key), tree(item)));
                 yield object;
             }
             default -> MAPPER.valueToTree(value);

@@ -49,6 +49,10 @@ class CommandLineTest {
         assertThat(cli.json().get("suites").list())
                 .hasSize(4)
                 .allMatch(suite -> Files.exists(Path.of(suite.get("out").text(), "report.html")));
+        // Another JVM writes the same bytes.
+        Cli.run("tts-pilot", "--out", folder.resolve("again")).exits(0);
+        assertThat(folder.resolve("again/claims.csv"))
+                .hasSameTextualContentAs(folder.resolve("all/tts-pilot/claims.csv"));
     }
 
     @ParameterizedTest

@@ -66,7 +66,7 @@ class PeerTest {
         // The second of vLLM's lines by itself, since a claim's pointer must lead into one JSON value.
         Path one = Given.file(
                 folder.resolve("one"), Given.text(file).lines().toList().getLast());
-        Given.everyChangeIsNamed(one, folder.resolve("x.json"), Integer.getInteger("changes", 30));
+        Given.everyChangeIsNamed(one, folder.resolve("x.json"), 30);
     }
 
     @Test
