@@ -50,8 +50,11 @@ public final class Catalog {
                 .filter(format -> format.recognises(source))
                 .findFirst()
                 .orElseThrow(() -> Failure.input(
-                        "%s: not a record of a suite, nor a result of vllm bench serve, GuideLLM or AIPerf",
-                        source.name()))
+                        "%s: not a record of a suite, nor a result of vllm bench serve, GuideLLM or AIPerf%s",
+                        source.name(),
+                        source.documents().getFirst().json().isArray()
+                                ? ". It is a JSON list; those tools write one object to a line"
+                                : ""))
                 .read(source);
     }
 

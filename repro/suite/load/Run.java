@@ -67,7 +67,7 @@ record Run(
     }
 
     private static Run of(Node root, String pattern, int index, Node node) {
-        String unit = unit(pattern, node.get("arrival_seed").textOr(""));
+        String unit = unit(pattern, seed(node, ""));
         Node live = root.at("/repro/runs").get(unit);
         double[] planned = live.get("planned_t").numbersOrNaN();
         List<Sent> requests = new ArrayList<>();
@@ -112,7 +112,7 @@ record Run(
 
     private static DoubleStream schedule(double rate, Node node) {
         Node seed = node.get("arrival_seed");
-        return Double.isNaN(rate) || !seed.json().isIntegralNumber()
+        return Double.isNaN(rate) || !seed.json().canConvertToExactIntegral()
                 ? DoubleStream.empty()
                 : Arrivals.poisson(seed.json().longValue(), rate, Double.POSITIVE_INFINITY);
     }
@@ -136,7 +136,15 @@ record Run(
     }
 
     String seed() {
-        return node.get("arrival_seed").textOr("" + (index + 1));
+        return seed(node, "" + (index + 1));
+    }
+
+    /** A file that has been through a data frame may spell the seed 1 as 1.0. */
+    private static String seed(Node node, String otherwise) {
+        Node seed = node.get("arrival_seed");
+        return seed.json().canConvertToExactIntegral()
+                ? seed.json().bigIntegerValue().toString()
+                : seed.textOr(otherwise);
     }
 
     double wallS() {

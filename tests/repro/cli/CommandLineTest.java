@@ -93,6 +93,8 @@ class CommandLineTest {
         Map.of(
                         "",
                         "empty",
+                        "[{}]",
+                        "a JSON list",
                         "{\"rows\": [",
                         "not valid JSON",
                         "{\"a\": 1, \"a\": 2}",

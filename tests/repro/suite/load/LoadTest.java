@@ -3,6 +3,7 @@ package repro.suite.load;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -15,6 +16,7 @@ import repro.Repro;
 import repro.analysis.Claim;
 import repro.base.Node;
 import repro.client.Arrivals;
+import repro.study.Study;
 import repro.testing.Cli;
 import repro.testing.Given;
 import repro.testing.ScriptedServer;
@@ -71,6 +73,18 @@ class LoadTest {
                 json -> Given.set(
                         json, pointer, value.scale() == 0 ? (Object) value.intValue() : (Object) value.doubleValue()));
         assertThat(Given.mismatches(Repro.read(file))).contains(pointer);
+    }
+
+    @Test
+    void aSeedWrittenWithAPointIsTheSameSeed() {
+        Study saved = Repro.read(Given.edited(
+                Given.LOAD,
+                folder.resolve("x.json"),
+                json -> json.findParents("arrival_seed")
+                        .forEach(run -> ((ObjectNode) run)
+                                .put("arrival_seed", run.get("arrival_seed").asDouble()))));
+        assertThat(saved.answer()).isEqualTo(Repro.published("vllm-load").answer());
+        assertThat(saved.table("runs").stringColumn("seed").asSet()).containsOnly("1", "2", "3");
     }
 
     @Test
