@@ -48,6 +48,13 @@ public final class Stopwatch {
     public static void main(String[] args) throws IOException {
         int rounds = args.length > 0 ? Integer.parseInt(args[0]) : 5;
         List<String> only = Stream.of(args).skip(1).toList();
+        List<String> names = Stream.concat(Scenario.EVERY_ROUND.stream(), Scenario.ONCE.stream())
+                .map(Scenario::name)
+                .toList();
+        if (!names.containsAll(only)) {
+            System.err.println("The scenarios are " + String.join(", ", names) + ".");
+            System.exit(2);
+        }
         int port;
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             port = free.getLocalPort();
@@ -127,6 +134,9 @@ public final class Stopwatch {
                 "packed server_cpu",
                 "streams peak_mb",
                 "single first_request_s")) {
+            if (!measured(measure)) {
+                continue;
+            }
             double[] peers =
                     Stats.of(contenders, contender -> contender.peer() ? median(measure, contender) : Double.NaN);
             double ours = median(measure, Contender.REPRO);
@@ -138,17 +148,25 @@ public final class Stopwatch {
                     + " |");
         }
         ToDoubleFunction<String> ours = measure -> median(measure, Contender.REPRO);
-        System.out.println(Fmt.of(
-                "%n%.1f times the requests took %.1f times as long, report included. While it sent them, memory went from %.0f to %.0f MB.",
-                ours.applyAsDouble("long requests") / ours.applyAsDouble("short requests"),
-                ours.applyAsDouble("long wall_s") / ours.applyAsDouble("short wall_s"),
-                ours.applyAsDouble("long early_mb"),
-                ours.applyAsDouble("long late_mb")));
-        System.out.println(Fmt.of(
-                "%.0f streams at once: %.0f of %.0f tokens were timed.",
-                ours.applyAsDouble("wide sent"),
-                ours.applyAsDouble("wide timed_tokens"),
-                Answer.TOKENS * ours.applyAsDouble("wide sent")));
+        if (measured("short requests") && measured("long requests")) {
+            System.out.println(Fmt.of(
+                    "%n%.1f times the requests took %.1f times as long, report included. While it sent them, memory went from %.0f to %.0f MB.",
+                    ours.applyAsDouble("long requests") / ours.applyAsDouble("short requests"),
+                    ours.applyAsDouble("long wall_s") / ours.applyAsDouble("short wall_s"),
+                    ours.applyAsDouble("long early_mb"),
+                    ours.applyAsDouble("long late_mb")));
+        }
+        if (measured("wide sent")) {
+            System.out.println(Fmt.of(
+                    "%.0f streams at once: %.0f of %.0f tokens were timed.",
+                    ours.applyAsDouble("wide sent"),
+                    ours.applyAsDouble("wide timed_tokens"),
+                    Answer.TOKENS * ours.applyAsDouble("wide sent")));
+        }
+    }
+
+    private boolean measured(String measure) {
+        return values(measure, Contender.REPRO).length > 0;
     }
 
     private double[] values(String measure, Contender contender) {
