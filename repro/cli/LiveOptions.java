@@ -3,6 +3,7 @@ package repro.cli;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
@@ -115,13 +116,14 @@ final class LiveOptions {
         if (slurm && !workload.engines().stream().allMatch(EngineSpec::launched)) {
             throw Failure.input("each Slurm task starts its own engine, so --slurm does not go with a URL");
         }
+        OptionalDouble within = margin.value();
         Plan plan = new Plan(
                 suite.name(),
                 first,
                 workload.data(),
                 quick,
                 sameSetup,
-                margin.value().isPresent() ? margin.value().getAsDouble() : null,
+                within.isPresent() ? within.getAsDouble() : null,
                 requestLimitS,
                 startupLimitS,
                 slurm ? sbatch : null);

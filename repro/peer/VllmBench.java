@@ -7,7 +7,6 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -64,17 +63,17 @@ public final class VllmBench implements Format {
                         completed + Stats.sum(result.get("failed").numberOrNaN()),
                         result.get("num_prompts").numberOrNaN());
         double durationS = result.get("duration").number();
-        Map<String, Double> rates = new TreeMap<>(Map.of(
+        Map<String, Double> rates = Map.of(
                 "request_throughput",
                 completed / durationS,
                 "output_throughput",
                 outputs / durationS,
                 "total_token_throughput",
-                (inputs + outputs) / durationS));
+                (inputs + outputs) / durationS);
         if (detailed) {
             claims.recomputed(
                     result,
-                    new TreeMap<>(Map.of(
+                    Map.of(
                             "completed",
                             completed,
                             "failed",
@@ -82,7 +81,7 @@ public final class VllmBench implements Format {
                             "total_input_tokens",
                             inputs,
                             "total_output_tokens",
-                            outputs)),
+                            outputs),
                     "counted from the rows");
             claims.recomputed(result, rates, "the rows' totals over the duration");
             claims.crossCheck(

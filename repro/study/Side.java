@@ -84,6 +84,9 @@ public record Side(String label, List<Study> records) {
 
     /** The findings about the instrument and the hardware, one of each kind. */
     public List<Finding> liveFindings() {
+        if (notes().findAny().isEmpty()) {
+            return List.of();
+        }
         List<Finding> findings = new ArrayList<>();
         double stepMs = value(Quantity.STEP, Quantity.TPOT);
         for (Study record : records) {

@@ -3,7 +3,6 @@ package repro.study;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 import repro.analysis.Claim;
 import repro.base.Fmt;
@@ -20,7 +19,7 @@ final class Summary {
         ObjectNode json = Json.object()
                 .put("suite", side.first().kind())
                 .put("answer", side.first().answer());
-        new TreeMap<>(side.first().headline()).forEach((name, value) -> json.set(name, Json.tree(value)));
+        json.setAll((ObjectNode) Json.tree(side.first().headline()));
         ObjectNode counts = json.putObject("claims");
         List<Claim> claims = side.claims();
         Stream.of(Claim.Status.values())

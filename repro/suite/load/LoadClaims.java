@@ -3,7 +3,6 @@ package repro.suite.load;
 import com.fasterxml.jackson.databind.node.NullNode;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 import repro.analysis.Claim;
 import repro.analysis.Claims;
@@ -58,11 +57,11 @@ final class LoadClaims {
     }
 
     static Map<String, Object> summary(double[] busy) {
-        return new TreeMap<>(Map.of(
+        return Map.of(
                 "mean_gpu_busy_frac",
                 Stats.mean(busy),
                 "range",
-                busy.length == 0 ? NullNode.instance : List.of(Stats.min(busy), Stats.max(busy))));
+                busy.length == 0 ? NullNode.instance : List.of(Stats.min(busy), Stats.max(busy)));
     }
 
     private static void requests(Claims claims, Run run) {

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
@@ -219,8 +218,7 @@ record Run(
     /** The fields that follow from the requests. */
     Map<String, Object> counts() {
         long completed = requests.stream().filter(Sent::ok).count();
-        return new TreeMap<>(Map.of(
-                "n_requests", requests.size(), "n_completed", completed, "n_failed", requests.size() - completed));
+        return Map.of("n_requests", requests.size(), "n_completed", completed, "n_failed", requests.size() - completed);
     }
 
     double totalRequestS() {
@@ -230,7 +228,7 @@ record Run(
     /** The fields that follow from the GPU's samples. */
     Map<String, Double> gpuFields() {
         double[] power = samples.total(Signal.POWER_W);
-        return new TreeMap<>(Map.of(
+        return Map.of(
                 "gpu_busy_frac",
                 samples.busyFraction(),
                 "mean_power_w",
@@ -240,7 +238,7 @@ record Run(
                 "p95_power_w",
                 Stats.percentile(power, 95),
                 "mean_mem_used_gib",
-                Stats.mean(samples.total(Signal.MEMORY_GIB))));
+                Stats.mean(samples.total(Signal.MEMORY_GIB)));
     }
 
     private static double lengthS(List<Stretch> stretches) {

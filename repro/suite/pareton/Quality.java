@@ -8,7 +8,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import repro.analysis.Stats;
 import repro.base.Fmt;
 import repro.base.Json;
@@ -47,7 +46,7 @@ record Quality(double[] baseline, double[] candidate, int unscored) {
             second.orElse(List.of()).stream().skip(alone.get().size()).forEach(other::add);
             unscored += second.isEmpty() ? 1 : 0;
         }
-        return Json.tree(new TreeMap<>(Map.of("baseline", own, "candidate", other, "unscored", unscored)));
+        return Json.tree(Map.of("baseline", own, "candidate", other, "unscored", unscored));
     }
 
     /** One log-probability for each token of the text. Engines that ignore "echo" return one for the new token only. */

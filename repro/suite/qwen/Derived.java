@@ -52,7 +52,7 @@ record Derived(List<Row> rows, int window, boolean byChunk) {
     }
 
     Map<String, Map<String, Object>> summaries() {
-        return new TreeMap<>(Map.of(
+        return Map.of(
                 HEADLINE,
                 summary(Stats.of(rows, Row::publishedRate)),
                 INTERVALS,
@@ -62,7 +62,7 @@ record Derived(List<Row> rows, int window, boolean byChunk) {
                 "tok_s_wall_full",
                 summary(Stats.of(rows, Row::wallRate)),
                 "ttft_ms",
-                summary(Stats.of(rows, row -> 1e3 * row.ttftS()))));
+                summary(Stats.of(rows, row -> 1e3 * row.ttftS())));
     }
 
     /** Later files' median of the medians of each class of prompt. */
@@ -86,7 +86,7 @@ record Derived(List<Row> rows, int window, boolean byChunk) {
     }
 
     Map<String, Object> gate() {
-        return new TreeMap<>(Map.of(
+        return Map.of(
                 "cached_tokens", each(row -> whole(row.cachedTokens())),
                 "cached_tokens_all_zero", cold(),
                 "prompts_unique", unique(),
@@ -95,18 +95,18 @@ record Derived(List<Row> rows, int window, boolean byChunk) {
                 "chunk_count_matches_completion_tokens_all", all(row -> row.chunksS().length == row.completionTokens()),
                 "completion_tokens_at_least_metric_window", all(row -> row.completionTokens() >= window),
                 "metric_chunk_events_at_least_window", all(row -> row.chunksS().length >= window),
-                "metric_token_id_events_at_least_window", all(row -> row.timedIds() >= window)));
+                "metric_token_id_events_at_least_window", all(row -> row.timedIds() >= window));
     }
 
     Map<String, Object> validity() {
-        return new TreeMap<>(Map.of(
+        return Map.of(
                 "cached_tokens", each(row -> whole(row.cachedTokens())),
                 "cached_tokens_all_zero", cold(),
                 "prompts_are_unique", unique(),
                 "prompt_count", rows.size(),
                 "primary_metric_tokens", window,
                 "chat_reasoning_delta_counts",
-                        each(row -> row.node().get("reasoning_delta_count").json())));
+                        each(row -> row.node().get("reasoning_delta_count").json()));
     }
 
     /** Which of the conditions of the publisher's gate fail. */
