@@ -3,8 +3,11 @@ package repro.builtin.text;
 import de.kherud.llama.LlamaModel;
 import de.kherud.llama.ModelParameters;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -44,11 +47,29 @@ public final class TextEngine implements Callable<Integer> {
         if (threads > 0) {
             parameters.setThreads(threads).setThreadsBatch(threads);
         }
-        Generator generator = new Generator(new LlamaModel(parameters), context, prefixCache);
+        Generator generator = new Generator(load(parameters), context, prefixCache);
         return front.serve(
                 "llama.cpp b4916",
                 Map.of(
                         "/v1/chat/completions", new Completions(generator, front.name(), true),
                         "/v1/completions", new Completions(generator, front.name(), false)));
+    }
+
+    /**
+     * The binding unpacks its native library into a folder, after deleting every file there whose name starts with
+     * "llama" or "jllama". It would take the system's temporary folder, so it gets a fresh one that nobody else uses.
+     */
+    private static LlamaModel load(ModelParameters parameters) throws IOException {
+        Path folder = Files.createTempDirectory("repro-text-engine-");
+        System.setProperty("de.kherud.llama.tmpdir", folder.toString());
+        try {
+            return new LlamaModel(parameters);
+        } finally {
+            // An engine is ended by a signal, so it tidies up now. Windows keeps a loaded library, which does no harm.
+            try (Stream<Path> files = Files.list(folder)) {
+                files.forEach(file -> file.toFile().delete());
+            }
+            folder.toFile().delete();
+        }
     }
 }
