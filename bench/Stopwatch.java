@@ -30,7 +30,7 @@ import repro.base.Programs;
 import repro.base.Progress;
 import repro.client.Client;
 import repro.client.Endpoint;
-import repro.client.Request;
+import repro.client.HttpCall;
 
 /**
  * Measures what repro adds to a timing, beside bare sockets and the other clients that are on the PATH. Linux only.
@@ -66,7 +66,7 @@ public final class Stopwatch {
         Stopwatch stopwatch = new Stopwatch();
         try (Child _ = Child.start(new ProcessBuilder(command).inheritIO());
                 Client control = new Client(Endpoint.loopback(port))) {
-            Clock.await(30, () -> control.call(Request.get("/health"), 1).status() == 200);
+            Clock.await(30, () -> control.call(HttpCall.get("/health"), 1).status() == 200);
             stopwatch.measure(
                     new Trial(control, port, scratch),
                     rounds,

@@ -16,7 +16,7 @@ import repro.base.Failure;
 import repro.base.Node;
 import repro.base.Source;
 import repro.client.Client;
-import repro.client.Request;
+import repro.client.HttpCall;
 import repro.study.Study;
 import tech.tablesaw.api.Table;
 
@@ -24,7 +24,7 @@ import tech.tablesaw.api.Table;
 record Trial(Client server, int port, Path scratch) {
     Map<String, Double> run(Contender contender, Scenario scenario) throws IOException {
         Path out = Files.createTempDirectory(scratch, scenario.name());
-        server.call(Request.get("/script/" + scenario.ttftUs() + "/" + scenario.gapUs()), 10);
+        server.call(HttpCall.get("/script/" + scenario.ttftUs() + "/" + scenario.gapUs()), 10);
         ProcessBuilder builder = new ProcessBuilder(contender.command(scenario, port, out))
                 .redirectErrorStream(true)
                 .redirectOutput(out.resolve("output.txt").toFile());
@@ -41,7 +41,7 @@ record Trial(Client server, int port, Path scratch) {
             }
         }
         double wallS = (System.currentTimeMillis() - startMs) / 1e3;
-        JsonNode log = server.call(Request.get("/log"), 30).json();
+        JsonNode log = server.call(HttpCall.get("/log"), 30).json();
         if (log.get("answered").asInt() == 0) {
             throw Failure.run("%s sent nothing; see %s", contender, out);
         }

@@ -1,7 +1,21 @@
-//SOURCES Repro.java analysis/package-info.java base/package-info.java cli/package-info.java client/package-info.java
-//SOURCES engine/package-info.java gpu/package-info.java lesson/package-info.java model/package-info.java
-//SOURCES peer/package-info.java report/package-info.java run/package-info.java study/package-info.java
+//SOURCES Repro.java
+//SOURCES analysis/package-info.java
+//SOURCES base/package-info.java
+//SOURCES cli/package-info.java
+//SOURCES client/package-info.java
+//SOURCES engine/package-info.java
+//SOURCES format/package-info.java
+//SOURCES gpu/package-info.java
+//SOURCES lesson/package-info.java
+//SOURCES model/package-info.java
+//SOURCES output/package-info.java
+//SOURCES report/package-info.java
+//SOURCES result/package-info.java
+//SOURCES runner/package-info.java
+//SOURCES study/package-info.java
 //SOURCES suite/package-info.java
+//SOURCES verdict/package-info.java
+//SOURCES workload/package-info.java
 //JAVA 25
 //DEPS org.jspecify:jspecify:1.0.1
 

@@ -1,5 +1,8 @@
-//SOURCES Claim.java Claims.java Columns.java Equivalence.java Lateness.java Quantity.java Ratio.java Stats.java
-//SOURCES Verdict.java
+//SOURCES Claim.java
+//SOURCES Claims.java
+//SOURCES Columns.java
+//SOURCES Lateness.java
+//SOURCES Stats.java
 //DEPS org.apache.commons:commons-math3:3.6.1
 //DEPS tech.tablesaw:tablesaw-core:0.44.4 org.slf4j:slf4j-nop:2.0.20
 

@@ -6,8 +6,8 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
+import repro.output.Reports;
 import repro.study.Outcome;
-import repro.study.Reports;
 
 /** {@code repro audit}. */
 @Command(

@@ -5,10 +5,10 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
+import repro.output.Reports;
 import repro.study.Comparison;
 import repro.study.Difference;
 import repro.study.Outcome;
-import repro.study.Reports;
 import repro.study.Side;
 
 /** {@code repro compare}. */

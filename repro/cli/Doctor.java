@@ -19,7 +19,7 @@ import repro.gpu.Telemetry;
 import repro.model.Models;
 import repro.report.Grid;
 import repro.study.Outcome;
-import repro.suite.Setup;
+import repro.suite.PublishedSetup;
 import repro.suite.Suite;
 import tech.tablesaw.api.Table;
 
@@ -63,7 +63,7 @@ final class Doctor implements Callable<Outcome> {
         tools.forEach((tool, use) ->
                 lines.put(tool, (Programs.find(tool).isPresent() ? "ready, for " : "missing; needed only for ") + use));
         for (Suite suite : Catalog.SUITES) {
-            Setup setup = suite.setup();
+            PublishedSetup setup = suite.setup();
             lines.put(
                     suite.name(),
                     setup.presentOn(telemetry)

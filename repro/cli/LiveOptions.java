@@ -16,9 +16,9 @@ import repro.base.Secrets;
 import repro.engine.EngineSpec;
 import repro.engine.Recipe;
 import repro.gpu.Telemetry;
-import repro.run.Plan;
+import repro.runner.Plan;
 import repro.suite.Planner;
-import repro.suite.Setup;
+import repro.suite.PublishedSetup;
 import repro.suite.Suite;
 
 /** The options of a live run that all suites share, and the plan that follows from them. */
@@ -87,7 +87,7 @@ final class LiveOptions {
     List<String> flags = new ArrayList<>();
 
     /** A plan, with what the user should be told about it. */
-    record Planned(Plan plan, Planner.Workload workload, String why) {}
+    record Planned(Plan plan, Planner.Work workload, String why) {}
 
     boolean live() {
         return live || named() || slurm || dryRun;
@@ -95,12 +95,12 @@ final class LiveOptions {
 
     Planned plan(Suite suite, Planner planner, Telemetry telemetry) {
         check();
-        Setup setup = suite.setup();
+        PublishedSetup setup = suite.setup();
         boolean present = !named() && (slurm || setup.presentOn(telemetry));
         EngineSpec spec = engine(setup, present, slurm || !telemetry.visible().isEmpty());
         boolean records = spec.name().equals(setup.engine()) && spec.model().equals(setup.fact("model"));
         boolean comparable = sameSetup || records || spec.name().equals(EngineSpec.COMMAND);
-        Planner.Workload workload = planner.workload(new Planner.Choices(
+        Planner.Work workload = planner.workload(new Planner.Choices(
                 records ? spec.withTuning(setup.tuning()) : spec,
                 named(),
                 model,
@@ -137,7 +137,7 @@ final class LiveOptions {
         return engine != null || command != null || url != null;
     }
 
-    private EngineSpec engine(Setup setup, boolean recordsPresent, boolean gpu) {
+    private EngineSpec engine(PublishedSetup setup, boolean recordsPresent, boolean gpu) {
         if (url != null) {
             return EngineSpec.url(url, model);
         }

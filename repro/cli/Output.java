@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import repro.base.Failure;
-import repro.run.RunFolder;
+import repro.runner.RunFolder;
 
 /** The options that say where results go. */
 final class Output {

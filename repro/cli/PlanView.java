@@ -15,9 +15,9 @@ import repro.engine.EngineSpec;
 import repro.gpu.Card;
 import repro.gpu.Telemetry;
 import repro.model.Models;
-import repro.run.BatchScript;
-import repro.run.Plan;
-import repro.run.Unit;
+import repro.runner.BatchScript;
+import repro.runner.Plan;
+import repro.runner.Unit;
 import repro.study.Outcome;
 import repro.suite.Suite;
 

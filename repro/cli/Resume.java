@@ -6,7 +6,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 import repro.gpu.Telemetry;
-import repro.run.RunFolder;
+import repro.runner.RunFolder;
 import repro.study.Outcome;
 import repro.suite.Live;
 

@@ -6,9 +6,9 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 import repro.base.Json;
 import repro.gpu.Telemetry;
-import repro.run.Plan;
-import repro.run.RunFolder;
-import repro.run.Slurm;
+import repro.runner.Plan;
+import repro.runner.RunFolder;
+import repro.runner.Slurm;
 import repro.study.Outcome;
 
 /** {@code repro task}. */

@@ -68,7 +68,7 @@ public final class Client implements AutoCloseable {
     }
 
     /** Sends now and waits for the whole answer. */
-    public Exchange call(Request request, double limitS) {
+    public Exchange call(HttpCall request, double limitS) {
         return send(request, NOW, Clock.now() + limitS, _ -> {}).join();
     }
 
@@ -78,7 +78,7 @@ public final class Client implements AutoCloseable {
      * @param onBytes called on the timing thread after each read, so it must be quick
      */
     public CompletableFuture<Exchange> send(
-            Request request, double dueS, double deadlineS, Consumer<Exchange> onBytes) {
+            HttpCall request, double dueS, double deadlineS, Consumer<Exchange> onBytes) {
         Call call = new Call(request, dueS, onBytes);
         if (loop.inEventLoop()) {
             call.start(deadlineS);
@@ -145,14 +145,14 @@ public final class Client implements AutoCloseable {
     private final class Call implements Connection.User {
         final CompletableFuture<Exchange> result = new CompletableFuture<>();
         private final Exchange exchange = new Exchange();
-        private final Request request;
+        private final HttpCall request;
         private final double dueS;
         private final Consumer<Exchange> onBytes;
         private @Nullable Connection connection;
         private @Nullable Future<?> timeout;
         private boolean reused;
 
-        Call(Request request, double dueS, Consumer<Exchange> onBytes) {
+        Call(HttpCall request, double dueS, Consumer<Exchange> onBytes) {
             this.request = request;
             this.dueS = dueS;
             this.onBytes = onBytes;

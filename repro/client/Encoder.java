@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class Encoder {
     private final Endpoint endpoint;
     private final EmbeddedChannel codec = new EmbeddedChannel(new HttpRequestEncoder());
-    private @Nullable Request lastRequest;
+    private @Nullable HttpCall lastRequest;
     private ByteBuffer lastEncoded = ByteBuffer.allocate(0);
 
     Encoder(Endpoint endpoint) {
@@ -26,7 +26,7 @@ final class Encoder {
     }
 
     /** Load repeats one request, so the last is kept. */
-    ByteBuffer encode(Request request) {
+    ByteBuffer encode(HttpCall request) {
         if (!request.equals(lastRequest)) {
             boolean post = request.body().length > 0;
             FullHttpRequest message = new DefaultFullHttpRequest(

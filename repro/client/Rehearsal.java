@@ -24,8 +24,8 @@ public final class Rehearsal {
         try (NullServer server = new NullServer();
                 Client client = new Client(server.endpoint())) {
             if (!warm) {
-                Request request =
-                        Request.post(NullServer.AT_ONCE, Json.object()).withId("rehearsal");
+                HttpCall request =
+                        HttpCall.post(NullServer.AT_ONCE, Json.object()).withId("rehearsal");
                 Traffic traffic =
                         new Traffic(client, _ -> request, (_, completion) -> sink.accept(completion), () -> {});
                 traffic.closed(Clock.now(), 8, () -> traffic.sent() < WARM_REQUESTS, Clock.now() + 60);
@@ -33,7 +33,7 @@ public final class Rehearsal {
                 warm = true;
             }
             Queue<Double> addedMs = new ConcurrentLinkedQueue<>();
-            Request request = Request.post(NullServer.HELD, Json.object());
+            HttpCall request = HttpCall.post(NullServer.HELD, Json.object());
             Traffic.Sink measure = (_, completion) -> {
                 if (completion.ok()) {
                     addedMs.add(1e3 * completion.ttftS() - Long.parseLong(completion.responseId()) / 1e6);

@@ -24,7 +24,7 @@ public final class Traffic {
     }
 
     private final Client client;
-    private final IntFunction<Request> requests;
+    private final IntFunction<HttpCall> requests;
     private final Sink sink;
     private final Runnable tick;
     private final AtomicInteger sent = new AtomicInteger();
@@ -36,7 +36,7 @@ public final class Traffic {
     private double limitS = Double.POSITIVE_INFINITY;
 
     /** {@code tick} is called about once a second on the caller's thread, and may throw to give up. */
-    public Traffic(Client client, IntFunction<Request> requests, Sink sink, Runnable tick) {
+    public Traffic(Client client, IntFunction<HttpCall> requests, Sink sink, Runnable tick) {
         this.client = client;
         this.requests = requests;
         this.sink = sink;

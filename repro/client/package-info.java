@@ -1,7 +1,27 @@
-//SOURCES Arrivals.java Backlog.java Chunk.java Client.java Completion.java CompletionReader.java Connection.java
-//SOURCES DirectChannel.java Encoder.java Endpoint.java Exchange.java Intake.java NullServer.java Rehearsal.java
-//SOURCES Request.java Scheduling.java ServerEvents.java Speech.java Stamp.java Stencil.java Stencils.java
-//SOURCES TextSocket.java Traffic.java Wire.java
+//SOURCES Arrivals.java
+//SOURCES Backlog.java
+//SOURCES Chunk.java
+//SOURCES Client.java
+//SOURCES Completion.java
+//SOURCES CompletionReader.java
+//SOURCES Connection.java
+//SOURCES DirectChannel.java
+//SOURCES Encoder.java
+//SOURCES Endpoint.java
+//SOURCES Exchange.java
+//SOURCES HttpCall.java
+//SOURCES Intake.java
+//SOURCES NullServer.java
+//SOURCES Rehearsal.java
+//SOURCES Scheduling.java
+//SOURCES ServerEvents.java
+//SOURCES Speech.java
+//SOURCES Stamp.java
+//SOURCES Stencil.java
+//SOURCES Stencils.java
+//SOURCES TextSocket.java
+//SOURCES Traffic.java
+//SOURCES Wire.java
 //DEPS io.netty:netty-codec-http:4.2.21.Final
 
 /** The stopwatch: timed streaming calls and arrival schedules. */

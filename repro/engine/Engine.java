@@ -26,7 +26,7 @@ import repro.base.Progress;
 import repro.client.Client;
 import repro.client.Endpoint;
 import repro.client.Exchange;
-import repro.client.Request;
+import repro.client.HttpCall;
 import repro.model.Models;
 
 /** A server that is ready for requests: one that we started and will stop, or one that was already running. */
@@ -202,7 +202,7 @@ public final class Engine implements AutoCloseable {
     /** A user's command may have no health route at all: any answer but "not yet" will do. */
     private boolean ready() {
         int status = client.call(
-                        Request.get(
+                        HttpCall.get(
                                 recipe.map(known -> known.data().get("ready").text())
                                         .orElse("/health")),
                         5)
@@ -212,7 +212,7 @@ public final class Engine implements AutoCloseable {
 
     private void identify() {
         if (spec.recipe().isEmpty()) {
-            Exchange listing = client.call(Request.get("/v1/models"), 30);
+            Exchange listing = client.call(HttpCall.get("/v1/models"), 30);
             if (listing.status() == 0) {
                 throw Failure.run(
                         "no server answers at %s: %s",

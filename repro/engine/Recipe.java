@@ -11,7 +11,7 @@ import repro.base.Node;
 import repro.base.Programs;
 import repro.base.Source;
 import repro.client.Client;
-import repro.client.Request;
+import repro.client.HttpCall;
 import repro.model.Models;
 
 /**
@@ -84,7 +84,7 @@ public record Recipe(String name, Node data) {
 
     Optional<String> version(Client client) {
         List<String> where = data.get("version").texts();
-        return Optional.ofNullable(client.call(Request.get(where.get(0)), 10)
+        return Optional.ofNullable(client.call(HttpCall.get(where.get(0)), 10)
                 .json()
                 .at(where.get(1))
                 .textValue());

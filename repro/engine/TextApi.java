@@ -6,7 +6,7 @@ import repro.base.Json;
 import repro.base.Node;
 import repro.client.Completion;
 import repro.client.Exchange;
-import repro.client.Request;
+import repro.client.HttpCall;
 
 /** Asks an engine for streamed text, in the dialect that makes it say the most about each chunk. */
 public final class TextApi {
@@ -53,7 +53,7 @@ public final class TextApi {
     }
 
     /** A greedy, streamed request. {@code extra} adds fields or replaces them. */
-    public Request request(String prompt, int maxTokens, JsonNode extra) {
+    public HttpCall request(String prompt, int maxTokens, JsonNode extra) {
         ObjectNode body = Json.object();
         if (!engine.servedName().isEmpty()) {
             body.put("model", engine.servedName());
@@ -67,11 +67,11 @@ public final class TextApi {
         body.putObject("stream_options").put("include_usage", true);
         merge(body, dialect);
         merge(body, extra);
-        return Request.post(route == Route.CHAT ? "/v1/chat/completions" : "/v1/completions", body);
+        return HttpCall.post(route == Route.CHAT ? "/v1/chat/completions" : "/v1/completions", body);
     }
 
     /** Sends a request and waits for its answer. */
-    public Completion complete(Request request, double limitS) {
+    public Completion complete(HttpCall request, double limitS) {
         return Completion.of(engine.client().call(request, limitS));
     }
 

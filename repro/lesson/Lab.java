@@ -18,8 +18,8 @@ import repro.cli.Catalog;
 import repro.client.Arrivals;
 import repro.client.Completion;
 import repro.client.Exchange;
+import repro.client.HttpCall;
 import repro.client.Rehearsal;
-import repro.client.Request;
 import repro.client.Traffic;
 import repro.engine.Engine;
 import repro.engine.EngineSpec;
@@ -114,7 +114,7 @@ public final class Lab implements AutoCloseable {
     /** The stall is real: with one slot, a long request from someone else holds up all that come after it. */
     private Table withStall(String name, double seconds, ObjDoubleConsumer<Traffic> load) {
         List<Completion> answers = new CopyOnWriteArrayList<>();
-        Request request = request(PROMPT, SHORT_TOKENS);
+        HttpCall request = request(PROMPT, SHORT_TOKENS);
         Traffic traffic = new Traffic(
                 engine.client(), _ -> request, (_, completion) -> answers.add(completion), engine::checkAlive);
         double startS = traffic.prepare(2);
@@ -132,7 +132,7 @@ public final class Lab implements AutoCloseable {
                 .table();
     }
 
-    private Request request(String prompt, int tokens) {
+    private HttpCall request(String prompt, int tokens) {
         return api.request(prompt, tokens, Json.object().put("ignore_eos", true));
     }
 }

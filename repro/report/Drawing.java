@@ -31,14 +31,14 @@ final class Drawing {
     private record Key(Layer layer, int x, int line) {}
 
     private final Plot plot;
-    private final Pens pens;
+    private final MarkStyles styles;
     private final List<Key> legend = new ArrayList<>();
     private final int top;
     private final int chartHeight;
 
     Drawing(Plot plot) {
         this.plot = plot;
-        pens = new Pens(plot.layers);
+        styles = new MarkStyles(plot.layers);
         int x = MARGIN;
         int line = 0;
         for (Layer layer : plot.layers) {
@@ -103,10 +103,10 @@ final class Drawing {
                     "series " + plot.layers.indexOf(layer),
                     layer.x().toDoubleArray(),
                     layer.y().toDoubleArray());
-            series.setMarker(layer.shape() == Shape.POINT ? pens.marker(layer) : SeriesMarkers.NONE);
-            series.setMarkerColor(pens.colour(layer));
-            series.setLineColor(pens.colour(layer));
-            series.setLineStyle(pens.stroke(layer));
+            series.setMarker(layer.shape() == Shape.POINT ? styles.marker(layer) : SeriesMarkers.NONE);
+            series.setMarkerColor(styles.colour(layer));
+            series.setLineColor(styles.colour(layer));
+            series.setLineStyle(styles.stroke(layer));
             if (layer.shape() == Shape.POINT) {
                 series.setXYSeriesRenderStyle(XYSeries.XYSeriesRenderStyle.Scatter);
             }
@@ -162,11 +162,11 @@ final class Drawing {
     private void paintKey(Graphics2D graphics, Key key) {
         Layer layer = key.layer();
         int y = 44 + LINE * key.line();
-        graphics.setColor(pens.colour(layer));
+        graphics.setColor(styles.colour(layer));
         if (layer.shape() == Shape.POINT) {
-            pens.marker(layer).paint(graphics, key.x() + 16, y, 9);
+            styles.marker(layer).paint(graphics, key.x() + 16, y, 9);
         } else {
-            graphics.setStroke(pens.stroke(layer));
+            graphics.setStroke(styles.stroke(layer));
             graphics.drawLine(key.x(), y, key.x() + SWATCH - 6, y);
         }
         Typeface.write(graphics, layer.label(), Typeface.TEXT, key.x() + SWATCH, y);

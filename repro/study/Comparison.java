@@ -7,13 +7,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.stream.Stream;
-import repro.analysis.Equivalence;
-import repro.analysis.Quantity;
-import repro.analysis.Ratio;
-import repro.analysis.Verdict;
 import repro.base.Fmt;
 import repro.report.Figure;
 import repro.report.Finding;
+import repro.verdict.Equivalence;
+import repro.verdict.Quantity;
+import repro.verdict.Ratio;
+import repro.verdict.Verdict;
 import tech.tablesaw.api.Table;
 
 /** Two sides, quantity by quantity, and the one verdict that follows. */

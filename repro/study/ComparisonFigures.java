@@ -2,12 +2,12 @@ package repro.study;
 
 import java.util.List;
 import java.util.stream.Stream;
-import repro.analysis.Quantity.Observation;
-import repro.analysis.Ratio;
 import repro.analysis.Stats;
 import repro.base.Fmt;
 import repro.report.Figure;
 import repro.report.Plot;
+import repro.verdict.Quantity.Observation;
+import repro.verdict.Ratio;
 
 /** The pictures of a comparison. */
 final class ComparisonFigures {

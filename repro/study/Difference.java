@@ -14,7 +14,7 @@ import tech.tablesaw.api.Table;
  * @param blocks whether it rules a verdict out
  */
 public record Difference(String fact, String published, String rerun, String status, boolean blocks) {
-    static final String SAME = "same";
+    public static final String SAME = "same";
     private static final String UNSTATED = "not stated";
     /** Tools count the same text's tokens a little differently. */
     private static final double LENGTH_TOLERANCE = 1.25;

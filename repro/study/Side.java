@@ -11,8 +11,8 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import repro.analysis.Claim;
-import repro.analysis.Quantity;
 import repro.report.Finding;
+import repro.verdict.Quantity;
 import tech.tablesaw.api.Table;
 
 /** One side of a comparison: a record, or the records of a run folder. */
@@ -77,7 +77,7 @@ public record Side(String label, List<Study> records) {
     }
 
     /** Where each live record ran. */
-    List<Table> windows() {
+    public List<Table> windows() {
         return numbered(record -> record.notes().map(LiveNotes::table).stream().toList())
                 .toList();
     }

@@ -4,12 +4,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import repro.analysis.Claim;
-import repro.analysis.Quantity;
 import repro.analysis.Stats;
 import repro.base.Failure;
 import repro.base.Fmt;
 import repro.report.Figure;
 import repro.report.Finding;
+import repro.verdict.Quantity;
 import tech.tablesaw.api.Table;
 
 /** A result file once it is read: published or live, ours or another tool's. All that follows is the same for each. */

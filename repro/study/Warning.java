@@ -1,5 +1,6 @@
 package repro.study;
 
+import java.util.Locale;
 import repro.base.Fmt;
 import repro.report.Finding;
 
@@ -38,6 +39,8 @@ public enum Warning {
 
     public Finding with(Object... values) {
         return new Finding(
+                name().toLowerCase(Locale.ROOT).replace('_', '-'),
+                Finding.Severity.WARNING,
                 "Warning: " + Character.toLowerCase(title.charAt(0)) + title.substring(1),
                 Fmt.of(text, values).strip());
     }

@@ -1,5 +1,12 @@
-//SOURCES Comparison.java ComparisonFigures.java Difference.java Format.java LiveNotes.java Outcome.java Reports.java
-//SOURCES Side.java Study.java Summary.java Warning.java
+//SOURCES Comparison.java
+//SOURCES ComparisonFigures.java
+//SOURCES Difference.java
+//SOURCES Format.java
+//SOURCES LiveNotes.java
+//SOURCES Outcome.java
+//SOURCES Side.java
+//SOURCES Study.java
+//SOURCES Warning.java
 
 /** What is known of a result file once it is read, and the comparison of two. */
 @NullMarked

@@ -11,17 +11,17 @@ import repro.base.Json;
 import repro.base.Progress;
 import repro.base.Source;
 import repro.gpu.Telemetry;
+import repro.output.Reports;
 import repro.report.Grid;
-import repro.run.Bench;
-import repro.run.Plan;
-import repro.run.Provenance;
-import repro.run.RunFolder;
-import repro.run.Slurm;
-import repro.run.Unit;
-import repro.run.UnitLog;
+import repro.runner.Plan;
+import repro.runner.Provenance;
+import repro.runner.RunFolder;
+import repro.runner.Runner;
+import repro.runner.Slurm;
+import repro.runner.Unit;
+import repro.runner.UnitLog;
 import repro.study.Comparison;
 import repro.study.Outcome;
-import repro.study.Reports;
 import repro.study.Side;
 import repro.study.Study;
 import tech.tablesaw.api.Table;
@@ -47,7 +47,7 @@ public final class Live {
                     "If this is interrupted, 'repro resume %s' finishes it.",
                     Fmt.shell(folder.path().toString()));
         }
-        List<UnitLog> logs = Bench.complete(plan, units, folder.path(), folder.path(), telemetry);
+        List<UnitLog> logs = Runner.complete(plan, units, folder.path(), folder.path(), telemetry);
         List<ObjectNode> records = suite.fold(plan, logs);
         List<Study> studies = new ArrayList<>();
         for (int i = 0; i < records.size(); i++) {
@@ -56,7 +56,7 @@ public final class Live {
         }
         Side published = new Side("published", List.of(suite.published()));
         Side run = new Side("this run", studies);
-        Setup setup = suite.setup();
+        PublishedSetup setup = suite.setup();
         OptionalDouble margin = plan.margin() == null ? OptionalDouble.empty() : OptionalDouble.of(plan.margin());
         Comparison comparison = Comparison.of(published, run, setup.against(published, run, plan), margin);
         folder.note(Map.of(

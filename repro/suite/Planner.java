@@ -38,9 +38,9 @@ public interface Planner {
      * @param engines every engine that the run will use; the first is the plan's
      * @param data all that the units need to know
      */
-    record Workload(List<EngineSpec> engines, ObjectNode data, String description) {}
+    record Work(List<EngineSpec> engines, ObjectNode data, String description) {}
 
-    Workload workload(Choices choices);
+    Work workload(Choices choices);
 
     /** Whether an option was given that names something to run. */
     default boolean impliesLive() {

@@ -3,9 +3,9 @@ package repro.suite;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import repro.base.Source;
-import repro.run.Plan;
-import repro.run.Unit;
-import repro.run.UnitLog;
+import repro.runner.Plan;
+import repro.runner.Unit;
+import repro.runner.UnitLog;
 import repro.study.Format;
 import repro.study.Study;
 
@@ -22,8 +22,8 @@ public interface Suite extends Format {
     /** The records of a finished run. */
     List<ObjectNode> fold(Plan plan, List<UnitLog> logs);
 
-    default Setup setup() {
-        return Source.bundled("data/" + name() + "/setup.json").json().as(Setup.class);
+    default PublishedSetup setup() {
+        return Source.bundled("data/" + name() + "/setup.json").json().as(PublishedSetup.class);
     }
 
     default Study published() {

@@ -1,5 +1,11 @@
-//SOURCES Live.java Planner.java Setup.java Suite.java load/package-info.java pareton/package-info.java
-//SOURCES qwen/package-info.java tts/package-info.java
+//SOURCES Live.java
+//SOURCES Planner.java
+//SOURCES PublishedSetup.java
+//SOURCES Suite.java
+//SOURCES load/package-info.java
+//SOURCES pareton/package-info.java
+//SOURCES qwen/package-info.java
+//SOURCES tts/package-info.java
 
 /** What a suite is, and the one path that takes any of them from a plan to a report. */
 @NullMarked

@@ -26,11 +26,14 @@ class ProjectTest {
     private static final List<List<String>> LAYERS = List.of(
             List.of("lesson"),
             List.of("cli"),
-            List.of("suite", "peer"),
-            List.of("run", "study"),
+            List.of("suite", "format"),
+            List.of("runner", "output"),
+            List.of("study"),
+            List.of("workload", "verdict"),
             List.of("gpu"),
             List.of("engine"),
             List.of("client", "model", "report"),
+            List.of("result"),
             List.of("analysis"),
             List.of("base"));
 
@@ -50,6 +53,7 @@ class ProjectTest {
                         .should()
                         .dependOnClassesThat()
                         .resideInAnyPackage(barred)
+                        .allowEmptyShould(true)
                         .check(classes);
             }
         }

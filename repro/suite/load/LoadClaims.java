@@ -19,10 +19,10 @@ final class LoadClaims {
 
     private LoadClaims() {}
 
-    static List<Claim> of(Node root, List<Run> runs, List<Pooled> patterns) {
+    static List<Claim> of(Node root, List<LoadRun> runs, List<Pooled> patterns) {
         Claims claims = new Claims();
         double intervalS = LoadRecord.intervalS(root);
-        for (Run run : runs) {
+        for (LoadRun run : runs) {
             requests(claims, run);
             if (run.live().present()) {
                 claims.recomputed(run.node(), run.gpuFields(), "from the raw GPU samples");
@@ -64,7 +64,7 @@ final class LoadClaims {
                 busy.length == 0 ? NullNode.instance : List.of(Stats.min(busy), Stats.max(busy)));
     }
 
-    private static void requests(Claims claims, Run run) {
+    private static void requests(Claims claims, LoadRun run) {
         Node node = run.node();
         claims.recomputed(node, run.counts(), "counted from the requests");
         claims.recomputed(
@@ -73,13 +73,13 @@ final class LoadClaims {
                 0.011 + 1e-4 * Math.sqrt(run.requests().size() / 100.0),
                 "the sum of done_t - send_t");
         // The publisher's last request may end after the window.
-        double[] sendsS = Stats.of(run.requests(), Run.Sent::sendS);
+        double[] sendsS = Stats.of(run.requests(), LoadRun.Sent::sendS);
         claims.crossCheck(
                 node.get("wall_s"),
                 !(Stats.max(sendsS) - Stats.min(sendsS) > run.wallS() + 0.01),
                 "long enough to hold the sends");
         for (int i = 0; i < run.requests().size(); i++) {
-            Run.Sent request = run.requests().get(i);
+            LoadRun.Sent request = run.requests().get(i);
             // A first token's time is often a sum, which may round to a hair past the end.
             if (request.firstS() < request.sendS()
                     || request.doneS() < request.firstS() - 1e-6
@@ -108,7 +108,7 @@ final class LoadClaims {
         }
     }
 
-    private static void unpublished(Claims claims, Run run, double intervalS) {
+    private static void unpublished(Claims claims, LoadRun run, double intervalS) {
         Node node = run.node();
         double samples = node.get("samples").numberOrNaN();
         if (samples > 0) {

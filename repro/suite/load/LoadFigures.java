@@ -8,7 +8,7 @@ import repro.analysis.Stats;
 import repro.base.Fmt;
 import repro.report.Figure;
 import repro.report.Plot;
-import repro.suite.load.Run.Sent;
+import repro.suite.load.LoadRun.Sent;
 
 /** The pictures of a load record. Those of the GPU are left out where none was sampled. */
 final class LoadFigures {
@@ -66,15 +66,15 @@ final class LoadFigures {
                 Stats.max(Stats.of(patterns, pooled -> pooled.runs().getFirst().wallS())));
         for (int i = 0; i < patterns.size(); i++) {
             int row = i;
-            Run run = patterns.get(row).runs().getFirst();
+            LoadRun run = patterns.get(row).runs().getFirst();
             plot.faintLine("the run", new double[] {0, Math.min(endS, run.wallS())}, new double[] {-row, -row});
             // Gaps too fine to see are closed, so that back-to-back requests make one bar.
-            List<Run.Stretch> bars = new ArrayList<>();
+            List<LoadRun.Stretch> bars = new ArrayList<>();
             run.stretches().stream()
                     .filter(stretch -> stretch.fromS() - run.startS() < endS)
                     .forEach(stretch -> bars.add(
                             !bars.isEmpty() && stretch.fromS() - bars.getLast().toS() < endS / 2000
-                                    ? new Run.Stretch(bars.removeLast().fromS(), stretch.toS())
+                                    ? new LoadRun.Stretch(bars.removeLast().fromS(), stretch.toS())
                                     : stretch));
             bars.forEach(bar ->
                     plot.bar("in flight", row, bar.fromS() - run.startS(), Math.min(endS, bar.toS() - run.startS())));

@@ -11,7 +11,7 @@ import repro.analysis.Stats;
 import repro.base.Fmt;
 import repro.report.Finding;
 import repro.study.Warning;
-import repro.suite.load.Run.Sent;
+import repro.suite.load.LoadRun.Sent;
 
 /** What a careful reader finds in a load record. */
 final class LoadFindings {
@@ -22,7 +22,7 @@ final class LoadFindings {
 
     private LoadFindings() {}
 
-    static List<Finding> of(List<Pooled> patterns, List<Run> runs, double intervalS) {
+    static List<Finding> of(List<Pooled> patterns, List<LoadRun> runs, double intervalS) {
         return Stream.of(
                         failures(runs),
                         excess(patterns, intervalS),
@@ -98,7 +98,7 @@ final class LoadFindings {
                 dear.usdPerMillion() / cheap.usdPerMillion()));
     }
 
-    private static Optional<Finding> schedules(List<Run> runs) {
+    private static Optional<Finding> schedules(List<LoadRun> runs) {
         double[] errorsS = Stats.of(runs, run -> run.live().present() ? Double.NaN : run.scheduleErrorS());
         return Optional.of(Finding.of(
                         "The schedules can be replayed exactly",
@@ -140,12 +140,12 @@ final class LoadFindings {
                 });
     }
 
-    private static Optional<Finding> failures(List<Run> runs) {
+    private static Optional<Finding> failures(List<LoadRun> runs) {
         List<Sent> all = runs.stream().flatMap(run -> run.requests().stream()).toList();
         List<Sent> failed = all.stream().filter(request -> !request.ok()).toList();
         String where = runs.stream()
                 .filter(run -> run.requests().stream().anyMatch(r -> !r.ok()))
-                .map(Run::pattern)
+                .map(LoadRun::pattern)
                 .distinct()
                 .collect(joining(", "));
         return failed.stream()
@@ -159,12 +159,12 @@ final class LoadFindings {
                                 : "Under " + where + "; the first with: " + first.error()));
     }
 
-    private static Optional<Finding> scaled(List<Run> runs) {
-        List<Run> scaled = runs.stream()
+    private static Optional<Finding> scaled(List<LoadRun> runs) {
+        List<LoadRun> scaled = runs.stream()
                 .filter(run -> run.live().get("service_s").present())
                 .toList();
         String rates = scaled.stream()
-                .filter(Run::poisson)
+                .filter(LoadRun::poisson)
                 .map(run -> run.pattern() + " ran at "
                         + Fmt.number(run.live().get("rate").number()) + " a second")
                 .distinct()
@@ -179,7 +179,7 @@ final class LoadFindings {
                         rates.isEmpty() ? "" : "; " + rates));
     }
 
-    private static Optional<Finding> shortAnswers(List<Run> runs) {
+    private static Optional<Finding> shortAnswers(List<LoadRun> runs) {
         long count = runs.stream()
                 .mapToLong(run -> run.requests().stream()
                         .filter(r -> r.ok()
@@ -191,7 +191,7 @@ final class LoadFindings {
                 : Optional.of(Warning.SHORT_ANSWERS.with(Fmt.count(count, "answer") + " stopped early"));
     }
 
-    private static Optional<Finding> cache(List<Run> runs) {
+    private static Optional<Finding> cache(List<LoadRun> runs) {
         double cached = Stats.sum(
                 Stats.of(runs, run -> run.live().get("cached_requests").numberOrNaN()));
         return Optional.of(Finding.of(
@@ -201,9 +201,9 @@ final class LoadFindings {
                 .filter(_ -> cached > 0);
     }
 
-    private static Optional<Finding> lateness(List<Run> runs) {
+    private static Optional<Finding> lateness(List<LoadRun> runs) {
         double[] lateMs = runs.stream()
-                .filter(Run::poisson)
+                .filter(LoadRun::poisson)
                 .flatMapToDouble(run -> Arrays.stream(Stats.of(run.requests(), Sent::lateMs)))
                 .toArray();
         return Optional.of(Finding.of(

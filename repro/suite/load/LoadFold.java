@@ -7,9 +7,9 @@ import java.util.List;
 import repro.analysis.Stats;
 import repro.base.Json;
 import repro.base.Node;
-import repro.run.Plan;
-import repro.run.Provenance;
-import repro.run.UnitLog;
+import repro.runner.Plan;
+import repro.runner.Provenance;
+import repro.runner.UnitLog;
 
 /** Folds a journal into a record of the publisher's format. */
 final class LoadFold {
@@ -61,7 +61,7 @@ final class LoadFold {
                             Json.tree(Stats.of(
                                     requests, row -> row.get("planned_t").number()))));
         }
-        List<Run> runs = Run.all(new Node("the journal", "", record));
+        List<LoadRun> runs = LoadRun.all(new Node("the journal", "", record));
         runs.forEach(LoadFold::derive);
         patterns.properties()
                 .forEach(pattern -> ((ObjectNode) pattern.getValue()).setAll((ObjectNode) Json.tree(LoadClaims.summary(
@@ -69,7 +69,7 @@ final class LoadFold {
         return record;
     }
 
-    private static void derive(Run run) {
+    private static void derive(LoadRun run) {
         ObjectNode entry = (ObjectNode) run.node().json();
         JsonNode requests = entry.remove("requests");
         int samples = run.samples().times().length;

@@ -54,7 +54,7 @@ final class LoadPlanner implements Planner {
     private double usdPerHour = 2;
 
     @Override
-    public Workload workload(Choices choices) {
+    public Work workload(Choices choices) {
         if ((windowS != null && !(windowS > 0 && windowS <= 86_400))
                 || !(drainS >= 0 && drainS <= 86_400)
                 || !(usdPerHour > 0 && usdPerHour < 1e9)) {
@@ -92,7 +92,7 @@ final class LoadPlanner implements Planner {
         int spare = Math.max(1, Runtime.getRuntime().availableProcessors() - 1);
         // The engines' own default is a thread for each physical core, which leaves room on any larger machine.
         EngineSpec engine = choices.quick() && spare < 4 ? choices.engine().withThreads(spare) : choices.engine();
-        return new Workload(
+        return new Work(
                 List.of(engine),
                 data,
                 Fmt.of(

@@ -4,11 +4,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.ToDoubleFunction;
-import repro.analysis.Quantity;
-import repro.analysis.Quantity.Faster;
-import repro.analysis.Quantity.Observation;
 import repro.analysis.Stats;
-import repro.suite.load.Run.Sent;
+import repro.suite.load.LoadRun.Sent;
+import repro.verdict.Quantity;
+import repro.verdict.Quantity.Faster;
+import repro.verdict.Quantity.Observation;
 
 /** What two load records are compared on. */
 final class LoadQuantities {
@@ -28,7 +28,7 @@ final class LoadQuantities {
                 quantities.add(
                         pooled.runs().getFirst().poisson()
                                 ? busy(pooled, intervalS)
-                                : each(pooled, name + " busy", "", Faster.LOWER, Run::busy));
+                                : each(pooled, name + " busy", "", Faster.LOWER, LoadRun::busy));
             }
         }
         patterns.stream()
@@ -66,7 +66,8 @@ final class LoadQuantities {
                                         resolution, pooled.runs().size() - 1, "the resolution of the samples")));
     }
 
-    private static Quantity each(Pooled pooled, String name, String unit, Faster faster, ToDoubleFunction<Run> value) {
+    private static Quantity each(
+            Pooled pooled, String name, String unit, Faster faster, ToDoubleFunction<LoadRun> value) {
         return Quantity.of(
                 name,
                 unit,

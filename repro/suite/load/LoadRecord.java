@@ -10,7 +10,6 @@ import java.util.Optional;
 import java.util.TreeMap;
 import repro.analysis.Claim;
 import repro.analysis.Lateness;
-import repro.analysis.Quantity;
 import repro.analysis.Stats;
 import repro.base.Fmt;
 import repro.base.Node;
@@ -18,19 +17,20 @@ import repro.report.Figure;
 import repro.report.Finding;
 import repro.study.LiveNotes;
 import repro.study.Study;
-import repro.suite.load.Run.Sent;
+import repro.suite.load.LoadRun.Sent;
+import repro.verdict.Quantity;
 import tech.tablesaw.api.Table;
 
 /** A record in the format of the H100 load study. */
 final class LoadRecord implements Study {
     private final Node root;
-    private final List<Run> runs;
+    private final List<LoadRun> runs;
     private final List<Pooled> patterns;
     private final List<Claim> claims;
 
     LoadRecord(Node root) {
         this.root = root;
-        runs = Run.all(root);
+        runs = LoadRun.all(root);
         patterns = Pooled.of(runs, root.at("/meta/hourly_rate_usd").numberOrNaN());
         claims = LoadClaims.of(root, runs, patterns);
     }
@@ -136,9 +136,9 @@ final class LoadRecord implements Study {
     @Override
     public List<String> invalid() {
         List<String> reasons = new ArrayList<>();
-        for (Run run : runs) {
+        for (LoadRun run : runs) {
             Lateness.fault(Stats.of(run.requests(), Sent::lateMs))
-                    .ifPresent(fault -> reasons.add(Run.unit(run.pattern(), run.seed()) + ": " + fault));
+                    .ifPresent(fault -> reasons.add(LoadRun.unit(run.pattern(), run.seed()) + ": " + fault));
         }
         List<Sent> all = runs.stream().flatMap(run -> run.requests().stream()).toList();
         if (all.stream().noneMatch(request -> request.ok() || request.error().contains("time limit"))) {
@@ -159,6 +159,7 @@ final class LoadRecord implements Study {
     @Override
     public double ttftMs(String unit) {
         return Stats.mean(Stats.of(
-                runs, run -> Run.unit(run.pattern(), run.seed()).equals(unit) ? run.median(Sent::ttftMs) : Double.NaN));
+                runs,
+                run -> LoadRun.unit(run.pattern(), run.seed()).equals(unit) ? run.median(Sent::ttftMs) : Double.NaN));
     }
 }

@@ -10,13 +10,13 @@ import repro.base.Json;
 import repro.base.Node;
 import repro.client.Arrivals;
 import repro.client.Completion;
-import repro.client.Request;
+import repro.client.HttpCall;
 import repro.client.Traffic;
 import repro.engine.TextApi;
-import repro.run.Bench;
-import repro.run.Plan;
-import repro.run.Station;
-import repro.run.Unit;
+import repro.runner.MeasuredEngine;
+import repro.runner.Plan;
+import repro.runner.Runner;
+import repro.runner.Unit;
 
 /** Plays the arrival patterns against an engine. */
 final class LoadReplay {
@@ -48,43 +48,43 @@ final class LoadReplay {
                         ? Pace.quick(load, seed, windowS, 0, Pace.QUICK_SERVICE_S)
                         : Pace.full(load, windowS);
                 units.add(new Unit(
-                        Run.unit(key, "" + seed),
+                        LoadRun.unit(key, "" + seed),
                         "seed " + seed,
                         guess.windowS(),
                         load.atOnce(),
-                        bench -> run(bench, load, seed)));
+                        runner -> run(runner, load, seed)));
             }
         }
         return units;
     }
 
-    private void run(Bench bench, Load load, long seed) {
-        Station station = bench.station();
+    private void run(Runner runner, Load load, long seed) {
+        MeasuredEngine measured = runner.measuredEngine();
         // On a CPU, reading the chat template would take longer than a quick run's whole answer.
-        TextApi api = station.text(plan.engine().builtin() ? TextApi.Route.COMPLETIONS : TextApi.Route.CHAT);
+        TextApi api = measured.text(plan.engine().builtin() ? TextApi.Route.COMPLETIONS : TextApi.Route.CHAT);
         if (plan.quick() && scale == null) {
-            Completion probe = time(station, api, PROBE_TOKENS);
+            Completion probe = time(measured, api, PROBE_TOKENS);
             int tokens = Pace.quickTokens(probe.ttftS(), probe.tpotS());
-            scale = new Scale(tokens, time(station, api, tokens).elapsedS());
+            scale = new Scale(tokens, time(measured, api, tokens).elapsedS());
         }
         Pace pace = scale == null
                 ? Pace.full(load, windowS)
                 : Pace.quick(load, seed, windowS, scale.tokens(), scale.serviceS());
-        Request request = request(api, pace.tokens());
+        HttpCall request = request(api, pace.tokens());
         AtomicInteger answered = new AtomicInteger();
         Traffic traffic = new Traffic(
-                        station.engine().client(),
+                        measured.engine().client(),
                         _ -> request,
                         (_, completion) -> {
                             answered.incrementAndGet();
-                            bench.log("request", row(completion));
+                            runner.log("request", row(completion));
                         },
                         () -> {
-                            station.engine().checkAlive();
-                            bench.status("%d answered", answered.get());
+                            measured.engine().checkAlive();
+                            runner.status("%d answered", answered.get());
                         })
                 .limitEach(plan.requestLimitS());
-        bench.measure(load.key(), station, () -> {
+        runner.measure(load.key(), measured, () -> {
             double startS = traffic.prepare(load.atOnce());
             play(traffic, load, pace, seed, startS);
             ObjectNode run = Json.object()
@@ -93,7 +93,7 @@ final class LoadReplay {
                     .put("start_t", startS)
                     .put("window_s", pace.windowS());
             run.put("rate", pace.rate()).put("max_tokens", pace.tokens());
-            bench.log("run", run.set("service_s", Json.tree(pace.serviceS())));
+            runner.log("run", run.set("service_s", Json.tree(pace.serviceS())));
         });
     }
 
@@ -114,15 +114,15 @@ final class LoadReplay {
         traffic.waitUntil(endS);
     }
 
-    private Completion time(Station station, TextApi api, int tokens) {
+    private Completion time(MeasuredEngine measured, TextApi api, int tokens) {
         Completion completion = api.complete(request(api, tokens), plan.requestLimitS());
         if (!completion.ok()) {
-            throw station.engine().failure("the request that measures the service time failed: " + completion.error());
+            throw measured.engine().failure("the request that measures the service time failed: " + completion.error());
         }
         return completion;
     }
 
-    private static Request request(TextApi api, int tokens) {
+    private static HttpCall request(TextApi api, int tokens) {
         return api.request(PROMPT, tokens, Json.object().put("ignore_eos", true));
     }
 

@@ -11,18 +11,18 @@ import java.util.stream.Stream;
 import repro.analysis.Columns;
 import repro.analysis.Stats;
 import repro.gpu.Signal;
-import repro.suite.load.Run.Sent;
+import repro.suite.load.LoadRun.Sent;
 import tech.tablesaw.api.Table;
 
 /** The rows of a load record. */
 final class LoadTables {
-    private record Line(Run run, Sent request) {}
+    private record Line(LoadRun run, Sent request) {}
 
-    private record Sample(Run run, int index, double atS, Map<Signal, double[]> signals) {}
+    private record Sample(LoadRun run, int index, double atS, Map<Signal, double[]> signals) {}
 
     private LoadTables() {}
 
-    static List<Table> of(List<Pooled> patterns, List<Run> runs) {
+    static List<Table> of(List<Pooled> patterns, List<LoadRun> runs) {
         List<Table> tables = new ArrayList<>(List.of(
                 Columns.of("patterns", patterns)
                         .text("pattern", Pooled::pattern)
@@ -35,18 +35,18 @@ final class LoadTables {
                         .number("usd_per_million", Pooled::usdPerMillion)
                         .table(),
                 Columns.of("runs", runs)
-                        .text("pattern", Run::pattern)
-                        .text("seed", Run::seed)
-                        .number("wall_s", Run::wallS)
+                        .text("pattern", LoadRun::pattern)
+                        .text("seed", LoadRun::seed)
+                        .number("wall_s", LoadRun::wallS)
                         .integer("requests", run -> run.requests().size())
                         .integer("stretches", run -> run.stretches().size())
-                        .number("tokens", Run::tokens)
-                        .number("busy", Run::busy)
+                        .number("tokens", LoadRun::tokens)
+                        .number("busy", LoadRun::busy)
                         .number("in_flight", run -> run.inFlightS() / run.wallS())
                         .number(
                                 "mean_power_w",
                                 run -> run.node().get("mean_power_w").numberOrNaN())
-                        .number("energy_j", Run::energyJ)
+                        .number("energy_j", LoadRun::energyJ)
                         .table(),
                 Columns.of(
                                 "requests",
@@ -79,7 +79,7 @@ final class LoadTables {
         return tables;
     }
 
-    private static Stream<Sample> samples(Run run) {
+    private static Stream<Sample> samples(LoadRun run) {
         double[] times = run.samples().times();
         Map<Signal, double[]> signals = new EnumMap<>(Signal.class);
         Stream.of(Signal.values())

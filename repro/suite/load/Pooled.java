@@ -9,13 +9,13 @@ import java.util.List;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import repro.analysis.Stats;
-import repro.suite.load.Run.Sent;
+import repro.suite.load.LoadRun.Sent;
 
 /** The runs of one pattern, taken together. */
-record Pooled(String pattern, List<Run> runs, double usdPerHour) {
-    static List<Pooled> of(List<Run> runs, double usdPerHour) {
+record Pooled(String pattern, List<LoadRun> runs, double usdPerHour) {
+    static List<Pooled> of(List<LoadRun> runs, double usdPerHour) {
         return runs.stream()
-                .collect(groupingBy(Run::pattern, LinkedHashMap::new, Collectors.toList()))
+                .collect(groupingBy(LoadRun::pattern, LinkedHashMap::new, Collectors.toList()))
                 .entrySet()
                 .stream()
                 .map(entry -> new Pooled(entry.getKey(), entry.getValue(), usdPerHour))
@@ -41,11 +41,11 @@ record Pooled(String pattern, List<Run> runs, double usdPerHour) {
     }
 
     double[] busy() {
-        return Stats.of(runs, Run::busy);
+        return Stats.of(runs, LoadRun::busy);
     }
 
     double inFlight() {
-        return total(Run::inFlightS) / total(Run::wallS);
+        return total(LoadRun::inFlightS) / total(LoadRun::wallS);
     }
 
     /** How much "busy" exceeds the time with a request in flight. */
@@ -54,15 +54,15 @@ record Pooled(String pattern, List<Run> runs, double usdPerHour) {
     }
 
     double tokensPerS() {
-        return total(Run::tokens) / total(Run::wallS);
+        return total(LoadRun::tokens) / total(LoadRun::wallS);
     }
 
     double joulesPerToken() {
-        return perToken(total(Run::energyJ));
+        return perToken(total(LoadRun::energyJ));
     }
 
     double usdPerMillion() {
-        return perToken(1e6 * usdPerHour * total(Run::wallS) / 3600);
+        return perToken(1e6 * usdPerHour * total(LoadRun::wallS) / 3600);
     }
 
     double mean(String field) {
@@ -70,11 +70,11 @@ record Pooled(String pattern, List<Run> runs, double usdPerHour) {
     }
 
     /** NaN if any run lacks the value. */
-    double total(ToDoubleFunction<Run> value) {
+    double total(ToDoubleFunction<LoadRun> value) {
         return runs.stream().mapToDouble(value).sum();
     }
 
     private double perToken(double amount) {
-        return total(Run::tokens) > 0 ? amount / total(Run::tokens) : Double.NaN;
+        return total(LoadRun::tokens) > 0 ? amount / total(LoadRun::tokens) : Double.NaN;
     }
 }

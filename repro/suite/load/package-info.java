@@ -1,6 +1,17 @@
-//SOURCES Load.java LoadClaims.java LoadFigures.java LoadFindings.java LoadFold.java LoadPlanner.java
-//SOURCES LoadQuantities.java LoadRecord.java LoadReplay.java LoadSuite.java LoadTables.java Pace.java Pooled.java
-//SOURCES Run.java
+//SOURCES Load.java
+//SOURCES LoadClaims.java
+//SOURCES LoadFigures.java
+//SOURCES LoadFindings.java
+//SOURCES LoadFold.java
+//SOURCES LoadPlanner.java
+//SOURCES LoadQuantities.java
+//SOURCES LoadRecord.java
+//SOURCES LoadReplay.java
+//SOURCES LoadRun.java
+//SOURCES LoadSuite.java
+//SOURCES LoadTables.java
+//SOURCES Pace.java
+//SOURCES Pooled.java
 //FILES data/vllm-load/setup.json=../../../data/vllm-load/setup.json
 //FILES data/vllm-load/vllm-h100.json=../../../data/vllm-load/vllm-h100.json
 

@@ -5,12 +5,12 @@ import java.util.List;
 import java.util.Map;
 import repro.analysis.Claim;
 import repro.analysis.Columns;
-import repro.analysis.Quantity;
 import repro.base.Fmt;
 import repro.report.Figure;
 import repro.report.Finding;
 import repro.report.Plot;
 import repro.study.Study;
+import repro.verdict.Quantity;
 import tech.tablesaw.api.Table;
 
 /** A submission page: scored, turned down, or still on its way. */

@@ -86,7 +86,7 @@ final class ParetonPlanner implements Planner {
     }
 
     @Override
-    public Workload workload(Choices choices) {
+    public Work workload(Choices choices) {
         if (maxTokens != null && (maxTokens < 2 || maxTokens > MOST_TOKENS)) {
             throw Failure.input("--max-tokens should be from 2 to %d", MOST_TOKENS);
         }
@@ -111,7 +111,7 @@ final class ParetonPlanner implements Planner {
         String who = patch != null
                 ? "the tree before and after the patch"
                 : engines.getLast().slots() > 0 ? "one slot against four" : "baseline against candidate";
-        return new Workload(
+        return new Work(
                 engines,
                 data,
                 Fmt.of(

@@ -12,7 +12,7 @@ import repro.analysis.Stats;
 import repro.base.Fmt;
 import repro.base.Json;
 import repro.base.Node;
-import repro.client.Request;
+import repro.client.HttpCall;
 import repro.engine.Engine;
 
 /** The baseline engine's opinion of each side's text, as the log-probability of each token. Empty where it cannot score text. */
@@ -59,7 +59,7 @@ record Quality(double[] baseline, double[] candidate, int unscored) {
                 .put("max_tokens", 1)
                 .put("temperature", 0);
         JsonNode answer = engine.client()
-                .call(Request.post("/v1/completions", body), limitS)
+                .call(HttpCall.post("/v1/completions", body), limitS)
                 .json();
         JsonNode logprobs = answer.at("/choices/0/logprobs/token_logprobs");
         int tokens = answer.at("/usage/prompt_tokens").asInt();

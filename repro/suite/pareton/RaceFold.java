@@ -5,9 +5,9 @@ import java.util.List;
 import repro.base.Json;
 import repro.base.Node;
 import repro.base.Sha256;
-import repro.run.Plan;
-import repro.run.Provenance;
-import repro.run.UnitLog;
+import repro.runner.Plan;
+import repro.runner.Provenance;
+import repro.runner.UnitLog;
 
 /** Folds one round's journal into the record of a race. */
 final class RaceFold {

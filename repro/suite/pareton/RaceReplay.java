@@ -17,14 +17,14 @@ import repro.base.Node;
 import repro.base.Progress;
 import repro.client.Arrivals;
 import repro.client.Completion;
-import repro.client.Request;
+import repro.client.HttpCall;
 import repro.client.Traffic;
 import repro.engine.EngineSpec;
 import repro.engine.TextApi;
-import repro.run.Bench;
-import repro.run.Plan;
-import repro.run.Station;
-import repro.run.Unit;
+import repro.runner.MeasuredEngine;
+import repro.runner.Plan;
+import repro.runner.Runner;
+import repro.runner.Unit;
 
 /** Runs a round as the contest does. Engines that we launch take turns, so that they never share the machine. */
 final class RaceReplay {
@@ -33,14 +33,14 @@ final class RaceReplay {
     /** For the plan's estimate only. */
     private static final double ASSUMED_TOKENS_PER_S = 60;
 
-    private final Bench bench;
+    private final Runner runner;
     private final Node work;
     private final List<String> prompts;
     private final Map<String, ArrayNode> lanes = new HashMap<>();
 
-    private RaceReplay(Bench bench) {
-        this.bench = bench;
-        work = bench.plan().work();
+    private RaceReplay(Runner runner) {
+        this.runner = runner;
+        work = runner.plan().work();
         prompts = work.get("prompts").texts();
     }
 
@@ -54,11 +54,11 @@ final class RaceReplay {
                 "race",
                 Race.LANES.size() * (REPETITIONS + 1) * traceS,
                 prompts,
-                (bench, _) -> new RaceReplay(bench).round());
+                (runner, _) -> new RaceReplay(runner).round());
     }
 
     private void round() {
-        EngineSpec baseline = bench.plan().engine();
+        EngineSpec baseline = runner.plan().engine();
         EngineSpec candidate = work.get("candidate").as(EngineSpec.class);
         Node patch = work.get("patch");
         if (!patch.present()) {
@@ -76,58 +76,58 @@ final class RaceReplay {
     private void round(EngineSpec baseline, EngineSpec candidate) {
         for (String lane : Race.LANES) {
             Progress.say("The turn of the %s", lane.replace('_', ' '));
-            try (Station station = bench.open(lane.equals("candidate") ? candidate : baseline)) {
-                turn(lane, station);
+            try (MeasuredEngine measured = runner.open(lane.equals("candidate") ? candidate : baseline)) {
+                turn(lane, measured);
                 if (lane.equals(Race.LANES.getLast())) {
-                    bench.log(
+                    runner.log(
                             "quality",
                             Json.object()
                                     .set(
                                             "logprobs",
                                             Quality.measure(
-                                                    station.engine(),
+                                                    measured.engine(),
                                                     prompts,
                                                     texts("baseline"),
                                                     texts("candidate"),
-                                                    bench.plan().requestLimitS())));
+                                                    runner.plan().requestLimitS())));
                 }
-                station.engine().checkAlive();
+                measured.engine().checkAlive();
             }
         }
     }
 
-    private void turn(String lane, Station station) {
-        TextApi api = station.text(TextApi.Route.COMPLETIONS);
-        List<Request> requests = prompts.stream()
+    private void turn(String lane, MeasuredEngine measured) {
+        TextApi api = measured.text(TextApi.Route.COMPLETIONS);
+        List<HttpCall> requests = prompts.stream()
                 .map(prompt -> api.request(
                         prompt, work.get("max_tokens").integer(), Json.object().put("seed", 0)))
                 .toList();
-        int warmUps = station.engine().build().startsWith("sglang") ? 2 : 1;
-        IntStream.range(0, warmUps).forEach(_ -> trace(station, requests, lane + " warm-up"));
+        int warmUps = measured.engine().build().startsWith("sglang") ? 2 : 1;
+        IntStream.range(0, warmUps).forEach(_ -> trace(measured, requests, lane + " warm-up"));
         ArrayNode repetitions = lanes.computeIfAbsent(lane, _ -> Json.MAPPER.createArrayNode());
-        bench.measure(
+        runner.measure(
                 lane,
-                station,
+                measured,
                 () -> IntStream.rangeClosed(1, REPETITIONS)
-                        .forEach(n -> repetitions.add(trace(station, requests, lane + " repetition " + n))));
-        bench.log("lane", Json.object().put("lane", lane).set("repetitions", repetitions));
+                        .forEach(n -> repetitions.add(trace(measured, requests, lane + " repetition " + n))));
+        runner.log("lane", Json.object().put("lane", lane).set("repetitions", repetitions));
     }
 
-    private JsonNode trace(Station station, List<Request> requests, String what) {
+    private JsonNode trace(MeasuredEngine measured, List<HttpCall> requests, String what) {
         Map<Integer, ObjectNode> answers = new ConcurrentSkipListMap<>();
         Traffic traffic = new Traffic(
-                station.engine().client(),
+                measured.engine().client(),
                 requests::get,
                 (index, completion) -> answers.put(index, answer(completion)),
                 () -> {
-                    station.engine().checkAlive();
-                    bench.status("%s, %d of %d answered", what, answers.size(), requests.size());
+                    measured.engine().checkAlive();
+                    runner.status("%s, %d of %d answered", what, answers.size(), requests.size());
                 });
         double startS = traffic.prepare(requests.size());
         traffic.open(
                 startS,
                 Arrivals.evenly(requests.size(), GAP_S),
-                startS + bench.plan().requestLimitS());
+                startS + runner.plan().requestLimitS());
         return Json.tree(answers.values());
     }
 

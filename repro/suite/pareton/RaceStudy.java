@@ -10,7 +10,6 @@ import repro.analysis.Claim;
 import repro.analysis.Claims;
 import repro.analysis.Columns;
 import repro.analysis.Lateness;
-import repro.analysis.Quantity;
 import repro.analysis.Stats;
 import repro.base.Fmt;
 import repro.base.Node;
@@ -22,6 +21,7 @@ import repro.study.Study;
 import repro.study.Warning;
 import repro.suite.pareton.Race.Answer;
 import repro.suite.pareton.Race.Duel;
+import repro.verdict.Quantity;
 import tech.tablesaw.api.Table;
 
 /** The record of a race that repro ran. Its token times are kept, so its score is recomputed. */

@@ -3,10 +3,10 @@ package repro.suite.pareton;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import repro.analysis.Quantity;
 import repro.base.Fmt;
 import repro.report.Figure;
 import repro.report.Plot;
+import repro.verdict.Quantity;
 
 /** What a score means: it is the share of time saved. */
 final class Score {

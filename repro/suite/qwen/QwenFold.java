@@ -4,9 +4,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import repro.base.Json;
 import repro.base.Node;
-import repro.run.Plan;
-import repro.run.Provenance;
-import repro.run.UnitLog;
+import repro.runner.Plan;
+import repro.runner.Provenance;
+import repro.runner.UnitLog;
 
 /** Folds one pass's journal into a record of the publisher's format. */
 final class QwenFold {

@@ -21,7 +21,7 @@ final class QwenPlanner implements Planner {
     private String choice = "";
 
     @Override
-    public Workload workload(Choices choices) {
+    public Work workload(Choices choices) {
         String chosen = !choice.isEmpty() ? choice : choices.engine().builtin() ? "stand-in" : "published";
         Prompts prompts = switch (chosen) {
             case "stand-in" -> Prompts.standIn();
@@ -38,7 +38,7 @@ final class QwenPlanner implements Planner {
                 .put("max_tokens", tokens)
                 .put("repeats", choices.repeats())
                 .set("prompts", Json.tree(prompts));
-        return new Workload(
+        return new Work(
                 List.of(choices.engine().withColdCache().withSlots(1)),
                 data,
                 Fmt.of(

@@ -9,9 +9,6 @@ import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 import repro.analysis.Claim;
-import repro.analysis.Quantity;
-import repro.analysis.Quantity.Faster;
-import repro.analysis.Quantity.Observation;
 import repro.analysis.Stats;
 import repro.base.Fmt;
 import repro.base.Node;
@@ -22,6 +19,9 @@ import repro.report.Finding;
 import repro.study.LiveNotes;
 import repro.study.Study;
 import repro.study.Warning;
+import repro.verdict.Quantity;
+import repro.verdict.Quantity.Faster;
+import repro.verdict.Quantity.Observation;
 import tech.tablesaw.api.Table;
 
 /** A record in the Qwen publisher's format. */

@@ -7,12 +7,12 @@ import repro.base.Fmt;
 import repro.base.Json;
 import repro.base.Sha256;
 import repro.client.Completion;
-import repro.client.Request;
+import repro.client.HttpCall;
 import repro.engine.TextApi;
-import repro.run.Bench;
-import repro.run.Plan;
-import repro.run.Station;
-import repro.run.Unit;
+import repro.runner.MeasuredEngine;
+import repro.runner.Plan;
+import repro.runner.Runner;
+import repro.runner.Unit;
 
 /** Sends the prompts as the publisher did, and logs each answer as a row of theirs. */
 final class QwenReplay {
@@ -25,20 +25,20 @@ final class QwenReplay {
 
     static List<Unit> units(Plan plan) {
         double seconds = prompts(plan).prompts().size() * (1 + maxTokens(plan) / ASSUMED_TOKENS_PER_S);
-        return Unit.repeats(plan, "pass", seconds, 1, (bench, _) -> pass(bench));
+        return Unit.repeats(plan, "pass", seconds, 1, (runner, _) -> pass(runner));
     }
 
-    private static void pass(Bench bench) {
-        Plan plan = bench.plan();
-        Station station = bench.station();
-        TextApi api = station.text(TextApi.Route.CHAT);
+    private static void pass(Runner runner) {
+        Plan plan = runner.plan();
+        MeasuredEngine measured = runner.measuredEngine();
+        TextApi api = measured.text(TextApi.Route.CHAT);
         Prompts suite = prompts(plan);
         ObjectNode extra = requestExtra(plan).put("top_p", 1).put("seed", SEED);
-        bench.measure("prompts", station, () -> {
+        runner.measure("prompts", measured, () -> {
             for (int i = 0; i < suite.prompts().size(); i++) {
                 Prompts.Prompt prompt = suite.prompts().get(i);
-                bench.status("prompt %d of %d", i + 1, suite.prompts().size());
-                Request request = api.request(prompt.prompt(), maxTokens(plan), extra)
+                runner.status("prompt %d of %d", i + 1, suite.prompts().size());
+                HttpCall request = api.request(prompt.prompt(), maxTokens(plan), extra)
                         .withId(Fmt.of("bench-%s-%02d-%s", suite.suiteId(), i, prompt.id()));
                 double epochAtZeroS = System.currentTimeMillis() / 1e3 - Clock.now();
                 Completion answer = api.complete(request, plan.requestLimitS());
@@ -47,15 +47,15 @@ final class QwenReplay {
                         .put("prompt_id", prompt.id())
                         .put("prompt_sha256", Sha256.of(prompt.prompt()));
                 if (answer.ok()) {
-                    bench.log(
+                    runner.log(
                             "row",
                             raw(
                                     row.put("request_id", request.id().orElseThrow()),
                                     answer,
                                     epochAtZeroS + answer.sentS()));
                 } else {
-                    station.engine().checkSurvived();
-                    bench.log("failure", row.put("error", answer.error()));
+                    measured.engine().checkSurvived();
+                    runner.log("failure", row.put("error", answer.error()));
                 }
             }
         });

@@ -14,7 +14,7 @@ import repro.base.Json;
 import repro.base.Node;
 import repro.client.Client;
 import repro.client.Exchange;
-import repro.client.Request;
+import repro.client.HttpCall;
 import repro.client.Speech;
 import repro.engine.Engine;
 
@@ -46,8 +46,8 @@ final class HttpProtocol implements Protocol {
     }
 
     @Override
-    public Take trial(int maxActive, boolean batchDecode) {
-        Take take = new Take(Clock.now());
+    public TrialRecording trial(int maxActive, boolean batchDecode) {
+        TrialRecording recording = new TrialRecording(Clock.now());
         CompletableFuture<Double> firstAudioS = new CompletableFuture<>();
         List<CompletableFuture<Exchange>> jobs = new ArrayList<>();
         jobs.add(send(0, exchange -> {
@@ -66,34 +66,35 @@ final class HttpProtocol implements Protocol {
         List<Speech> answers = jobs.stream().map(job -> speech(job.join())).toList();
         for (int job = 0; job < JOBS; job++) {
             add(
-                    take,
+                    recording,
                     "" + job,
                     answers.get(job),
                     job == 0
                             ? answers.getFirst().sentS()
                             : firstAudioS.getNow(answers.get(job).sentS()));
         }
-        take.events.sort(Comparator.comparingDouble(event -> event.get("at_ms").asDouble()));
-        return take;
+        recording.events.sort(
+                Comparator.comparingDouble(event -> event.get("at_ms").asDouble()));
+        return recording;
     }
 
-    private void add(Take take, String id, Speech speech, double submittedS) {
-        take.submittedMs.put(id, take.ms(submittedS));
-        take.sampleRate = speech.sampleRate().orElse(knownRate.orElse(USUAL_RATE));
-        take.rateAssumed = speech.sampleRate().isEmpty() && knownRate.isEmpty();
+    private void add(TrialRecording recording, String id, Speech speech, double submittedS) {
+        recording.submittedMs.put(id, recording.ms(submittedS));
+        recording.sampleRate = speech.sampleRate().orElse(knownRate.orElse(USUAL_RATE));
+        recording.rateAssumed = speech.sampleRate().isEmpty() && knownRate.isEmpty();
         int from = 0;
         for (Speech.Arrival arrival : speech.arrivals()) {
-            take.audio(id, Arrays.copyOfRange(speech.samples(), from, from + arrival.samples()));
-            take.event(
+            recording.audio(id, Arrays.copyOfRange(speech.samples(), from, from + arrival.samples()));
+            recording.event(
                     Json.object()
                             .put("event", "audio_chunk")
                             .put("id", id)
-                            .put("sample_rate", take.sampleRate)
+                            .put("sample_rate", recording.sampleRate)
                             .put("channels", 1),
                     speech.sentS() + arrival.offsetS());
             from += arrival.samples();
         }
-        take.event(
+        recording.event(
                 Json.object()
                         .put("event", "job_done")
                         .put("id", id)
@@ -114,7 +115,7 @@ final class HttpProtocol implements Protocol {
                 .send(request(TEXTS.get(job), work.get("format").text()), Client.NOW, Clock.now() + limitS, onBytes);
     }
 
-    private Request request(String text, String format) {
+    private HttpCall request(String text, String format) {
         ObjectNode body = Json.object().put("input", text).put("response_format", format.equals("wav") ? "wav" : "pcm");
         body.put("stream", true).put("stream_format", format.equals("sse") ? "sse" : "audio");
         Map.of("model", engine.servedName(), "voice", work.get("voice").text()).forEach((field, value) -> {
@@ -122,6 +123,6 @@ final class HttpProtocol implements Protocol {
                 body.put(field, value);
             }
         });
-        return Request.post("/v1/audio/speech", body);
+        return HttpCall.post("/v1/audio/speech", body);
     }
 }

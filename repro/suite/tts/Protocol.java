@@ -4,5 +4,5 @@ package repro.suite.tts;
 sealed interface Protocol permits SocketProtocol, HttpProtocol {
     int JOBS = 3;
 
-    Take trial(int maxActive, boolean batchDecode);
+    TrialRecording trial(int maxActive, boolean batchDecode);
 }

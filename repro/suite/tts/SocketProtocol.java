@@ -14,8 +14,8 @@ import repro.base.Clock;
 import repro.base.Failure;
 import repro.base.Fmt;
 import repro.base.Json;
+import repro.client.HttpCall;
 import repro.client.Rehearsal;
-import repro.client.Request;
 import repro.client.TextSocket;
 import repro.engine.Engine;
 
@@ -56,11 +56,11 @@ final class SocketProtocol implements Protocol {
     }
 
     @Override
-    public Take trial(int maxActive, boolean batchDecode) {
+    public TrialRecording trial(int maxActive, boolean batchDecode) {
         awaitIdle(limitS);
         try (TextSocket socket = new TextSocket(engine.endpoint(), "/api/live-speech")) {
             double startS = Clock.now();
-            Take take = new Take(startS);
+            TrialRecording recording = new TrialRecording(startS);
             socket.connect();
             socket.send(Json.object()
                     .put("type", "start")
@@ -75,36 +75,36 @@ final class SocketProtocol implements Protocol {
             while (!kind.equals("session_done")) {
                 TextSocket.Message message = socket.next(startS + limitS - Clock.now());
                 kind = message.json().path("event").asText();
-                handle(kind, message, socket, take);
+                handle(kind, message, socket, recording);
             }
-            return take;
+            return recording;
         } catch (Failure e) {
             throw engine.failure(requireNonNull(e.getMessage()));
         }
     }
 
-    private static void handle(String kind, TextSocket.Message message, TextSocket socket, Take take) {
+    private static void handle(String kind, TextSocket.Message message, TextSocket socket, TrialRecording recording) {
         if (kind.equals("error") || kind.equals("unavailable") || !(message.json() instanceof ObjectNode event)) {
             throw Failure.run(
                     "the speech server refused: %s", Fmt.line(message.json().toString()));
         }
         if (kind.equals("ready")) {
-            submit(0, socket, take);
+            submit(0, socket, recording);
         }
         JsonNode pcm = event.remove("pcm_f32");
         if (pcm != null) {
-            if (take.silent()) {
-                IntStream.range(1, JOBS).forEach(job -> submit(job, socket, take));
+            if (recording.silent()) {
+                IntStream.range(1, JOBS).forEach(job -> submit(job, socket, recording));
                 socket.send(Json.object().put("type", "finish"));
             }
-            take.sampleRate = event.path("sample_rate").asInt();
-            take.audio(event.path("id").asText(), decode(pcm.asText()));
+            recording.sampleRate = event.path("sample_rate").asInt();
+            recording.audio(event.path("id").asText(), decode(pcm.asText()));
         }
-        take.event(event, message.atS());
+        recording.event(event, message.atS());
     }
 
-    private static void submit(int job, TextSocket socket, Take take) {
-        take.submittedMs.put("" + job, take.ms(Clock.now()));
+    private static void submit(int job, TextSocket socket, TrialRecording recording) {
+        recording.submittedMs.put("" + job, recording.ms(Clock.now()));
         socket.send(Json.object()
                 .put("type", "submit")
                 .put("id", "" + job)
@@ -132,6 +132,6 @@ final class SocketProtocol implements Protocol {
     }
 
     private static JsonNode state(Engine engine) {
-        return engine.client().call(Request.get("/api/state"), 10).json();
+        return engine.client().call(HttpCall.get("/api/state"), 10).json();
     }
 }

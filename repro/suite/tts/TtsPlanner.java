@@ -28,7 +28,7 @@ final class TtsPlanner implements Planner {
     private int sampleRate;
 
     @Override
-    public Workload workload(Choices choices) {
+    public Work workload(Choices choices) {
         if (!format.matches("pcm|wav|sse")) {
             throw Failure.input("--audio-format should be pcm, wav or sse");
         }
@@ -46,7 +46,7 @@ final class TtsPlanner implements Planner {
                 .put("voice", voice)
                 .put("sample_rate", sampleRate)
                 .put("repeats", choices.repeat().orElse(1));
-        return new Workload(
+        return new Work(
                 List.of(choices.engine()), data, "4 trials of 3 jobs; the later two are sent on the first audio");
     }
 }

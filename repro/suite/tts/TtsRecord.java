@@ -5,8 +5,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import repro.analysis.Claim;
-import repro.analysis.Quantity;
-import repro.analysis.Quantity.Faster;
 import repro.analysis.Stats;
 import repro.base.Fmt;
 import repro.base.Node;
@@ -14,6 +12,8 @@ import repro.report.Figure;
 import repro.report.Finding;
 import repro.study.LiveNotes;
 import repro.study.Study;
+import repro.verdict.Quantity;
+import repro.verdict.Quantity.Faster;
 import tech.tablesaw.api.Table;
 
 /** A record in the format of the speech pilot. */

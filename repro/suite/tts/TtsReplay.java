@@ -6,10 +6,10 @@ import java.util.List;
 import repro.base.Failure;
 import repro.base.Json;
 import repro.engine.Engine;
-import repro.run.Bench;
-import repro.run.Plan;
-import repro.run.Station;
-import repro.run.Unit;
+import repro.runner.MeasuredEngine;
+import repro.runner.Plan;
+import repro.runner.Runner;
+import repro.runner.Unit;
 
 /** Runs the pilot's four trials, and saves their audio. */
 final class TtsReplay {
@@ -23,50 +23,54 @@ final class TtsReplay {
 
     static List<Unit> units(Plan plan) {
         return Unit.repeats(
-                plan, "set", ASSUMED_SECONDS, Protocol.JOBS, (bench, n) -> set(bench, n == 1 ? "" : "set-" + n + "-"));
+                plan,
+                "set",
+                ASSUMED_SECONDS,
+                Protocol.JOBS,
+                (runner, n) -> set(runner, n == 1 ? "" : "set-" + n + "-"));
     }
 
-    private static void set(Bench bench, String prefix) {
-        Station station = bench.station();
-        Protocol protocol = protocol(station.engine(), bench.plan());
-        List<Take> takes = new ArrayList<>();
-        bench.measure(
+    private static void set(Runner runner, String prefix) {
+        MeasuredEngine measured = runner.measuredEngine();
+        Protocol protocol = protocol(measured.engine(), runner.plan());
+        List<TrialRecording> recordings = new ArrayList<>();
+        runner.measure(
                 "trials",
-                station,
+                measured,
                 () -> TRIALS.forEach(setting -> {
-                    bench.status("trial %d", takes.size());
-                    takes.add(protocol.trial(setting.maxActive(), setting.batchDecode()));
+                    runner.status("trial %d", recordings.size());
+                    recordings.add(protocol.trial(setting.maxActive(), setting.batchDecode()));
                 }));
-        for (int trial = 0; trial < takes.size(); trial++) {
-            Take take = takes.get(trial);
-            ObjectNode row = Json.object().put("sample_rate_assumed", take.rateAssumed);
+        for (int trial = 0; trial < recordings.size(); trial++) {
+            TrialRecording recording = recordings.get(trial);
+            ObjectNode row = Json.object().put("sample_rate_assumed", recording.rateAssumed);
             ObjectNode published = row.putObject("published")
                     .put("max_active", TRIALS.get(trial).maxActive())
                     .put("batch_decode", TRIALS.get(trial).batchDecode());
-            published.put("temperature", 0).set("events", Json.tree(take.events));
-            published.set("total_ms", take.events.getLast().get("at_ms"));
-            ObjectNode extra = row.putObject("extra").set("submitted_ms", Json.tree(take.submittedMs));
+            published.put("temperature", 0).set("events", Json.tree(recording.events));
+            published.set("total_ms", recording.events.getLast().get("at_ms"));
+            ObjectNode extra = row.putObject("extra").set("submitted_ms", Json.tree(recording.submittedMs));
             for (int index = 0; index < Protocol.JOBS; index++) {
                 String job = "" + index;
-                float[] wave = take.wave(job);
-                if (wave.length == 0 || take.sampleRate <= 0) {
+                float[] wave = recording.wave(job);
+                if (wave.length == 0 || recording.sampleRate <= 0) {
                     throw Failure.run("job %s of trial %d brought no audio", job, trial);
                 }
                 String file = "audio/" + prefix + "trial-" + trial + "-job-" + job + ".wav";
-                Waves.save(wave, take.sampleRate, bench.folder().resolve(file));
+                Waves.save(wave, recording.sampleRate, runner.folder().resolve(file));
                 extra.withObjectProperty("wav").put(job, file);
                 extra.withObjectProperty("sha256").put(job, Waves.sha256(wave));
-                extra.withObjectProperty("chunk_samples").set(job, Json.tree(take.chunkSamples(job)));
+                extra.withObjectProperty("chunk_samples").set(job, Json.tree(recording.chunkSamples(job)));
                 if (trial > 0) {
-                    bench.log(
+                    runner.log(
                             "comparison",
                             Json.object()
                                     .put("trial", trial)
                                     .put("job", job)
-                                    .setAll(Waves.compare(takes.getFirst().wave(job), wave)));
+                                    .setAll(Waves.compare(recordings.getFirst().wave(job), wave)));
                 }
             }
-            bench.log("trial", row);
+            runner.log("trial", row);
         }
     }
 

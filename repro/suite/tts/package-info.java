@@ -1,6 +1,19 @@
-//SOURCES HttpProtocol.java Job.java Protocol.java SocketProtocol.java Take.java Trial.java TtsClaims.java
-//SOURCES TtsFigures.java TtsFindings.java TtsFold.java TtsPlanner.java TtsRecord.java TtsReplay.java TtsSuite.java
-//SOURCES TtsTables.java Waves.java
+//SOURCES HttpProtocol.java
+//SOURCES Job.java
+//SOURCES Protocol.java
+//SOURCES SocketProtocol.java
+//SOURCES Trial.java
+//SOURCES TrialRecording.java
+//SOURCES TtsClaims.java
+//SOURCES TtsFigures.java
+//SOURCES TtsFindings.java
+//SOURCES TtsFold.java
+//SOURCES TtsPlanner.java
+//SOURCES TtsRecord.java
+//SOURCES TtsReplay.java
+//SOURCES TtsSuite.java
+//SOURCES TtsTables.java
+//SOURCES Waves.java
 //FILES data/tts-pilot/setup.json=../../../data/tts-pilot/setup.json
 //FILES data/tts-pilot/tts-pilot.json=../../../data/tts-pilot/tts-pilot.json
 

@@ -29,7 +29,7 @@ import repro.base.Programs;
 import repro.testing.ScriptedServer;
 
 class ClientTest {
-    private static final Request REQUEST = Request.post("/v1/completions", Json.object());
+    private static final HttpCall REQUEST = HttpCall.post("/v1/completions", Json.object());
 
     @Test
     void theServerSeesTwoHundredAtOnce() {
@@ -84,7 +84,7 @@ class ClientTest {
     @Test
     void aRequestTooLongForOneWriteArrivesWhole() {
         String prompt = "word ".repeat(3_000_000);
-        Request request = Request.post(
+        HttpCall request = HttpCall.post(
                 "/v1/completions", Json.object().put("prompt", prompt).put("max_tokens", 2));
         try (ScriptedServer server = ScriptedServer.steady(0);
                 Client client = new Client(Endpoint.parse(server.url()))) {

@@ -23,7 +23,7 @@ import repro.base.Fmt;
 import repro.base.Programs;
 import repro.base.Source;
 import repro.cli.Main;
-import repro.run.Journal;
+import repro.runner.Journal;
 import repro.testing.Cli;
 import repro.testing.Given;
 import repro.testing.ScriptedEngine;

@@ -7,10 +7,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import repro.cli.Catalog;
-import repro.suite.Setup;
+import repro.suite.PublishedSetup;
 
 class RecipeTest {
-    private static final Setup QWEN = Catalog.suite("qwen-b70").setup();
+    private static final PublishedSetup QWEN = Catalog.suite("qwen-b70").setup();
     private static final EngineSpec RECORDS = EngineSpec.recipe("vllm", QWEN.fact("model"), List.of())
             .withTuning(QWEN.tuning())
             .withColdCache()

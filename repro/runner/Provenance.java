@@ -1,0 +1,64 @@
+package repro.runner;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Instant;
+import java.util.List;
+import repro.base.Env;
+import repro.base.Json;
+import repro.base.Version;
+
+/** Where and on what a run's units ran: the part of a live record that all suites share. */
+public final class Provenance {
+
+    private Provenance() {}
+
+    /** Adds the key {@code repro} to a record, and returns it for the suite to add to. */
+    public static ObjectNode attach(ObjectNode record, Plan plan, List<UnitLog> logs) {
+        ObjectNode repro =
+                record.putObject("repro").put("format", Version.FORMAT).put("quick", plan.quick());
+        repro.put("fresh_engines", plan.engine().launched());
+        ObjectNode setup = repro.putObject("setup");
+        List.of("gpu", "model", "engine").forEach(fact -> setup.put(fact, fact(logs, fact)));
+        repro.set("units", units(logs));
+        return repro;
+    }
+
+    /** A fact about the engines. If the units differ in it, every value is named. */
+    public static String fact(List<UnitLog> logs, String name) {
+        return logs.stream()
+                .flatMap(log -> log.rows("window").stream())
+                .map(window -> window.get(name).text())
+                .distinct()
+                .collect(joining(" | "));
+    }
+
+    /** The units without their raw samples, for run.json. */
+    public static ArrayNode summary(List<UnitLog> logs) {
+        ArrayNode units = units(logs);
+        units.forEach(unit -> unit.get("windows").forEach(window -> ((ObjectNode) window).remove("samples")));
+        return units;
+    }
+
+    static ObjectNode machine() {
+        return Json.object()
+                .put("started", Instant.now().toString())
+                .put("node", Env.get("SLURMD_NODENAME").orElse("local"))
+                .put("system", System.getProperty("os.name") + " " + System.getProperty("os.arch"))
+                .put("cores", Runtime.getRuntime().availableProcessors());
+    }
+
+    private static ArrayNode units(List<UnitLog> logs) {
+        ArrayNode units = Json.MAPPER.createArrayNode();
+        for (UnitLog log : logs) {
+            ObjectNode unit = units.addObject().put("id", log.id()).setAll(UnitLog.content(log.row("begin")));
+            unit.remove("mark");
+            unit.set(
+                    "windows",
+                    Json.tree(log.rows("window").stream().map(UnitLog::content).toList()));
+        }
+        return units;
+    }
+}

@@ -1,0 +1,84 @@
+package repro.runner;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import repro.base.Failure;
+import repro.base.Fmt;
+import repro.base.Json;
+import repro.base.Node;
+import repro.base.Source;
+import repro.base.Version;
+
+/** The folder of a live run. docs/run-folder.md describes its files. */
+public record RunFolder(Path path) {
+
+    public static RunFolder create(Path path, Plan plan, List<String> command) {
+        refuseIfHoldsRun(path);
+        ObjectNode run = Json.object()
+                .put("format", Version.FORMAT)
+                .put("started", Instant.now().toString());
+        run.put("command", "repro " + Fmt.shell(command)).set("plan", Json.tree(plan));
+        run.putObject("versions")
+                .put("repro", Version.PROGRAM)
+                .put("java", Runtime.version().toString());
+        // Holding the journal shows that no other run is under way here.
+        try (Journal _ = new Journal(path)) {
+            Json.write(path.resolve("run.json"), run);
+        }
+        return new RunFolder(path);
+    }
+
+    /** A measurement cannot be made again, so nothing is ever written over one. A start that failed is none. */
+    public static void refuseIfHoldsRun(Path path) {
+        if (Stream.of("record.json", "slurm").anyMatch(name -> Files.exists(path.resolve(name)))
+                || !Journal.read(path).finished().isEmpty()) {
+            throw Failure.input("%s already holds a run; choose another --out, or finish it with 'repro resume'", path);
+        }
+    }
+
+    public Plan plan() {
+        Node plan = run().get("plan");
+        List.of("suite", "engine", "workload")
+                .forEach(key -> plan.get(key).require(plan.get(key).present(), "there"));
+        return plan.as(Plan.class);
+    }
+
+    /** record.json, record-2.json and so on. */
+    public Path record(int index) {
+        return path.resolve(index == 0 ? "record.json" : "record-" + (index + 1) + ".json");
+    }
+
+    public List<Path> records() {
+        List<Path> records = IntStream.iterate(0, i -> i + 1)
+                .mapToObj(this::record)
+                .takeWhile(Files::exists)
+                .toList();
+        if (records.isEmpty()) {
+            throw Failure.input(
+                    "%s has no record.json%s",
+                    path, Files.exists(path.resolve("run.json")) ? " yet; finish it with 'repro resume'" : "");
+        }
+        return records;
+    }
+
+    /** Adds to run.json, or replaces parts of it. */
+    public void note(Map<String, Object> parts) {
+        ObjectNode run = (ObjectNode) run().json();
+        new TreeMap<>(parts).forEach((key, value) -> run.set(key, Json.tree(value)));
+        Json.write(path.resolve("run.json"), run);
+    }
+
+    Node run() {
+        if (!Files.isRegularFile(path.resolve("run.json"))) {
+            throw Failure.input("%s is not the folder of a live run: it has no run.json", path);
+        }
+        return Version.readable(Source.of(path.resolve("run.json")).json());
+    }
+}

@@ -1,0 +1,16 @@
+//SOURCES BatchScript.java
+//SOURCES Journal.java
+//SOURCES MeasuredEngine.java
+//SOURCES Plan.java
+//SOURCES Provenance.java
+//SOURCES RunFolder.java
+//SOURCES Runner.java
+//SOURCES Slurm.java
+//SOURCES Unit.java
+//SOURCES UnitLog.java
+
+/** The run folder: its plan, its journal, and running the units that it lacks, here or on a cluster. */
+@NullMarked
+package repro.runner;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,36 @@
+package repro.verdict;
+
+import java.util.List;
+import java.util.Locale;
+
+/** Whether a number held. */
+public enum Verdict {
+    REPRODUCED(0),
+    NOT_REPRODUCED(1),
+    INCONCLUSIVE(0),
+    NOT_COMPARABLE(0),
+    INVALID(3);
+
+    private final int exitCode;
+
+    Verdict(int exitCode) {
+        this.exitCode = exitCode;
+    }
+
+    /** One headline that fails is enough to fail; to pass, all must. */
+    public static Verdict ofHeadlines(List<Verdict> headlines) {
+        if (headlines.contains(NOT_REPRODUCED)) {
+            return NOT_REPRODUCED;
+        }
+        return headlines.isEmpty() || headlines.contains(INCONCLUSIVE) ? INCONCLUSIVE : REPRODUCED;
+    }
+
+    public int exitCode() {
+        return exitCode;
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+}

@@ -1,0 +1,89 @@
+package repro.runner;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import repro.Repro;
+import repro.testing.Cli;
+import repro.testing.Given;
+
+/** Run folders of every format ever released must open, whole. The fixtures are never regenerated. */
+class StoredRunsTest {
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @ValueSource(strings = {"qwen-b70", "vllm-load", "tts-pilot", "pareton"})
+    void aFolderOfFormat1OpensAndFoldsToTheSameRecord(String suite) throws IOException {
+        Path stored = Path.of("tests/fixtures/format-1", suite);
+        assertThat(Repro.read(stored.resolve("record.json")).mismatches()).isEmpty();
+        copy(stored);
+        Cli.run("resume", folder).exits(0);
+        assertThat(folder.resolve("journal.jsonl")).hasSameBinaryContentAs(stored.resolve("journal.jsonl"));
+        assertThat(Given.json(folder.resolve("record.json"))
+                        .json()
+                        .equals(Given.json(stored.resolve("record.json")).json()))
+                .isTrue();
+    }
+
+    @Test
+    void runsOnUnlikeGpusAreNotPooledSilently() throws IOException {
+        copy(Path.of("tests/fixtures/format-1/vllm-load"));
+        Given.file(
+                folder.resolve("journal.jsonl"),
+                Given.text(folder.resolve("journal.jsonl")).replaceFirst("\"gpu\":\"none\"", "\"gpu\":\"Card A\""));
+        Cli cli = Cli.run("resume", folder, "--json").exits(0);
+        assertThat(cli.findings()).contains("unlike GPUs", "Card A and none");
+        assertThat(cli.json().get("answer").text()).contains("not-comparable", "mix of GPUs");
+    }
+
+    @Test
+    void theReportSetsTheRooflineAndTheClientsShareBesideWhatWasMeasured() throws IOException {
+        copy(Path.of("tests/fixtures/format-1/qwen-b70"));
+        Given.file(
+                folder.resolve("journal.jsonl"),
+                Given.text(folder.resolve("journal.jsonl"))
+                        .replaceFirst("\"weight_bytes\":\\d+", "\"weight_bytes\":3e9,\"bandwidth_gb_s\":2400")
+                        .replaceFirst("\"client_overhead_ms\":[\\d.]+", "\"client_overhead_ms\":900"));
+        assertThat(Cli.run("resume", folder, "--json").exits(0).findings())
+                .contains("at most 800 steps a second", "This run made", "It adds 900 ms with 1 at once, over a tenth");
+    }
+
+    @Test
+    void aFolderOpensThoughItsRecordIsPastTheLimitOfOtherFiles() throws IOException {
+        Path record =
+                Files.copy(Path.of("tests/fixtures/format-1/vllm-load/record.json"), folder.resolve("record.json"));
+        byte[] blank = " ".repeat(1 << 20).getBytes(UTF_8);
+        for (int mib = 0; mib < 256; mib++) {
+            Files.write(record, blank, StandardOpenOption.APPEND);
+        }
+        Cli.run("audit", record).refuses("256 MiB");
+        assertThat(Cli.run("audit", folder, "--out", folder.resolve("audit"))
+                        .exits(0)
+                        .out())
+                .contains("no mismatch");
+    }
+
+    @Test
+    void aNewerFormatIsRefusedUntouched() throws IOException {
+        copy(Path.of("tests/fixtures/format-1/qwen-b70"));
+        Given.edited(folder.resolve("run.json"), folder.resolve("run.json"), run -> run.put("format", 2));
+        Cli.run("resume", folder).refuses("newer repro");
+        assertThat(folder.resolve("record.json")).doesNotExist();
+    }
+
+    private void copy(Path stored) throws IOException {
+        for (String name : List.of("run.json", "journal.jsonl")) {
+            Files.copy(stored.resolve(name), folder.resolve(name));
+        }
+    }
+}
