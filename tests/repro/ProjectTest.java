@@ -32,8 +32,9 @@ class ProjectTest {
             List.of("workload", "verdict"),
             List.of("gpu"),
             List.of("engine"),
-            List.of("client", "model", "report"),
+            List.of("client", "model"),
             List.of("result"),
+            List.of("report"),
             List.of("analysis"),
             List.of("base"));
 
