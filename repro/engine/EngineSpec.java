@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import repro.base.Failure;
+import repro.base.Fmt;
 import repro.base.Secrets;
 import repro.client.Endpoint;
 import repro.model.Models;
@@ -102,6 +103,12 @@ public record EngineSpec(
 
     public Optional<Recipe> recipe() {
         return name.equals(URL) || name.equals(COMMAND) ? Optional.empty() : Optional.of(Recipe.named(name));
+    }
+
+    /** What the user chose for an engine that we launch: the flags after "--", or the whole command. */
+    public Optional<String> usersFlags() {
+        String chosen = name.equals(COMMAND) ? target : flags.isEmpty() ? "none" : Fmt.shell(flags);
+        return launched() ? Optional.of(Secrets.hide(chosen)) : Optional.empty();
     }
 
     /** What would be run or reached, for a plan. Nothing is fetched. */

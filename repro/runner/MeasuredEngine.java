@@ -55,6 +55,7 @@ public final class MeasuredEngine implements AutoCloseable {
                 .put("engine", engine.build())
                 .put("model", engine.model())
                 .put("command", engine.command());
+        engine.spec().usersFlags().ifPresent(flags -> window.put("flags", flags));
         window.put(
                 "gpu", tenancy.cards().isEmpty() && !knownToUseNoCard() ? "unknown" : Card.describe(tenancy.cards()));
         engine.weightBytes().ifPresent(bytes -> window.put("weight_bytes", bytes));

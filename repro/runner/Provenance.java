@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.time.Instant;
 import java.util.List;
-import repro.base.Env;
+import java.util.stream.Stream;
 import repro.base.Json;
+import repro.base.Node;
 import repro.base.Version;
 
 /** Where and on what a run's units ran: the part of a live record that all suites share. */
@@ -22,17 +22,14 @@ public final class Provenance {
         repro.put("fresh_engines", plan.engine().launched());
         ObjectNode setup = repro.putObject("setup");
         List.of("gpu", "model", "engine").forEach(fact -> setup.put(fact, fact(logs, fact)));
+        addMachine(setup, plan, logs);
         repro.set("units", units(logs));
         return repro;
     }
 
     /** A fact about the engines. If the units differ in it, every value is named. */
     public static String fact(List<UnitLog> logs, String name) {
-        return logs.stream()
-                .flatMap(log -> log.rows("window").stream())
-                .map(window -> window.get(name).text())
-                .distinct()
-                .collect(joining(" | "));
+        return everyValue(logs.stream().flatMap(log -> log.rows("window").stream()), name);
     }
 
     /** The units without their raw samples, for run.json. */
@@ -42,12 +39,23 @@ public final class Provenance {
         return units;
     }
 
-    static ObjectNode machine() {
-        return Json.object()
-                .put("started", Instant.now().toString())
-                .put("node", Env.get("SLURMD_NODENAME").orElse("local"))
-                .put("system", System.getProperty("os.name") + " " + System.getProperty("os.arch"))
-                .put("cores", Runtime.getRuntime().availableProcessors());
+    /**
+     * Adds the machine and the flags of engines that we launched. A server at a URL may be anywhere, and older journals
+     * do not name the CPU, so neither gets these facts.
+     */
+    private static void addMachine(ObjectNode setup, Plan plan, List<UnitLog> logs) {
+        List<Node> begins = logs.stream().map(log -> log.row("begin")).toList();
+        if (plan.engine().launched()
+                && begins.stream().allMatch(begin -> begin.get("cpu").present())) {
+            for (String fact : List.of("cpu", "cores", "memory", "system")) {
+                setup.put(fact, everyValue(begins.stream(), fact));
+            }
+            setup.put("engine flags", fact(logs, "flags"));
+        }
+    }
+
+    private static String everyValue(Stream<Node> rows, String name) {
+        return rows.map(row -> row.get(name).textOr("unknown")).distinct().collect(joining(" | "));
     }
 
     private static ArrayNode units(List<UnitLog> logs) {

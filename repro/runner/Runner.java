@@ -130,7 +130,7 @@ public final class Runner implements AutoCloseable {
                         count,
                         completion ->
                                 Journal.line(unit, "rehearsal", Json.object().put("ttft_s", completion.ttftS()))));
-        ObjectNode begin = Provenance.machine().put("mark", mark).put("concurrency", next.concurrency());
+        ObjectNode begin = Machine.describe().put("mark", mark).put("concurrency", next.concurrency());
         log("begin", begin.set("client_overhead_ms", Json.tree(overheadMs)));
         endS = Clock.now() + leftS;
         next.work().accept(this);

@@ -1,5 +1,6 @@
 //SOURCES BatchScript.java
 //SOURCES Journal.java
+//SOURCES Machine.java
 //SOURCES MeasuredEngine.java
 //SOURCES Plan.java
 //SOURCES Provenance.java

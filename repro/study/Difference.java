@@ -33,7 +33,7 @@ public record Difference(String fact, String published, String rerun, String sta
             boolean known = before.containsKey(fact) && after.containsKey(fact);
             boolean differs = known && !alike(a, b);
             differences.add(new Difference(
-                    fact, a, b, differs ? "differs" : known ? SAME : "unknown", differs && !fact.equals("engine")));
+                    fact, a, b, differs ? "differs" : known ? SAME : "unknown", differs && !fact.startsWith("engine")));
         }
         if (first.quick() != second.quick()) {
             differences.add(new Difference(
