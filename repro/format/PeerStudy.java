@@ -16,11 +16,11 @@ import repro.base.Fmt;
 import repro.report.Figure;
 import repro.report.Finding;
 import repro.report.Plot;
+import repro.result.Quantity;
+import repro.result.Quantity.Faster;
+import repro.result.Quantity.Observation;
 import repro.study.Study;
 import repro.study.Warning;
-import repro.verdict.Quantity;
-import repro.verdict.Quantity.Faster;
-import repro.verdict.Quantity.Observation;
 import tech.tablesaw.api.Table;
 
 /**

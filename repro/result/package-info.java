@@ -1,3 +1,15 @@
+//SOURCES Condition.java
+//SOURCES Fact.java
+//SOURCES Metric.java
+//SOURCES Point.java
+//SOURCES Quantity.java
+//SOURCES Repeats.java
+//SOURCES Request.java
+//SOURCES Result.java
+//SOURCES Run.java
+//SOURCES Setup.java
+//SOURCES Workload.java
+
 /** The one model of a result, which every reader and every suite fills. */
 @NullMarked
 package repro.result;

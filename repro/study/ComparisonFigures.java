@@ -6,7 +6,7 @@ import repro.analysis.Stats;
 import repro.base.Fmt;
 import repro.report.Figure;
 import repro.report.Plot;
-import repro.verdict.Quantity.Observation;
+import repro.result.Quantity.Observation;
 import repro.verdict.Ratio;
 
 /** The pictures of a comparison. */

@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import repro.analysis.Claim;
 import repro.report.Finding;
-import repro.verdict.Quantity;
+import repro.result.Quantity;
 import tech.tablesaw.api.Table;
 
 /** One side of a comparison: a record, or the records of a run folder. */

@@ -9,7 +9,9 @@ import repro.base.Failure;
 import repro.base.Fmt;
 import repro.report.Figure;
 import repro.report.Finding;
-import repro.verdict.Quantity;
+import repro.result.Quantity;
+import repro.result.Result;
+import repro.result.Setup;
 import tech.tablesaw.api.Table;
 
 /** A result file once it is read: published or live, ours or another tool's. All that follows is the same for each. */
@@ -33,6 +35,11 @@ public interface Study {
     List<Table> tables();
 
     List<Claim> claims();
+
+    /** What it measured, in terms that all formats share. */
+    default Result result() {
+        return new Result(kind(), Setup.UNKNOWN, List.of(), quantities());
+    }
 
     /** What it can be compared on. */
     default List<Quantity> quantities() {

@@ -8,7 +8,8 @@ import java.util.Optional;
 import org.apache.commons.math3.distribution.TDistribution;
 import repro.analysis.Stats;
 import repro.base.Fmt;
-import repro.verdict.Quantity.Noise;
+import repro.result.Quantity;
+import repro.result.Quantity.Noise;
 
 /** Tests whether two sets of runs agree within a margin. docs/verdicts.md gives the method and its error rates. */
 public final class Equivalence {

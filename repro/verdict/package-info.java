@@ -1,5 +1,4 @@
 //SOURCES Equivalence.java
-//SOURCES Quantity.java
 //SOURCES Ratio.java
 //SOURCES Verdict.java
 

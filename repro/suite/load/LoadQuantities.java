@@ -5,10 +5,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 import repro.analysis.Stats;
+import repro.result.Quantity;
+import repro.result.Quantity.Faster;
+import repro.result.Quantity.Observation;
 import repro.suite.load.LoadRun.Sent;
-import repro.verdict.Quantity;
-import repro.verdict.Quantity.Faster;
-import repro.verdict.Quantity.Observation;
 
 /** What two load records are compared on. */
 final class LoadQuantities {

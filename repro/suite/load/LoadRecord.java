@@ -15,10 +15,10 @@ import repro.base.Fmt;
 import repro.base.Node;
 import repro.report.Figure;
 import repro.report.Finding;
+import repro.result.Quantity;
 import repro.study.LiveNotes;
 import repro.study.Study;
 import repro.suite.load.LoadRun.Sent;
-import repro.verdict.Quantity;
 import tech.tablesaw.api.Table;
 
 /** A record in the format of the H100 load study. */

@@ -9,8 +9,8 @@ import repro.base.Fmt;
 import repro.report.Figure;
 import repro.report.Finding;
 import repro.report.Plot;
+import repro.result.Quantity;
 import repro.study.Study;
-import repro.verdict.Quantity;
 import tech.tablesaw.api.Table;
 
 /** A submission page: scored, turned down, or still on its way. */

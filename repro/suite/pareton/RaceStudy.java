@@ -16,12 +16,12 @@ import repro.base.Node;
 import repro.report.Figure;
 import repro.report.Finding;
 import repro.report.Plot;
+import repro.result.Quantity;
 import repro.study.LiveNotes;
 import repro.study.Study;
 import repro.study.Warning;
 import repro.suite.pareton.Race.Answer;
 import repro.suite.pareton.Race.Duel;
-import repro.verdict.Quantity;
 import tech.tablesaw.api.Table;
 
 /** The record of a race that repro ran. Its token times are kept, so its score is recomputed. */

@@ -6,7 +6,7 @@ import java.util.stream.IntStream;
 import repro.base.Fmt;
 import repro.report.Figure;
 import repro.report.Plot;
-import repro.verdict.Quantity;
+import repro.result.Quantity;
 
 /** What a score means: it is the share of time saved. */
 final class Score {

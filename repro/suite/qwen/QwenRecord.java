@@ -16,12 +16,12 @@ import repro.base.Sha256;
 import repro.base.Source;
 import repro.report.Figure;
 import repro.report.Finding;
+import repro.result.Quantity;
+import repro.result.Quantity.Faster;
+import repro.result.Quantity.Observation;
 import repro.study.LiveNotes;
 import repro.study.Study;
 import repro.study.Warning;
-import repro.verdict.Quantity;
-import repro.verdict.Quantity.Faster;
-import repro.verdict.Quantity.Observation;
 import tech.tablesaw.api.Table;
 
 /** A record in the Qwen publisher's format. */

@@ -10,10 +10,10 @@ import repro.base.Fmt;
 import repro.base.Node;
 import repro.report.Figure;
 import repro.report.Finding;
+import repro.result.Quantity;
+import repro.result.Quantity.Faster;
 import repro.study.LiveNotes;
 import repro.study.Study;
-import repro.verdict.Quantity;
-import repro.verdict.Quantity.Faster;
 import tech.tablesaw.api.Table;
 
 /** A record in the format of the speech pilot. */

@@ -15,8 +15,9 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import repro.Repro;
 import repro.base.Fmt;
+import repro.result.Quantity;
+import repro.result.Quantity.Observation;
 import repro.testing.Given;
-import repro.verdict.Quantity.Observation;
 
 /**
  * The verdict's error rates, by seeded simulation. Both sides are drawn anew in each trial, with the published

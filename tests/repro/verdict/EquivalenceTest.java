@@ -7,8 +7,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import repro.verdict.Quantity.Faster;
-import repro.verdict.Quantity.Observation;
+import repro.result.Quantity;
+import repro.result.Quantity.Faster;
+import repro.result.Quantity.Observation;
 
 class EquivalenceTest {
     private static final double DEFAULT = Equivalence.DEFAULT_MARGIN;

@@ -1,4 +1,4 @@
-package repro.verdict;
+package repro.result;
 
 import static java.util.stream.Collectors.groupingBy;
 
@@ -123,21 +123,21 @@ public record Quantity(
         return Stats.mean(Stats.of(runs(), run -> Stats.median(Stats.of(run, Observation::value))));
     }
 
-    Collection<List<Observation>> runs() {
+    public Collection<List<Observation>> runs() {
         return observations.stream()
                 .collect(groupingBy(Observation::run, LinkedHashMap::new, Collectors.toList()))
                 .values();
     }
 
     /** The mean logarithm for each key. */
-    Map<String, Double> logsByKey() {
+    public Map<String, Double> logsByKey() {
         return observations.stream()
                 .collect(groupingBy(
                         Observation::key, TreeMap::new, Collectors.averagingDouble(o -> Math.log(o.value()))));
     }
 
     /** The larger of the spread between these runs and the known noise. Requests within a run never count as repeats. */
-    Optional<Noise> noise() {
+    public Optional<Noise> noise() {
         double[] levels =
                 Stats.of(runs(), run -> Math.exp(Stats.mean(Stats.of(run, o -> Math.log(o.value() / o.expected())))));
         Stream<Noise> own = levels.length < 2

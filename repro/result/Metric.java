@@ -1,0 +1,86 @@
+package repro.result;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.DoubleStream;
+import repro.result.Quantity.Faster;
+
+/** What a run is measured by. Each is defined once, here and in {@link Request}, and named as vLLM names it. */
+public enum Metric {
+    OUTPUT_THROUGHPUT("output_throughput", Quantity.THROUGHPUT, "tokens/s"),
+    REQUEST_THROUGHPUT("request_throughput", "request throughput", "requests/s"),
+    GOODPUT("request_goodput", "goodput", "requests/s"),
+    /** The rate of a test that sends no requests, as llama-bench gives it. */
+    TOKENS_PER_S("tokens_per_s", "rate", "tokens/s"),
+    TTFT("ttft", Quantity.TTFT, "ms"),
+    TPOT("tpot", Quantity.TPOT, "ms"),
+    ITL("itl", "gap between chunks", "ms"),
+    E2EL("e2el", Quantity.LATENCY, "ms");
+
+    /** The statistics that --json gives for each time. */
+    public static final List<String> STATISTICS = List.of("mean", "median", "p90", "p95", "p99");
+
+    static final Pattern TIME_KEY = Pattern.compile("(mean|median|std|p(\\d{1,2}(?:\\.\\d+)?|100))_([a-z2]+)_ms");
+
+    private final String id;
+    private final String label;
+    private final String unit;
+
+    Metric(String id, String label, String unit) {
+        this.id = id;
+        this.label = label;
+        this.unit = unit;
+    }
+
+    /** The metric that a key such as {@code p99_ttft_ms} or {@code output_throughput} belongs to. */
+    public static Optional<Metric> ofKey(String key) {
+        var time = TIME_KEY.matcher(key);
+        String id = time.matches() ? time.group(3) : key;
+        return Arrays.stream(values())
+                .filter(metric -> metric.id.equals(id) && metric.isTime() == time.matches())
+                .findFirst();
+    }
+
+    public String id() {
+        return id;
+    }
+
+    /** Its name in a sentence. */
+    public String label() {
+        return label;
+    }
+
+    public String unit() {
+        return unit;
+    }
+
+    /** Whether each request has a value of its own, so that a run has a distribution of it. */
+    public boolean isTime() {
+        return unit.equals("ms");
+    }
+
+    public Faster faster() {
+        return isTime() ? Faster.LOWER : Faster.HIGHER;
+    }
+
+    /** The key of one statistic of a time, such as {@code median_ttft_ms}. A rate has one key, its id. */
+    public String key(String statistic) {
+        return isTime() ? statistic + "_" + id + "_ms" : id;
+    }
+
+    /** Its values in these requests, in milliseconds; none for a rate. */
+    public double[] samples(List<Request> requests) {
+        return requests.stream()
+                .flatMapToDouble(request -> switch (this) {
+                    case TTFT -> DoubleStream.of(request.ttftMs());
+                    case TPOT -> DoubleStream.of(request.tpotMs());
+                    case E2EL -> DoubleStream.of(request.latencyMs());
+                    case ITL -> DoubleStream.of(request.gapsMs());
+                    default -> DoubleStream.empty();
+                })
+                .filter(Double::isFinite)
+                .toArray();
+    }
+}

@@ -1,0 +1,123 @@
+package repro.result;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Locale;
+import java.util.stream.IntStream;
+
+/**
+ * One timed text request, whichever tool timed it. NaN means that the source does not say.
+ *
+ * @param error the server's or the client's own words, if it failed
+ */
+public record Request(Status status, String error, Send send, Times times, Tokens tokens) {
+    /** What became of a request. Only one that is {@code OK} is a latency sample. */
+    public enum Status {
+        OK,
+        /** The server reported success and sent no token. */
+        EMPTY,
+        /** No connection could be made. */
+        UNREACHABLE,
+        /** The server answered 429. */
+        RATE_LIMITED,
+        /** The server answered with an error, in its status or inside the stream. */
+        SERVER_ERROR,
+        /** The stream ended before the answer did. */
+        CUT_OFF,
+        TIMED_OUT,
+        /** It failed, and the source does not say how. */
+        FAILED;
+
+        @JsonValue
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT).replace('_', '-');
+        }
+    }
+
+    /**
+     * When it went, in seconds on a clock that all requests of its run share.
+     *
+     * @param queuedS how long it waited behind the cap on concurrency, which is neither latency nor lateness
+     */
+    public record Send(double plannedS, double sentS, double queuedS) {
+        public static final Send UNKNOWN = new Send(Double.NaN, Double.NaN, Double.NaN);
+    }
+
+    /**
+     * When its answer came, in seconds after the send.
+     *
+     * @param chunksS the arrival of each chunk that held tokens; none if the source does not keep them
+     */
+    public record Times(double firstTokenS, double lastTokenS, double doneS, double[] chunksS) {
+        public static final Times UNKNOWN = of(Double.NaN, Double.NaN, Double.NaN);
+
+        public static Times of(double firstTokenS, double lastTokenS, double doneS) {
+            return new Times(firstTokenS, lastTokenS, doneS, new double[0]);
+        }
+
+        public static Times ofChunks(double[] chunksS, double doneS) {
+            return chunksS.length == 0
+                    ? of(Double.NaN, Double.NaN, doneS)
+                    : new Times(chunksS[0], chunksS[chunksS.length - 1], doneS, chunksS);
+        }
+    }
+
+    /**
+     * How many tokens went in and came out.
+     *
+     * @param required how many the answer had to have; NaN where the model was free to stop sooner
+     */
+    public record Tokens(double input, double output, double required) {
+        public static Tokens of(double input, double output) {
+            return new Tokens(input, output, Double.NaN);
+        }
+    }
+
+    /** An answer with no token is no success, whatever its source calls it. */
+    public Request {
+        status = status == Status.OK && tokens.output() == 0 ? Status.EMPTY : status;
+    }
+
+    public static Request ok(Send send, Times times, Tokens tokens) {
+        return new Request(Status.OK, "", send, times, tokens);
+    }
+
+    public boolean ok() {
+        return status == Status.OK;
+    }
+
+    /** Whether it succeeded with fewer tokens than it had to have. */
+    public boolean cutShort() {
+        return ok() && tokens.output() < tokens.required();
+    }
+
+    /** The time to first token. */
+    public double ttftMs() {
+        return ok() ? 1e3 * times.firstTokenS() : Double.NaN;
+    }
+
+    /** The time per output token: from the first token to the last, over the tokens after the first. */
+    public double tpotMs() {
+        return ok() && tokens.output() > 1 && times.lastTokenS() > times.firstTokenS()
+                ? 1e3 * (times.lastTokenS() - times.firstTokenS()) / (tokens.output() - 1)
+                : Double.NaN;
+    }
+
+    /** The end-to-end latency. */
+    public double latencyMs() {
+        return ok() ? 1e3 * times.doneS() : Double.NaN;
+    }
+
+    /** The gaps between its chunks. */
+    public double[] gapsMs() {
+        double[] chunksS = times.chunksS();
+        return IntStream.range(1, ok() ? chunksS.length : 0)
+                .mapToDouble(i -> 1e3 * (chunksS[i] - chunksS[i - 1]))
+                .toArray();
+    }
+
+    /** How long after its planned time the client sent it, apart from any wait behind the cap. */
+    public double lateMs() {
+        return 1e3 * (send.sentS() - send.plannedS() - (Double.isNaN(send.queuedS()) ? 0 : send.queuedS()));
+    }
+}

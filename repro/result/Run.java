@@ -1,0 +1,128 @@
+package repro.result;
+
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.ToDoubleFunction;
+import java.util.regex.Matcher;
+import java.util.stream.Stream;
+import repro.analysis.Stats;
+
+/**
+ * One measurement of a workload.
+ *
+ * @param requests all of its requests, failed ones too; none where the source has only a summary or a sample
+ * @param stated figures that the source gives, under the keys of {@link Metric} and those below, and in our
+ *     definitions. A stated figure is used in place of the one from the requests, so a reader leaves out any that the
+ *     requests give better.
+ * @param rounding how far a stated time or rate may be from the true one: 0.005 for two decimals
+ * @param ownConditions the conditions of validity that are particular to its source
+ */
+public record Run(List<Request> requests, Map<String, Double> stated, double rounding, List<Condition> ownConditions) {
+    public static final String COMPLETED = "completed";
+    /** Counts empty answers too. */
+    public static final String FAILED = "failed";
+    /** Completed requests with fewer tokens than they had to have. */
+    public static final String CUT_SHORT = "cut_short";
+
+    public static final String DURATION = "duration";
+    public static final String INPUT_TOKENS = "total_input_tokens";
+    public static final String OUTPUT_TOKENS = "total_output_tokens";
+
+    public Run {
+        Map<String, Double> finite = new TreeMap<>(stated);
+        finite.values().removeIf(value -> !Double.isFinite(value));
+        stated = Collections.unmodifiableMap(finite);
+    }
+
+    public static Run of(List<Request> requests) {
+        return new Run(requests, Map.of(), 0, List.of());
+    }
+
+    public static Run ofSummary(Map<String, Double> stated, double rounding) {
+        return new Run(List.of(), stated, rounding, List.of());
+    }
+
+    /** This run with one more stated figure. */
+    public Run with(String key, double value) {
+        Map<String, Double> more = new TreeMap<>(stated);
+        more.put(key, value);
+        return new Run(requests, more, rounding, ownConditions);
+    }
+
+    public Run with(Condition condition) {
+        return new Run(
+                requests,
+                stated,
+                rounding,
+                Stream.concat(ownConditions.stream(), Stream.of(condition)).toList());
+    }
+
+    /** A figure by its key; NaN if the run does not have it. A run with nothing completed has no times or rates. */
+    public double value(String key) {
+        if (Metric.ofKey(key).isPresent() && value(COMPLETED) == 0) {
+            return Double.NaN;
+        }
+        Double given = stated.get(key);
+        return given != null ? given : computed(key);
+    }
+
+    /** A rate, or the median of a time. */
+    public double value(Metric metric) {
+        return value(metric.key("median"));
+    }
+
+    /** Every condition of validity, met or not. */
+    public List<Condition> conditions() {
+        String first = requests.stream()
+                .map(Request::error)
+                .filter(error -> !error.isBlank())
+                .findFirst()
+                .map(error -> "; the first error was: " + error)
+                .orElse("");
+        Stream<Condition> completed = Double.isNaN(value(COMPLETED))
+                ? Stream.empty()
+                : Stream.of(Condition.of("some request completed", value(COMPLETED) > 0, "nothing completed" + first));
+        return Stream.concat(completed, ownConditions.stream()).toList();
+    }
+
+    private double computed(String key) {
+        Matcher time = Metric.TIME_KEY.matcher(key);
+        if (time.matches()) {
+            double[] samples =
+                    Metric.ofKey(key).map(metric -> metric.samples(requests)).orElse(new double[0]);
+            return switch (time.group(1)) {
+                case "mean" -> Stats.mean(samples);
+                case "median" -> Stats.median(samples);
+                case "std" -> Stats.populationStdev(samples);
+                default -> Stats.percentile(samples, Double.parseDouble(time.group(2)));
+            };
+        }
+        return switch (key) {
+            case COMPLETED -> total(request -> request.ok() ? 1 : 0);
+            case FAILED -> total(request -> request.ok() ? 0 : 1);
+            case CUT_SHORT -> total(request -> request.cutShort() ? 1 : 0);
+            case INPUT_TOKENS ->
+                total(request -> request.ok() ? request.tokens().input() : 0);
+            case OUTPUT_TOKENS ->
+                total(request -> request.ok() ? request.tokens().output() : 0);
+            case DURATION ->
+                Stats.max(Stats.of(requests, r -> r.send().sentS() + r.times().doneS()))
+                        - Stats.min(Stats.of(requests, r -> r.send().sentS()));
+            case "output_throughput" -> perSecond(OUTPUT_TOKENS);
+            case "request_throughput" -> perSecond(COMPLETED);
+            default -> Double.NaN;
+        };
+    }
+
+    private double perSecond(String key) {
+        return value(DURATION) > 0 ? value(key) / value(DURATION) : Double.NaN;
+    }
+
+    private double total(ToDoubleFunction<Request> each) {
+        return requests.isEmpty()
+                ? Double.NaN
+                : requests.stream().mapToDouble(each).sum();
+    }
+}

@@ -1,0 +1,103 @@
+package repro.result;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import repro.base.Fmt;
+import repro.result.Fact.Basis;
+
+/**
+ * The traffic of one point. NaN means unknown.
+ *
+ * @param requestRate requests offered a second; infinite where all are offered at once
+ * @param maxConcurrency the cap on requests in flight; infinite where there is none
+ * @param count the number of requests offered
+ * @param inputLen tokens in a prompt: the number asked for if that is known, and otherwise the mean
+ * @param outputLen tokens in an answer, in the same way
+ * @param settings all else that describes it. A setting that {@code vllm bench serve} has goes by the name of its flag
+ *     without the dashes, such as {@code dataset-name}, {@code random-input-len} or {@code seed}.
+ */
+public record Workload(
+        double requestRate,
+        double maxConcurrency,
+        double count,
+        double inputLen,
+        double outputLen,
+        Map<String, Fact> settings) {
+    public static final String DATASET = "dataset-name";
+    /** The setting that names a test which sends no requests, such as llama-bench's {@code pp512}. */
+    public static final String TEST = "test";
+
+    public static final Workload UNKNOWN =
+            new Workload(Double.NaN, Double.NaN, Double.NaN, Double.NaN, Double.NaN, Map.of());
+
+    public Workload {
+        settings = Collections.unmodifiableMap(new TreeMap<>(settings));
+    }
+
+    public Workload withLoad(double rate, double cap) {
+        return new Workload(rate, cap, count, inputLen, outputLen, settings);
+    }
+
+    public Workload withCount(double requests) {
+        return new Workload(requestRate, maxConcurrency, requests, inputLen, outputLen, settings);
+    }
+
+    public Workload withLengths(double input, double output) {
+        return new Workload(requestRate, maxConcurrency, count, input, output, settings);
+    }
+
+    /** Adds or replaces a setting. A blank value adds nothing. */
+    public Workload with(String name, String value, Basis basis) {
+        if (value.isBlank()) {
+            return this;
+        }
+        Map<String, Fact> more = new TreeMap<>(settings);
+        more.put(name, new Fact(value, basis));
+        return new Workload(requestRate, maxConcurrency, count, inputLen, outputLen, more);
+    }
+
+    public Workload stated(String name, String value) {
+        return with(name, value, Basis.STATED);
+    }
+
+    /** The value of a setting; empty if it is unknown. */
+    public String setting(String name) {
+        Fact fact = settings.get(name);
+        return fact == null ? "" : fact.value();
+    }
+
+    /** The load in words, such as "10 requests a second, at most 4 at once"; empty if it is unknown. */
+    public String load() {
+        if (!setting(TEST).isEmpty()) {
+            return setting(TEST);
+        }
+        boolean capped = Double.isFinite(maxConcurrency);
+        if (Double.isFinite(requestRate)) {
+            return Fmt.number(requestRate)
+                    + (requestRate == 1 ? " request a second" : " requests a second")
+                    + (capped ? ", at most " + Fmt.number(maxConcurrency) + " at once" : "");
+        }
+        if (capped) {
+            return maxConcurrency == 1 ? "one at a time" : Fmt.number(maxConcurrency) + " at once";
+        }
+        if (Double.isInfinite(requestRate)) {
+            return Double.isNaN(count) ? "all at once" : "all " + Fmt.number(count) + " at once";
+        }
+        return "";
+    }
+
+    /** The lengths in words, such as "512 tokens in, 128 out"; empty if they are unknown. */
+    public String lengths() {
+        List<String> parts = new ArrayList<>();
+        if (!Double.isNaN(inputLen)) {
+            parts.add(Math.round(inputLen) + " tokens in");
+        }
+        if (!Double.isNaN(outputLen)) {
+            parts.add(Math.round(outputLen) + (parts.isEmpty() ? " tokens out" : " out"));
+        }
+        return String.join(", ", parts);
+    }
+}
