@@ -1,5 +1,8 @@
 package repro.base;
 
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
@@ -31,6 +34,17 @@ public final class Clock {
 
     public static void sleep(double seconds) {
         sleepUntil(now() + seconds);
+    }
+
+    /** Waits for a result. Unlike {@link CompletableFuture#join}, it gives way to a notebook's stop button. */
+    public static <T> T join(CompletableFuture<T> future) {
+        try {
+            return future.get();
+        } catch (InterruptedException e) {
+            throw Failure.run("interrupted");
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : new CompletionException(e.getCause());
+        }
     }
 
     /** Polls until the condition holds. Returns false if the time ran out first. */

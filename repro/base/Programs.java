@@ -86,7 +86,7 @@ public final class Programs {
             if (!process.waitFor(Clock.nanos(limitS), TimeUnit.NANOSECONDS)) {
                 return new Output(124, "", "no answer after " + Fmt.duration(limitS));
             }
-            return new Output(process.exitValue(), out.join(), err.join());
+            return new Output(process.exitValue(), Clock.join(out), Clock.join(err));
         } catch (IOException e) {
             return new Output(127, "", builder.command().getFirst() + ": " + Failure.cause(e));
         } catch (InterruptedException e) {

@@ -48,12 +48,18 @@ public final class Lab implements AutoCloseable {
     public static Lab start(String... flags) {
         Rehearsal.addedMs(1, _ -> {});
         EngineSpec spec = EngineSpec.recipe("builtin", Models.small(), List.of(flags));
-        return new Lab(Engine.start(
+        Engine engine = Engine.start(
                 spec,
                 "cpu",
                 Disk.cache().resolve("lab-engine.log"),
                 UUID.randomUUID().toString(),
-                LIMIT_S));
+                LIMIT_S);
+        try {
+            return new Lab(engine);
+        } catch (RuntimeException e) {
+            engine.close();
+            throw e;
+        }
     }
 
     public String url() {
@@ -121,7 +127,7 @@ public final class Lab implements AutoCloseable {
         CompletableFuture<Exchange> stall =
                 engine.client().send(request(PROMPT, STALL_TOKENS), startS + seconds / 4, startS + LIMIT_S, _ -> {});
         load.accept(traffic, startS);
-        stall.join();
+        Clock.join(stall);
         return Columns.of(
                         name,
                         answers.stream()

@@ -56,14 +56,14 @@ final class HttpProtocol implements Protocol {
             }
         }));
         engine.client().openAhead(maxActive - 1);
-        CompletableFuture.anyOf(firstAudioS, jobs.getFirst()).join();
+        Clock.join(CompletableFuture.anyOf(firstAudioS, jobs.getFirst()));
         for (int job = 1; job < JOBS; job++) {
             if (job >= maxActive) {
-                speech(jobs.get(job - maxActive).join());
+                speech(Clock.join(jobs.get(job - maxActive)));
             }
             jobs.add(send(job, _ -> {}));
         }
-        List<Speech> answers = jobs.stream().map(job -> speech(job.join())).toList();
+        List<Speech> answers = jobs.stream().map(job -> speech(Clock.join(job))).toList();
         for (int job = 0; job < JOBS; job++) {
             add(
                     recording,
