@@ -1,7 +1,5 @@
 package repro.client;
 
-import static java.util.Objects.requireNonNull;
-
 import io.netty.bootstrap.Bootstrap;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelOption;
@@ -11,12 +9,12 @@ import io.netty.channel.EventLoopGroup;
 import io.netty.handler.codec.http.HttpResponseDecoder;
 import io.netty.handler.ssl.SslHandler;
 import io.netty.util.concurrent.DefaultThreadFactory;
-import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
@@ -25,16 +23,20 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import repro.base.Clock;
 import repro.base.Failure;
+import repro.client.Encoder.Message;
 
 /**
  * Sends requests when they are due and stamps what comes back. Connections are opened ahead, and the answers are
  * parsed elsewhere. Planned sends have a thread to themselves: one that also read would often find a busy core, having
  * had its share already.
  */
-@SuppressWarnings("FutureReturnValueIgnored") // every failure on this thread ends in Call.finish
+@SuppressWarnings("FutureReturnValueIgnored") // every failure on this thread ends in Call.fail
 public final class Client implements AutoCloseable {
     /** In place of a due time: as soon as there is a connection. */
     public static final double NOW = Double.NaN;
+
+    /** How long before its send a request takes its connection. */
+    static final double LEAD_S = 0.1;
 
     /** Servers drop idle connections after about five seconds; ours are retired well before. */
     private static final long IDLE_LIMIT_NS = Clock.nanos(2);
@@ -69,28 +71,42 @@ public final class Client implements AutoCloseable {
 
     /** Sends now and waits for the whole answer. */
     public Exchange call(HttpCall request, double limitS) {
-        return send(request, NOW, Clock.now() + limitS, _ -> {}).join();
+        return await(send(request, NOW, Clock.now() + limitS, _ -> {}));
     }
 
     /**
-     * Takes a connection at once and sends at {@code dueS}. The future never fails: a failure is in the exchange.
+     * Sends at {@code dueS}, over a connection that is taken a moment before. The future never fails: a failure is in the
+     * exchange. Cancelling the future cuts the request off.
      *
      * @param onBytes called on the timing thread after each read, so it must be quick
      */
     public CompletableFuture<Exchange> send(
             HttpCall request, double dueS, double deadlineS, Consumer<Exchange> onBytes) {
-        Call call = new Call(request, dueS, onBytes);
-        if (loop.inEventLoop()) {
-            call.start(deadlineS);
-        } else {
-            loop.execute(() -> call.start(deadlineS));
+        CompletableFuture<Exchange> result = new CompletableFuture<>();
+        Call call = new Call(this, encode(request), dueS, onBytes, ended -> result.complete(ended.exchange()));
+        result.exceptionally(_ -> {
+            execute(call::cancel);
+            return call.exchange();
+        });
+        execute(() -> call.start(deadlineS));
+        return result;
+    }
+
+    /** Waits for a result. Unlike {@code join}, it gives up at an interrupt, and then cancels the work. */
+    public static <T> T await(Future<T> result) {
+        try {
+            return result.get();
+        } catch (InterruptedException e) {
+            result.cancel(false);
+            throw Failure.run("interrupted");
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
         }
-        return call.result;
     }
 
     /** Opens connections until this many are idle. One that cannot be opened fails later, in its request. */
     public void openAhead(int count) {
-        int missing = count - loop.submit(idle::size).syncUninterruptibly().getNow();
+        int missing = count - await(loop.submit(idle::size));
         // In batches, so that a short listen queue at the server drops none.
         for (int opened = 0; opened < missing; opened += 64) {
             List<CompletableFuture<?>> batch = new ArrayList<>();
@@ -104,7 +120,7 @@ public final class Client implements AutoCloseable {
                         done::complete));
                 batch.add(done);
             }
-            batch.forEach(CompletableFuture::join);
+            batch.forEach(Client::await);
         }
     }
 
@@ -114,7 +130,48 @@ public final class Client implements AutoCloseable {
         sender.shutdownNow();
     }
 
-    private void connect(Consumer<Connection> opened, Consumer<String> failed) {
+    Message encode(HttpCall request) {
+        return encoder.encode(request);
+    }
+
+    /** Runs a task on the reading thread, unless the client has been closed. */
+    void execute(Runnable task) {
+        if (!closing()) {
+            loop.execute(task);
+        }
+    }
+
+    /** Runs a task on the reading thread at a given time. */
+    Future<?> at(double timeS, Runnable task) {
+        return loop.schedule(task, Clock.nanos(timeS) - System.nanoTime(), TimeUnit.NANOSECONDS);
+    }
+
+    /** Runs a send on the sending thread, exactly at its time. */
+    void sendAt(double dueS, Runnable send) {
+        sender.schedule(
+                () -> {
+                    while (Clock.now() < dueS) {
+                        Thread.onSpinWait();
+                    }
+                    send.run();
+                },
+                Clock.nanos(dueS - EARLY_S) - System.nanoTime(),
+                TimeUnit.NANOSECONDS);
+    }
+
+    boolean closing() {
+        return loop.isShuttingDown();
+    }
+
+    @Nullable
+    Connection idleConnection() {
+        while (!idle.isEmpty() && !idle.getFirst().open()) {
+            idle.pop();
+        }
+        return idle.poll();
+    }
+
+    void connect(Consumer<Connection> opened, Consumer<String> failed) {
         ChannelFuture connecting = bootstrap.connect();
         connecting.addListener(_ -> {
             ChannelPipeline pipeline = connecting.channel().pipeline();
@@ -131,7 +188,7 @@ public final class Client implements AutoCloseable {
         });
     }
 
-    private void release(Connection connection) {
+    void release(Connection connection) {
         connection.idleSinceNs = System.nanoTime();
         idle.push(connection);
     }
@@ -139,110 +196,6 @@ public final class Client implements AutoCloseable {
     private void retireIdle() {
         while (!idle.isEmpty() && System.nanoTime() - idle.getLast().idleSinceNs > IDLE_LIMIT_NS) {
             idle.removeLast().close();
-        }
-    }
-
-    private final class Call implements Connection.User {
-        final CompletableFuture<Exchange> result = new CompletableFuture<>();
-        private final Exchange exchange = new Exchange();
-        private final HttpCall request;
-        private final double dueS;
-        private final Consumer<Exchange> onBytes;
-        private @Nullable Connection connection;
-        private @Nullable Future<?> timeout;
-        private boolean reused;
-
-        Call(HttpCall request, double dueS, Consumer<Exchange> onBytes) {
-            this.request = request;
-            this.dueS = dueS;
-            this.onBytes = onBytes;
-        }
-
-        void start(double deadlineS) {
-            timeout = at(loop, deadlineS, () -> finish("no complete answer within the time limit"));
-            while (!idle.isEmpty() && !idle.getFirst().open()) {
-                idle.pop();
-            }
-            reused = !idle.isEmpty();
-            if (reused) {
-                take(idle.pop());
-            } else {
-                connect(this::take, this::finish);
-            }
-        }
-
-        private void take(Connection taken) {
-            if (result.isDone()) {
-                release(taken);
-                return;
-            }
-            connection = taken;
-            taken.lend(this);
-            ByteBuffer message = encoder.encode(request);
-            if (dueS > Clock.now()) {
-                at(sender, dueS - EARLY_S, () -> {
-                    while (Clock.now() < dueS) {
-                        Thread.onSpinWait();
-                    }
-                    taken.send(this, message);
-                });
-            } else {
-                taken.send(this, message);
-            }
-        }
-
-        private Future<?> at(ScheduledExecutorService executor, double timeS, Runnable task) {
-            return executor.schedule(task, Clock.nanos(timeS) - System.nanoTime(), TimeUnit.NANOSECONDS);
-        }
-
-        @Override
-        public Exchange exchange() {
-            return exchange;
-        }
-
-        @Override
-        public void received() {
-            onBytes.accept(exchange);
-        }
-
-        @Override
-        public void ended(boolean reusable) {
-            if (reusable && connection != null) {
-                release(connection);
-                connection = null;
-            }
-            finish(null);
-        }
-
-        @Override
-        public void broken(String cause) {
-            // A server may close a kept connection just as we use it again. That is no fault of the request.
-            if (reused && exchange.status == 0 && !loop.isShuttingDown()) {
-                reused = false;
-                connect(this::take, this::finish);
-            } else {
-                finish(cause);
-            }
-        }
-
-        private void finish(@Nullable String error) {
-            if (result.isDone()) {
-                return;
-            }
-            if (connection != null) {
-                connection.close();
-            }
-            if (error != null) {
-                exchange.error = error;
-                exchange.endedNs = System.nanoTime();
-            }
-            if (exchange.sentNs == 0) {
-                exchange.sentNs = exchange.endedNs;
-            }
-            exchange.plannedNs = Double.isNaN(dueS) ? exchange.sentNs : Clock.nanos(dueS);
-
-            requireNonNull(timeout).cancel(false);
-            result.complete(exchange);
         }
     }
 }

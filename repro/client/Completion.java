@@ -5,6 +5,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A streamed answer and its timing. Times ending in S are on {@link repro.base.Clock}; offsets count from the send.
  *
+ * @param plannedS when it should have been sent: at its arrival, or behind a cap when a place came free
+ * @param waitedS how long a cap on concurrency held it back before {@code plannedS}; part of no latency
+ * @param resent whether the connection closed unanswered and it was sent again; its times count from the first send
  * @param chunkOffsetsS the arrival of each chunk that held text
  * @param tokenOffsetsS the arrival of each token, shared within a chunk; the chunks' where the engine does not say more
  * @param tokens the engine's count, or failing that the number timed
@@ -12,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Completion(
         double plannedS,
+        double waitedS,
         double sentS,
         double doneS,
         double[] chunkOffsetsS,
@@ -24,6 +28,7 @@ public record Completion(
         int reasoningChunks,
         String responseId,
         String finishReason,
+        boolean resent,
         @Nullable String error) {
 
     /** How the tokens in each chunk are known. */

@@ -49,6 +49,7 @@ final class CompletionReader {
         };
         return new Completion(
                 Clock.seconds(exchange.plannedNs),
+                exchange.waitedS,
                 Clock.seconds(exchange.sentNs),
                 Clock.seconds(exchange.endedNs),
                 byChunk.toDoubleArray(),
@@ -61,6 +62,7 @@ final class CompletionReader {
                 reasoningChunks,
                 responseId,
                 finishReason,
+                exchange.resent,
                 error != null ? error : exchange.failure().orElse(unfinished()));
     }
 

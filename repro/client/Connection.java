@@ -17,21 +17,10 @@ import repro.base.Failure;
 /** One HTTP/1.1 connection, which carries one call at a time. Only {@link #send} may be called off the reading thread. */
 @SuppressWarnings("FutureReturnValueIgnored") // Netty reports a failed write or close to exceptionCaught
 final class Connection extends SimpleChannelInboundHandler<HttpObject> {
-    /** The call that holds the connection. */
-    interface User {
-        Exchange exchange();
-
-        void received();
-
-        void ended(boolean reusable);
-
-        void broken(String cause);
-    }
-
     private final DirectChannel channel;
     private final Intake intake;
     private final boolean secure;
-    private volatile @Nullable User user;
+    private volatile @Nullable Call user;
     private volatile long sentNs;
     private volatile boolean sentWhole = true;
     private boolean keepAlive;
@@ -47,13 +36,13 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
         return channel.isActive();
     }
 
-    void lend(User to) {
+    void lend(Call to) {
         sentNs = 0;
         user = to;
     }
 
     /** Stamps the request and sends it, unless its call has lost the connection. */
-    void send(User from, ByteBuffer request) {
+    void send(Call from, Encoder.Message request) {
         if (user != from) {
             return;
         }
@@ -62,14 +51,14 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
             channel.eventLoop().execute(() -> send(from, request));
             return;
         }
-        ByteBuffer bytes = request.duplicate();
+        ByteBuffer[] bytes = request.buffers();
         sentNs = System.nanoTime();
         try {
             if (!secure) {
                 channel.writeNow(bytes);
-                sentWhole = !bytes.hasRemaining();
             }
-            if (bytes.hasRemaining()) {
+            if (bytes[0].hasRemaining() || bytes[1].hasRemaining()) {
+                sentWhole = secure;
                 channel.writeAndFlush(Unpooled.wrappedBuffer(bytes), channel.voidPromise());
             }
         } catch (IOException e) {
@@ -78,9 +67,9 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
     }
 
     void close() {
-        User current = user;
+        Call current = user;
         if (current != null) {
-            current.exchange().sentNs = sentNs;
+            current.exchange().sentAt(sentNs);
         }
         user = null;
         channel.close();
@@ -88,16 +77,17 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
 
     @Override
     protected void channelRead0(ChannelHandlerContext context, HttpObject message) {
-        User current = user;
+        Call current = user;
         if (current == null || sentNs == 0 || message.decoderResult().isFailure()) {
             fail(channel.isActive() ? "the answer is not valid HTTP" : "the server closed the connection early");
             return;
         }
         Exchange exchange = current.exchange();
         if (message instanceof HttpResponse response) {
-            exchange.sentNs = sentNs;
+            exchange.sentAt(sentNs);
             exchange.status = response.status().code();
             exchange.contentType = response.headers().get(HttpHeaderNames.CONTENT_TYPE, "");
+            exchange.retryAfterS = exchange.status == 200 ? 0 : retryAfterS(response);
             keepAlive = HttpUtil.isKeepAlive(response);
         }
         if (message instanceof HttpContent content && content.content().isReadable()) {
@@ -126,8 +116,20 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
         fail(Failure.cause(cause));
     }
 
+    /** The header holds either a number of seconds or a date. */
+    private static double retryAfterS(HttpResponse response) {
+        String value = response.headers().get(HttpHeaderNames.RETRY_AFTER, "").strip();
+        return value.matches("\\d+(\\.\\d+)?")
+                ? Double.parseDouble(value)
+                : Math.max(
+                                0,
+                                response.headers().getTimeMillis(HttpHeaderNames.RETRY_AFTER, 0)
+                                        - System.currentTimeMillis())
+                        / 1e3;
+    }
+
     private void fail(String cause) {
-        User current = user;
+        Call current = user;
         close();
         if (current != null) {
             current.broken(cause);

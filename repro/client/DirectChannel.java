@@ -7,7 +7,7 @@ import java.nio.ByteBuffer;
 /** A channel that any thread can write to at once. Netty's own writes wait for the thread that reads. */
 final class DirectChannel extends NioSocketChannel {
     /** Writes as much as the system takes. */
-    void writeNow(ByteBuffer bytes) throws IOException {
+    void writeNow(ByteBuffer[] bytes) throws IOException {
         javaChannel().write(bytes);
     }
 }

@@ -2,55 +2,47 @@ package repro.client;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
-import io.netty.buffer.Unpooled;
 import io.netty.channel.embedded.EmbeddedChannel;
-import io.netty.handler.codec.http.DefaultFullHttpRequest;
-import io.netty.handler.codec.http.FullHttpRequest;
+import io.netty.handler.codec.http.DefaultHttpRequest;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpRequestEncoder;
 import io.netty.handler.codec.http.HttpVersion;
-import java.io.ByteArrayOutputStream;
+import io.netty.handler.codec.http.LastHttpContent;
 import java.nio.ByteBuffer;
-import org.jspecify.annotations.Nullable;
 
-/** Makes a request's bytes, before its clock starts. For one thread. */
+/** Makes a request's bytes, before its clock starts. */
 final class Encoder {
+    /** A request as it goes on the wire. The body is the caller's own array, so a long prompt is held only once. */
+    record Message(byte[] head, byte[] body) {
+        ByteBuffer[] buffers() {
+            return new ByteBuffer[] {ByteBuffer.wrap(head), ByteBuffer.wrap(body)};
+        }
+    }
+
     private final Endpoint endpoint;
     private final EmbeddedChannel codec = new EmbeddedChannel(new HttpRequestEncoder());
-    private @Nullable HttpCall lastRequest;
-    private ByteBuffer lastEncoded = ByteBuffer.allocate(0);
 
     Encoder(Endpoint endpoint) {
         this.endpoint = endpoint;
     }
 
-    /** Load repeats one request, so the last is kept. */
-    ByteBuffer encode(HttpCall request) {
-        if (!request.equals(lastRequest)) {
-            boolean post = request.body().length > 0;
-            FullHttpRequest message = new DefaultFullHttpRequest(
-                    HttpVersion.HTTP_1_1,
-                    post ? HttpMethod.POST : HttpMethod.GET,
-                    endpoint.base().getRawPath() + request.path(),
-                    Unpooled.wrappedBuffer(request.body()));
-            HttpHeaders headers = message.headers().set("Host", endpoint.base().getRawAuthority());
-            if (post) {
-                headers.set("Content-Type", "application/json").setInt("Content-Length", request.body().length);
-            }
-            endpoint.key().ifPresent(key -> headers.set("Authorization", "Bearer " + key));
-            request.id().ifPresent(id -> headers.set("X-Request-Id", id));
-            codec.writeOutbound(message);
-            ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-            for (ByteBuf part = codec.readOutbound(); part != null; part = codec.readOutbound()) {
-                bytes.writeBytes(ByteBufUtil.getBytes(part));
-                part.release();
-            }
-            lastEncoded = ByteBuffer.allocateDirect(bytes.size())
-                    .put(bytes.toByteArray())
-                    .flip();
-            lastRequest = request;
+    synchronized Message encode(HttpCall request) {
+        boolean post = request.body().length > 0;
+        HttpRequest head = new DefaultHttpRequest(
+                HttpVersion.HTTP_1_1, post ? HttpMethod.POST : HttpMethod.GET, endpoint.path(request.path()));
+        HttpHeaders headers = head.headers().set("Host", endpoint.base().getRawAuthority());
+        if (post) {
+            headers.set("Content-Type", "application/json").setInt("Content-Length", request.body().length);
         }
-        return lastEncoded;
+        endpoint.key().ifPresent(key -> headers.set("Authorization", "Bearer " + key));
+        request.headers().forEach(headers::set);
+        codec.writeOutbound(head, LastHttpContent.EMPTY_LAST_CONTENT);
+        ByteBuf encoded = codec.readOutbound();
+        byte[] bytes = ByteBufUtil.getBytes(encoded);
+        encoded.release();
+        codec.releaseOutbound();
+        return new Message(bytes, request.body());
     }
 }

@@ -43,6 +43,11 @@ public record Endpoint(URI base, Optional<String> key) {
         return new Endpoint(base, usersKey);
     }
 
+    /** The path on this server of a route such as /v1/completions. */
+    public String path(String route) {
+        return base.getRawPath() + route;
+    }
+
     public boolean secure() {
         return base.getScheme().matches("https|wss");
     }

@@ -31,6 +31,28 @@ public final class Exchange {
 
     private static final Semaphore SPARE_ROOM = new Semaphore(MOST_SPARES);
 
+    /** How an exchange can end without a whole answer. */
+    enum Fault {
+        UNREACHABLE,
+        BROKEN,
+        TIMED_OUT,
+        CANCELLED
+    }
+
+    /** How long a cap on concurrency held the request back, before the time that is given as planned. */
+    double waitedS;
+
+    /** How long the server asked us to stay away; 0 if it did not. */
+    double retryAfterS;
+
+    boolean resent;
+
+    /** It was cancelled before it was sent. */
+    boolean withdrawn;
+
+    @Nullable
+    Fault fault;
+
     long plannedNs;
     long sentNs;
     long endedNs;
@@ -48,6 +70,21 @@ public final class Exchange {
     private int reads;
 
     Exchange() {}
+
+    /** A request that is sent again keeps the time of its first send. */
+    void sentAt(long timeNs) {
+        sentNs = sentNs == 0 ? timeNs : sentNs;
+    }
+
+    void fail(Fault how, String cause) {
+        fault = how;
+        error = cause;
+    }
+
+    /** Whether a whole answer with the status 200 came. */
+    boolean answered() {
+        return error == null && status == 200;
+    }
 
     void append(ByteBuf bytes, long readNs) {
         int length = bytes.readableBytes();

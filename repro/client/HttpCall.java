@@ -3,21 +3,53 @@ package repro.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Optional;
+import repro.base.Failure;
+import repro.base.Fmt;
 
-/** An HTTP request, encoded before it is due. One without a body is a GET. */
-public record HttpCall(String path, byte[] body, Optional<String> id) {
+/**
+ * An HTTP request whose body is already encoded. One without a body is a GET.
+ *
+ * @param headers added to the usual ones, or sent in place of one with the same name
+ */
+public record HttpCall(String path, byte[] body, Map<String, String> headers) {
     public static HttpCall get(String path) {
-        return new HttpCall(path, new byte[0], Optional.empty());
+        return new HttpCall(path, new byte[0], Map.of());
     }
 
     public static HttpCall post(String path, JsonNode body) {
-        return new HttpCall(path, body.toString().getBytes(UTF_8), Optional.empty());
+        return post(path, body.toString().getBytes(UTF_8));
+    }
+
+    /** The bytes are JSON, and are sent as they are. */
+    public static HttpCall post(String path, byte[] body) {
+        return new HttpCall(path, body, Map.of());
     }
 
     /** Sets X-Request-Id, keeping only what a header can safely hold. */
     public HttpCall withId(String text) {
         String safe = text.replaceAll("[^A-Za-z0-9_.:-]+", "-");
-        return new HttpCall(path, body, Optional.of(safe.substring(0, Math.min(180, safe.length()))));
+        return withHeaders(Map.of("X-Request-Id", safe.substring(0, Math.min(180, safe.length()))));
+    }
+
+    public Optional<String> id() {
+        return Optional.ofNullable(headers.get("X-Request-Id"));
+    }
+
+    /** Adds headers of the user's. A message never quotes a value, which may be a key. */
+    public HttpCall withHeaders(Map<String, String> more) {
+        Map<String, String> all = new LinkedHashMap<>(headers);
+        more.forEach((name, value) -> {
+            if (!name.matches("[\\w!#$%&'*+.^`|~-]+") || name.matches("(?i)content-length|transfer-encoding")) {
+                throw Failure.input("'%s' is not the name of a header that can be set", Fmt.line(name));
+            }
+            if (!value.matches("[\\p{Print}\\t]*")) {
+                throw Failure.input("the header %s holds a line break or a character that is not ASCII", name);
+            }
+            all.put(name, value.strip());
+        });
+        return new HttpCall(path, body, all);
     }
 }

@@ -1,22 +1,34 @@
 package repro.client;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 import repro.base.Clock;
-import repro.base.Failure;
+import repro.client.Encoder.Message;
 
 /** Drives many requests at once. Answers are parsed and handed on by a thread of their own, and none is kept. */
-@SuppressWarnings("FutureReturnValueIgnored") // answers arrive through the sink
 public final class Traffic {
-    /** How long before its send a request takes its connection. */
-    private static final double LEAD_S = 0.1;
+    /** The cap of an open loop that has none. */
+    public static final int NO_CAP = Integer.MAX_VALUE;
+
+    /** The caller's thread looks for work on a timer, so that the end of an answer has nobody to wake. */
+    private static final double POLL_S = 0.007;
+
+    /** How many encoded requests may wait behind a small cap. It bounds the memory of a long queue. */
+    private static final int FEWEST_READY = 128;
+
+    /** A server that refuses at once would otherwise be asked again as fast as the machine allows. */
+    private static final double PAUSE_S = 0.05;
 
     /** Receives each answer with its request's number. */
     public interface Sink {
@@ -29,13 +41,24 @@ public final class Traffic {
     private final Runnable tick;
     private final AtomicInteger sent = new AtomicInteger();
     private final AtomicInteger pending = new AtomicInteger();
-    private final AtomicReference<@Nullable RuntimeException> trouble = new AtomicReference<>();
-    private final Semaphore drained = new Semaphore(0);
+    private final AtomicInteger queued = new AtomicInteger();
+    private final AtomicReference<@Nullable Throwable> trouble = new AtomicReference<>();
+    private final Queue<Message> encodedAhead = new ArrayDeque<>();
 
+    /** Used on the client's thread alone. */
+    private final Set<Call> underWay = new HashSet<>();
+
+    private volatile boolean stopped;
+    private volatile double startS = Double.NaN;
     private double nextTickS = Double.NEGATIVE_INFINITY;
     private double limitS = Double.POSITIVE_INFINITY;
+    private int cap = NO_CAP;
 
-    /** {@code tick} is called about once a second on the caller's thread, and may throw to give up. */
+    /**
+     * @param requests asked once for each number, in order. An open loop asks on the caller's thread, ahead of the send;
+     *     a closed loop asks on the timing thread, so there it must be quick
+     * @param tick called about once a second on the caller's thread, and may throw to give up
+     */
     public Traffic(Client client, IntFunction<HttpCall> requests, Sink sink, Runnable tick) {
         this.client = client;
         this.requests = requests;
@@ -43,9 +66,15 @@ public final class Traffic {
         this.tick = tick;
     }
 
-    /** Gives each request a time limit of its own, besides the deadline of all. */
+    /** Gives each request a time limit of its own, counted from its send, besides the deadline of all. */
     public Traffic limitEach(double seconds) {
         limitS = seconds;
+        return this;
+    }
+
+    /** Lets an open loop have at most this many requests at the server. The others wait their turn, first come first. */
+    public Traffic cap(int atOnce) {
+        cap = atOnce;
         return this;
     }
 
@@ -55,94 +84,188 @@ public final class Traffic {
         return Clock.now() + 0.02 + concurrency * 1e-4;
     }
 
+    /** A whole open loop: gets its first requests and connections ready, and starts as soon as they are. */
+    public void play(double[] offsetsS) {
+        int opening = (int) Arrays.stream(offsetsS)
+                .filter(offsetS -> offsetS <= offsetsS[0] + 2 * Client.LEAD_S)
+                .count();
+        int first = sent.get();
+        for (int i = 0; i < Math.min(opening, (long) cap + mostQueued()); i++) {
+            encodedAhead.add(client.encode(requests.apply(first + i)));
+        }
+        open(prepare(Math.min(opening, cap)), Arrays.stream(offsetsS), Double.POSITIVE_INFINITY);
+    }
+
     /** An open loop: each request goes at its own time, whatever became of the others. Returns when all have ended. */
     public void open(double startS, DoubleStream offsetsS, double deadlineS) {
-        try (Backlog parser = new Backlog()) {
-            offsetsS.forEachOrdered(offsetS -> {
-                waitUntil(startS + offsetS - LEAD_S);
-                send(startS + offsetS, deadlineS, parser, () -> {});
-            });
-            drain();
-        }
+        Gate gate = new Gate(cap);
+        run(
+                startS,
+                parser -> offsetsS.takeWhile(_ -> !stopped).forEachOrdered(offsetS -> {
+                    waitUntil(startS + offsetS - Client.LEAD_S);
+                    await(() -> queued.get() < mostQueued());
+                    if (!stopped) {
+                        arrive(startS + offsetS, deadlineS, gate, parser);
+                    }
+                }));
     }
 
     /** A closed loop: each of the users sends again as soon as it has its answer, for as long as {@code more} holds. */
     public void closed(double startS, int users, BooleanSupplier more, double deadlineS) {
-        try (Backlog parser = new Backlog()) {
-            tickIfDue();
-            Clock.sleepUntil(startS);
+        run(startS, parser -> {
+            waitUntil(startS);
             for (int i = 0; i < users; i++) {
-                loop(more, deadlineS, parser);
-            }
-            drain();
-        }
-    }
-
-    public int sent() {
-        return sent.get();
-    }
-
-    public void waitUntil(double timeS) {
-        while (Clock.now() < timeS) {
-            tickIfDue();
-            Clock.sleepUntil(Math.min(timeS, nextTickS));
-        }
-    }
-
-    private void loop(BooleanSupplier more, double deadlineS, Backlog parser) {
-        send(Client.NOW, deadlineS, parser, () -> {
-            if (more.getAsBoolean() && trouble.get() == null) {
-                loop(more, deadlineS, parser);
+                pending.incrementAndGet();
+                client.execute(guarded(() -> new User(more, deadlineS, parser).send()));
             }
         });
     }
 
-    private void send(double dueS, double deadlineS, Backlog parser, Runnable next) {
-        int index = sent.getAndIncrement();
-        pending.incrementAndGet();
-        client.send(
-                        requests.apply(index),
-                        dueS,
-                        Math.min(deadlineS, Math.max(Clock.now(), Double.isNaN(dueS) ? 0 : dueS) + limitS),
-                        _ -> {})
-                .thenAccept(exchange -> {
-                    Runnable carryOn = () -> {
-                        next.run();
-                        parser.add(exchange.body.length, () -> deliver(index, exchange));
-                    };
-                    if (exchange.error == null && exchange.status == 200) {
-                        carryOn.run();
-                    } else {
-                        // A server that refuses at once would otherwise be asked again as fast as the machine allows.
-                        CompletableFuture.delayedExecutor(50, TimeUnit.MILLISECONDS)
-                                .execute(carryOn);
-                    }
-                });
+    /**
+     * Ends the run early, from any thread. Requests at the server are cut off and reach the sink as cancelled; those not
+     * yet sent never reach it.
+     */
+    public void stop() {
+        stopped = true;
+        client.execute(() -> List.copyOf(underWay).forEach(Call::cancel));
     }
 
-    private void deliver(int index, Exchange exchange) {
-        try {
+    /** The time that the offsets count from; NaN before the run. */
+    public double startS() {
+        return startS;
+    }
+
+    /** How many requests were taken from the supplier for sending. */
+    public int sent() {
+        return sent.get();
+    }
+
+    /** Waits, with the ticks going on, unless the run is stopped. */
+    public void waitUntil(double timeS) {
+        while (Clock.now() < timeS && !stopped) {
+            tickIfDue();
+            Clock.sleepUntil(Math.min(timeS, Clock.now() + Client.LEAD_S));
+        }
+        throwIfTroubled();
+    }
+
+    private void run(double fromS, Consumer<Backlog> sending) {
+        startS = fromS;
+        try (Backlog parser = new Backlog()) {
+            tickIfDue();
+            sending.accept(parser);
+            await(() -> pending.get() == 0);
+        } catch (RuntimeException e) {
+            // Whatever ended the run, an interrupt too, the server must not go on working for it.
+            stop();
+            throw e;
+        }
+    }
+
+    private int mostQueued() {
+        return Math.max(cap, FEWEST_READY);
+    }
+
+    private void arrive(double dueS, double deadlineS, Gate gate, Backlog parser) {
+        int index = sent.getAndIncrement();
+        Message message = encodedAhead.isEmpty() ? client.encode(requests.apply(index)) : encodedAhead.remove();
+        pending.incrementAndGet();
+        queued.incrementAndGet();
+        client.execute(guarded(() -> gate.enter(freeS -> {
+            queued.decrementAndGet();
+            double allowedS = Math.max(dueS, freeS);
+            send(message, allowedS, deadlineS, exchange -> {
+                exchange.waitedS = allowedS - dueS;
+                if (cap != NO_CAP && exchange.answered()) {
+                    gate.leave(Clock.seconds(exchange.endedNs));
+                } else if (cap != NO_CAP) {
+                    // As a task of its own, so that a long queue of failures is no deep recursion.
+                    client.execute(guarded(() -> gate.leave(resumeS(exchange))));
+                }
+                hand(index, exchange, parser);
+            });
+        })));
+    }
+
+    private void send(Message message, double dueS, double deadlineS, Consumer<Exchange> then) {
+        Call call = new Call(client, message, dueS, _ -> {}, ended -> {
+            underWay.remove(ended);
+            guarded(() -> then.accept(ended.exchange())).run();
+        });
+        underWay.add(call);
+        if (stopped) {
+            call.cancel();
+        } else {
+            call.start(Math.min(deadlineS, Math.max(Clock.now(), Double.isNaN(dueS) ? 0 : dueS) + limitS));
+        }
+    }
+
+    /** When the place of a failed request may be used again. A server that says when to come back is obeyed. */
+    private double resumeS(Exchange failed) {
+        return Clock.seconds(failed.endedNs) + Math.max(PAUSE_S, Math.min(failed.retryAfterS, limitS));
+    }
+
+    private void hand(int index, Exchange exchange, Backlog parser) {
+        if (exchange.withdrawn) {
+            pending.decrementAndGet();
+            return;
+        }
+        parser.add(exchange.body.length, guarded(() -> {
             Completion completion = Completion.of(exchange);
             exchange.recycle();
             sink.accept(index, completion);
-        } catch (RuntimeException e) {
-            trouble.compareAndSet(null, e);
+            pending.decrementAndGet();
+        }));
+    }
+
+    /** One user of a closed loop. It counts as pending itself until it has sent its last request. */
+    private final class User {
+        private final BooleanSupplier more;
+        private final double deadlineS;
+        private final Backlog parser;
+
+        User(BooleanSupplier more, double deadlineS, Backlog parser) {
+            this.more = more;
+            this.deadlineS = deadlineS;
+            this.parser = parser;
         }
-        if (pending.decrementAndGet() == 0) {
-            drained.release();
+
+        void send() {
+            int index = sent.getAndIncrement();
+            pending.incrementAndGet();
+            Traffic.this.send(client.encode(requests.apply(index)), Client.NOW, deadlineS, exchange -> {
+                goOnAt(exchange.answered() ? Double.NEGATIVE_INFINITY : resumeS(exchange));
+                hand(index, exchange, parser);
+            });
+        }
+
+        private void goOnAt(double timeS) {
+            if (stopped || !more.getAsBoolean()) {
+                pending.decrementAndGet();
+            } else if (Clock.now() >= timeS) {
+                send();
+            } else {
+                var _ = client.at(Math.min(timeS, Clock.now() + PAUSE_S), guarded(() -> goOnAt(timeS)));
+            }
         }
     }
 
-    private void drain() {
-        try {
-            while (pending.get() > 0) {
-                tickIfDue();
-                if (drained.tryAcquire(1, TimeUnit.SECONDS)) {
-                    drained.drainPermits();
-                }
+    /** What goes wrong on another thread is thrown on the caller's. */
+    private Runnable guarded(Runnable work) {
+        return () -> {
+            try {
+                work.run();
+            } catch (RuntimeException | Error e) {
+                trouble.compareAndSet(null, e);
+                stopped = true;
             }
-        } catch (InterruptedException e) {
-            trouble.compareAndSet(null, Failure.run("interrupted"));
+        };
+    }
+
+    private void await(BooleanSupplier condition) {
+        while (!condition.getAsBoolean()) {
+            tickIfDue();
+            Clock.sleep(POLL_S);
         }
         throwIfTroubled();
     }
@@ -150,19 +273,18 @@ public final class Traffic {
     private void tickIfDue() {
         if (Clock.now() >= nextTickS) {
             nextTickS = Clock.now() + 1;
-            try {
-                tick.run();
-            } catch (RuntimeException e) {
-                trouble.compareAndSet(null, e);
-            }
+            tick.run();
         }
         throwIfTroubled();
     }
 
     private void throwIfTroubled() {
-        RuntimeException first = trouble.get();
-        if (first != null) {
-            throw first;
+        Throwable first = trouble.get();
+        if (first instanceof Error error) {
+            throw error;
+        }
+        if (first instanceof RuntimeException exception) {
+            throw exception;
         }
     }
 }

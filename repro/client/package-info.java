@@ -1,5 +1,6 @@
 //SOURCES Arrivals.java
 //SOURCES Backlog.java
+//SOURCES Call.java
 //SOURCES Chunk.java
 //SOURCES Client.java
 //SOURCES Completion.java
@@ -9,6 +10,7 @@
 //SOURCES Encoder.java
 //SOURCES Endpoint.java
 //SOURCES Exchange.java
+//SOURCES Gate.java
 //SOURCES HttpCall.java
 //SOURCES Intake.java
 //SOURCES NullServer.java
