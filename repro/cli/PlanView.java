@@ -19,13 +19,13 @@ import repro.runner.BatchScript;
 import repro.runner.Plan;
 import repro.runner.Unit;
 import repro.study.Outcome;
-import repro.suite.Suite;
+import repro.suite.Experiment;
 
 /** Tells the user what a run will do before it does. */
 final class PlanView {
     private PlanView() {}
 
-    static Outcome of(Suite suite, LiveOptions.Planned planned, Telemetry telemetry, Path folder) {
+    static Outcome of(Experiment suite, LiveOptions.Planned planned, Telemetry telemetry, Path folder) {
         Plan plan = planned.plan();
         List<Unit> units = suite.units(plan);
         List<EngineSpec> engines = planned.workload().engines();

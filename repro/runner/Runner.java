@@ -1,18 +1,18 @@
 package repro.runner;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import repro.base.Child;
 import repro.base.Clock;
 import repro.base.Fmt;
 import repro.base.Json;
+import repro.base.Node;
 import repro.base.Progress;
 import repro.client.Rehearsal;
 import repro.engine.EngineSpec;
@@ -30,6 +30,7 @@ public final class Runner implements AutoCloseable {
     private @Nullable MeasuredEngine shared;
     private String session = "";
     private String unit = "";
+    private ObjectNode conclusion = Json.object();
     private double endS;
 
     private Runner(Plan plan, Path folder, Path logs, Journal journal, Telemetry telemetry) {
@@ -47,28 +48,29 @@ public final class Runner implements AutoCloseable {
      */
     public static List<UnitLog> complete(Plan plan, List<Unit> units, Path folder, Path logs, Telemetry telemetry) {
         try (Journal journal = new Journal(logs)) {
-            Journal.Contents before = journal.contents();
-            before.leftovers().forEach(Child::endLeftovers);
-            List<Unit> missing = units.stream()
-                    .filter(unit -> !before.finished().containsKey(unit.id()))
-                    .toList();
+            Map<String, Node> conclusions = recover(journal);
             try (Runner runner = new Runner(plan, folder, logs, journal, telemetry)) {
-                for (int i = 0; i < missing.size(); i++) {
-                    double leftS = Unit.seconds(missing.subList(i, missing.size()));
-                    Progress.say(
-                            "[%d/%d] %s; about %s left",
-                            units.size() - missing.size() + i + 1,
-                            units.size(),
-                            missing.get(i).id(),
-                            Fmt.duration(leftS));
-                    runner.run(missing.get(i), leftS);
+                for (int i = 0; i < units.size(); i++) {
+                    double laterS = Unit.seconds(units.subList(i + 1, units.size()).stream()
+                            .filter(unit -> !conclusions.containsKey(unit.id()))
+                            .toList());
+                    runner.follow(units.get(i), conclusions, Fmt.of("[%d/%d]", i + 1, units.size()), laterS);
                 }
             }
-            Map<String, UnitLog> finished = (missing.isEmpty() ? before : journal.contents()).finished();
+            Map<String, UnitLog> finished = journal.contents().finished();
             return units.stream()
-                    .map(unit -> requireNonNull(finished.get(unit.id())))
+                    .flatMap(unit -> unit.logs(finished).orElseThrow().stream())
                     .toList();
         }
+    }
+
+    /** Ends what an interrupted run left behind, and returns each finished unit's conclusion. Its rows are not kept. */
+    private static Map<String, Node> recover(Journal journal) {
+        Journal.Contents before = journal.contents();
+        before.leftovers().forEach(Child::endLeftovers);
+        Map<String, Node> conclusions = new HashMap<>();
+        before.finished().forEach((id, log) -> conclusions.put(id, log.row("done")));
+        return conclusions;
     }
 
     public Plan plan() {
@@ -81,8 +83,13 @@ public final class Runner implements AutoCloseable {
 
     /** The plan's engine. It stays up until a unit of another session comes. */
     public MeasuredEngine measuredEngine() {
+        return measuredEngine(plan.engine());
+    }
+
+    /** The same for a session that has an engine of its own. */
+    public MeasuredEngine measuredEngine(EngineSpec spec) {
         if (shared == null) {
-            shared = open(plan.engine());
+            shared = open(spec);
         }
         return shared;
     }
@@ -103,6 +110,11 @@ public final class Runner implements AutoCloseable {
         journal.add(unit, type, row);
     }
 
+    /** Says what the unit found, which decides the unit that follows it. It is kept in the journal's "done" row. */
+    public void conclude(ObjectNode found) {
+        conclusion = found;
+    }
+
     public void status(String format, @Nullable Object... values) {
         double leftS = endS - Clock.now();
         Progress.status(
@@ -118,12 +130,29 @@ public final class Runner implements AutoCloseable {
         }
     }
 
+    /** Runs a unit and all that it leads to, apart from those that are finished already. */
+    private void follow(Unit first, Map<String, Node> conclusions, String position, double laterS) {
+        Optional<Unit> current = Optional.of(first);
+        while (current.isPresent()) {
+            Unit next = current.get();
+            Node found = conclusions.get(next.id());
+            if (found == null) {
+                double leftS = next.seconds() + laterS;
+                Progress.say("%s %s; about %s left", position, next.id(), Fmt.duration(leftS));
+                run(next, leftS);
+                found = new Node(Journal.FILE, "", conclusion);
+            }
+            current = next.next().apply(found);
+        }
+    }
+
     private void run(Unit next, double leftS) {
         if (!next.session().equals(session)) {
             close();
         }
         session = next.session();
         unit = next.id();
+        conclusion = Json.object();
         double overheadMs = overheadsMs.computeIfAbsent(
                 next.concurrency(),
                 count -> Rehearsal.addedMs(
@@ -138,6 +167,6 @@ public final class Runner implements AutoCloseable {
             shared.engine().checkAlive();
         }
         Child.stayIfExiting();
-        log("done", Json.object());
+        log("done", conclusion);
     }
 }

@@ -1,6 +1,7 @@
 package repro.runner;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toSet;
 
 import java.io.File;
 import java.io.FileOutputStream;
@@ -10,10 +11,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -65,7 +66,11 @@ public record Slurm(RunFolder folder, Plan plan, List<Unit> units) {
     /** Gathers what has finished, submits what Slurm no longer holds, and says where each unit stands. */
     public List<Task> advance() {
         try (Journal journal = new Journal(folder.path())) {
-            Set<String> done = new HashSet<>(journal.contents().finished().keySet());
+            Map<String, UnitLog> finished = journal.contents().finished();
+            Set<String> done = units.stream()
+                    .filter(unit -> unit.logs(finished).isPresent())
+                    .map(Unit::id)
+                    .collect(toSet());
             // The queue is read first, so that a task which ends meanwhile is not taken for lost.
             Map<Integer, String> queued = done.size() == units.size() ? Map.of() : queued();
             List<Task> tasks = new ArrayList<>();
@@ -100,12 +105,14 @@ public record Slurm(RunFolder folder, Plan plan, List<Unit> units) {
     }
 
     private boolean gather(int task, Journal journal) {
-        UnitLog log =
-                Journal.read(taskFolder(task)).finished().get(units.get(task).id());
-        if (log == null) {
+        Optional<List<UnitLog>> logs =
+                units.get(task).logs(Journal.read(taskFolder(task)).finished());
+        if (logs.isEmpty()) {
             return false;
         }
-        log.rows().forEach(row -> journal.add(log.id(), row.get("type").text(), UnitLog.content(row)));
+        for (UnitLog log : logs.get()) {
+            log.rows().forEach(row -> journal.add(log.id(), row.get("type").text(), UnitLog.content(row)));
+        }
         try (OutputStream all =
                 new FileOutputStream(folder.path().resolve("engine.log").toFile(), true)) {
             Files.copy(taskFolder(task).resolve("engine.log"), all);

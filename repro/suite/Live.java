@@ -33,7 +33,7 @@ public final class Live {
     private Live() {}
 
     /** Runs what the folder lacks, or has Slurm do so, and reports once all is there. */
-    public static Outcome advance(Suite suite, RunFolder folder, Telemetry telemetry) {
+    public static Outcome advance(Experiment suite, RunFolder folder, Telemetry telemetry) {
         Plan plan = folder.plan();
         List<Unit> units = suite.units(plan);
         if (plan.sbatch() != null) {
@@ -54,14 +54,19 @@ public final class Live {
             Json.write(folder.record(i), records.get(i));
             studies.add(suite.read(Source.of(folder.record(i).toString(), records.get(i))));
         }
+        folder.note(Map.of("units", Provenance.summary(logs)));
+        return suite.report(folder, studies);
+    }
+
+    /** Compares a finished run of a suite with the published record, and reports. */
+    static Outcome besidePublished(Suite suite, RunFolder folder, List<Study> studies) {
+        Plan plan = folder.plan();
         Side published = new Side("published", List.of(suite.published()));
         Side run = new Side("this run", studies);
         PublishedSetup setup = suite.setup();
         OptionalDouble margin = plan.margin() == null ? OptionalDouble.empty() : OptionalDouble.of(plan.margin());
         Comparison comparison = Comparison.of(published, run, setup.against(published, run, plan), margin);
         folder.note(Map.of(
-                "units",
-                Provenance.summary(logs),
                 "differences",
                 comparison.setup(),
                 "verdict",

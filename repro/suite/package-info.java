@@ -1,3 +1,4 @@
+//SOURCES Experiment.java
 //SOURCES Live.java
 //SOURCES Planner.java
 //SOURCES PublishedSetup.java

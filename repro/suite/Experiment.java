@@ -1,0 +1,26 @@
+package repro.suite;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import repro.runner.Plan;
+import repro.runner.RunFolder;
+import repro.runner.Unit;
+import repro.runner.UnitLog;
+import repro.study.Format;
+import repro.study.Outcome;
+import repro.study.Study;
+
+/** Something that can be run live: a published suite, or a workload of the user's own. */
+public interface Experiment extends Format {
+    /** What a plan calls it. */
+    String name();
+
+    /** The independent parts of a run. The same plan always gives the same units. */
+    List<Unit> units(Plan plan);
+
+    /** The records of a finished run. */
+    List<ObjectNode> fold(Plan plan, List<UnitLog> logs);
+
+    /** Writes the report of a finished run, given its records as they were read back. */
+    Outcome report(RunFolder folder, List<Study> records);
+}
