@@ -1,6 +1,10 @@
 package repro.cli;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.TreeMap;
@@ -9,12 +13,15 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import repro.base.Disk;
+import repro.base.Failure;
 import repro.base.Fmt;
 import repro.base.Json;
 import repro.base.Programs;
+import repro.base.Progress;
 import repro.engine.Recipe;
+import repro.gpu.Calibration;
 import repro.gpu.Card;
-import repro.gpu.Cuda;
+import repro.gpu.GpuChoice;
 import repro.gpu.Telemetry;
 import repro.model.Models;
 import repro.report.Grid;
@@ -49,8 +56,13 @@ final class Doctor implements Callable<Outcome> {
         lines.put(
                 "gpu",
                 telemetry.cards().isEmpty()
-                        ? "none found by NVML or xpu-smi; GPU figures will be absent"
+                        ? "none found; GPU figures will be absent"
                         : Card.describe(telemetry.cards()));
+        lines.put("device", telemetry.device());
+        if (!telemetry.cards().isEmpty()) {
+            lines.put("cards", telemetry.cards().stream().map(Card::label).collect(joining("; ")));
+        }
+        GpuChoice.NONE.trial(telemetry).ifPresent(warning -> lines.put("warning", warning));
         lines.put("cache", Disk.cache().toString());
         for (String name : Recipe.names()) {
             Recipe recipe = Recipe.named(name);
@@ -74,15 +86,29 @@ final class Doctor implements Callable<Outcome> {
         StringBuilder text = new StringBuilder();
         lines.forEach((name, value) -> text.append(Fmt.of("%-11s %s\n", name, value)));
         if (calibrate) {
-            Table table = Cuda.calibrate(telemetry);
-            Map<String, Double> bandwidths = Cuda.bandwidths();
-            json.set("bandwidth_gb_s", Json.tree(bandwidths));
-            ObjectNode columns = json.putObject("calibration");
-            table.columns().forEach(column -> columns.set(column.name(), Json.tree(column.asList())));
-            bandwidths.forEach(
-                    (uuid, value) -> text.append(Fmt.of("%-11s %s GB/s on %s\n", "memory", Fmt.number(value), uuid)));
-            text.append('\n').append(Grid.of(table).plain());
+            calibrate(telemetry, json, text);
         }
         return Outcome.plain(json, text.toString());
+    }
+
+    private void calibrate(Telemetry telemetry, ObjectNode json, StringBuilder text) {
+        Path file = output.folder("calibration").resolve("calibration.json");
+        if (Files.exists(file)) {
+            throw Failure.input("%s holds an earlier calibration; choose another --out", file);
+        }
+        Calibration calibration = Calibration.record(telemetry);
+        // It is saved before it is read, since a recording that we cannot read is the most useful one to have.
+        Json.write(file, calibration.recording().json());
+        Progress.say("All that was read from the card is in %s", file);
+        Table table = calibration.table();
+        json.put("recording", file.toString());
+        ObjectNode bandwidths = json.putObject("bandwidth_gb_s");
+        calibration.bandwidths().forEach((uuid, value) -> {
+            bandwidths.put(uuid, value.number());
+            text.append(Fmt.of("%-11s %s GB/s on %s\n", "memory", Fmt.number(value.number()), uuid));
+        });
+        ObjectNode columns = json.putObject("calibration");
+        table.columns().forEach(column -> columns.set(column.name(), Json.tree(column.asList())));
+        text.append('\n').append(Grid.of(table).plain());
     }
 }

@@ -15,6 +15,7 @@ import repro.base.Failure;
 import repro.base.Secrets;
 import repro.engine.EngineSpec;
 import repro.engine.Recipe;
+import repro.gpu.GpuChoice;
 import repro.gpu.Telemetry;
 import repro.runner.Plan;
 import repro.suite.Planner;
@@ -49,6 +50,19 @@ final class LiveOptions {
 
     @Option(names = "--model", paramLabel = "M", description = "The model to load or to ask for.")
     private String model = "";
+
+    @Option(
+            names = "--gpus",
+            split = ",",
+            paramLabel = "CARD",
+            description = "The cards to sample, by index or UUID (default: those that the engine is seen to use).")
+    private List<String> gpus = new ArrayList<>();
+
+    @Option(
+            names = "--device",
+            paramLabel = "KIND",
+            description = "cuda, rocm, xpu or cpu: which flags the engine gets (default: by the cards that are found).")
+    private @Nullable String device;
 
     @Option(names = "--quick", description = "A scaled-down run of about a minute.")
     private boolean quick;
@@ -93,11 +107,13 @@ final class LiveOptions {
         return live || named() || slurm || dryRun;
     }
 
-    Planned plan(Suite suite, Planner planner, Telemetry telemetry) {
+    Planned plan(Suite suite, Planner planner, Telemetry machine) {
         check();
+        GpuChoice gpu = gpu();
+        Telemetry telemetry = gpu.on(machine);
         PublishedSetup setup = suite.setup();
         boolean present = !named() && (slurm || setup.presentOn(telemetry));
-        EngineSpec spec = engine(setup, present, slurm || !telemetry.visible().isEmpty());
+        EngineSpec spec = engine(setup, present, (slurm && device == null) || gpu.hasGpu(telemetry));
         boolean records = spec.name().equals(setup.engine()) && spec.model().equals(setup.fact("model"));
         boolean comparable = sameSetup || records || spec.name().equals(EngineSpec.COMMAND);
         Planner.Work workload = planner.workload(new Planner.Choices(
@@ -116,6 +132,7 @@ final class LiveOptions {
         if (slurm && !workload.engines().stream().allMatch(EngineSpec::launched)) {
             throw Failure.input("each Slurm task starts its own engine, so --slurm does not go with a URL");
         }
+        checkGpus(first, telemetry);
         OptionalDouble within = margin.value();
         Plan plan = new Plan(
                 suite.name(),
@@ -126,11 +143,27 @@ final class LiveOptions {
                 within.isPresent() ? within.getAsDouble() : null,
                 requestLimitS,
                 startupLimitS,
-                slurm ? sbatch : null);
+                slurm ? sbatch : null,
+                gpu);
         String why = named() || planner.impliesLive()
                 ? ""
                 : first.builtin() ? "the record's engine and GPU are not both here" : "the record's";
         return new Planned(plan, workload, why);
+    }
+
+    GpuChoice gpu() {
+        return new GpuChoice(gpus, device);
+    }
+
+    /** Refuses a mistyped card before anything is fetched or started. A login node cannot know the compute nodes' cards. */
+    private void checkGpus(EngineSpec spec, Telemetry telemetry) {
+        if (!gpus.isEmpty() && spec.builtin()) {
+            throw Failure.input(
+                    "the built-in engine runs on the CPU; --gpus goes with --engine, --engine-cmd or --url");
+        }
+        if (!slurm) {
+            gpu().named(telemetry);
+        }
     }
 
     private boolean named() {

@@ -2,7 +2,9 @@ package repro.gpu;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.Executors;
@@ -27,7 +29,13 @@ public final class Sampler {
     public Sampler(Telemetry telemetry, Tenancy tenancy) {
         this.telemetry = telemetry;
         this.tenancy = tenancy;
-        reader = telemetry.read(tenancy.cards());
+        reader = telemetry.read();
+        try {
+            reader.awaitFirst();
+        } catch (RuntimeException e) {
+            reader.close();
+            throw e;
+        }
         samples.put("interval_s", reader.intervalS()).putArray("t");
         ArrayNode cards = samples.putArray("cards");
         tenancy.cards()
@@ -35,6 +43,24 @@ public final class Sampler {
         sample();
         long intervalNs = Clock.nanos(reader.intervalS());
         Future<?> _ = timer.scheduleAtFixedRate(this::sample, intervalNs, intervalNs, TimeUnit.NANOSECONDS);
+    }
+
+    /** Which of utilisation and power the cards do not give at this moment, and the remedy. */
+    public Optional<String> gap() {
+        return gap(reader, tenancy.cards());
+    }
+
+    static Optional<String> gap(Telemetry.Reader reader, List<Card> cards) {
+        for (Card card : cards) {
+            Map<Signal, Double> values = reader.latest(card);
+            boolean utilisation = values.containsKey(Signal.UTILISATION_PCT);
+            boolean power = values.containsKey(Signal.POWER_W);
+            if (!utilisation || !power) {
+                String missing = utilisation ? "power" : power ? "utilisation" : "utilisation or power";
+                return Optional.of(card.name() + " gives no " + missing + ". " + reader.remedy(card));
+            }
+        }
+        return Optional.empty();
     }
 
     /** Returns the raw samples, as {@link Samples} reads them. */
@@ -53,8 +79,9 @@ public final class Sampler {
             for (Signal signal : Signal.values()) {
                 samples.get("cards").get(i).withArrayProperty(signal.key()).add(values.get(signal));
             }
-            if (times.size() % TICKS_BETWEEN_PROCESS_LISTS == 1) {
-                telemetry.processes(card).orElse(Set.of()).stream()
+            if (times.size() % TICKS_BETWEEN_PROCESS_LISTS == 1
+                    && !tenancy.pids().isEmpty()) {
+                telemetry.computing(card).stream()
                         .filter(pid -> !tenancy.pids().contains(pid))
                         .forEach(foreign::add);
             }

@@ -1,102 +1,85 @@
 package repro.gpu;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
-import java.io.Reader;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 import repro.base.Child;
-import repro.base.Clock;
 import repro.base.Failure;
-import repro.base.Programs;
-import repro.base.Source;
 
-/** Intel's cards, through the xpu-smi program. Without that program there are none. */
-final class XpuSmi implements Telemetry {
-    /** Utilisation, power and memory used, by xpu-smi's numbers. */
-    private static final String METRICS = "0,1,18";
+/** Intel's cards, through the xpu-smi program. */
+record XpuSmi(String program, List<Card> cards) implements Telemetry {
+    static final List<String> MASKS = List.of("ZE_AFFINITY_MASK");
 
-    private final String program;
-    private final List<Card> cards;
-
-    XpuSmi(Optional<Path> program) {
-        this.program = program.map(Path::toString).orElse("");
-        cards = program.isEmpty() ? List.of() : discover();
+    static Telemetry load(Optional<Path> program) throws Discovery.Unavailable {
+        if (program.isEmpty()) {
+            throw new Discovery.Unavailable(
+                    false, "xpu-smi is not on the PATH. Install it from Intel's XPU Manager (package xpu-smi).");
+        }
+        String problem = "it lists no card";
+        try {
+            List<Card> cards =
+                    ToolReader.json(program.get().toString(), "discovery", "-j")
+                            .get("device_list")
+                            .listOrEmpty()
+                            .stream()
+                            .map(device -> new Card(
+                                    device.get("device_id").integer(),
+                                    device.get("uuid").textOr(""),
+                                    device.get("device_name").text()))
+                            .toList();
+            if (!cards.isEmpty()) {
+                return new XpuSmi(program.get().toString(), cards);
+            }
+        } catch (Failure e) {
+            problem = String.valueOf(e.getMessage());
+        }
+        throw new Discovery.Unavailable(
+                false,
+                "'xpu-smi discovery' failed (%s). Join the render group, or give the container /dev/dri.",
+                problem);
     }
 
     @Override
     public String device() {
-        return cards.isEmpty() ? "cpu" : "xpu";
+        return "xpu";
     }
 
     @Override
-    public List<Card> cards() {
-        return cards;
+    public List<String> maskVariables() {
+        return MASKS;
     }
 
     @Override
-    public List<Card> visible() {
-        return Telemetry.named(cards, System.getenv("ZE_AFFINITY_MASK"));
-    }
-
-    @Override
-    public Optional<Set<Long>> processes(Card card) {
-        return Optional.empty();
-    }
-
-    @Override
-    public Reader read(List<Card> chosen) {
-        String ids = chosen.stream().map(card -> "" + card.index()).collect(joining(","));
-        try {
-            return new Dump(Child.start(new ProcessBuilder(program, "dump", "-d", ids, "-m", METRICS, "-i", "1")
-                    .redirectErrorStream(true)));
-        } catch (IOException e) {
-            throw Failure.run("cannot run xpu-smi: %s", Failure.cause(e));
-        }
-    }
-
-    private List<Card> discover() {
-        try {
-            return Source.of(
-                            "xpu-smi",
-                            Programs.run(30, program, "discovery", "-j").out())
-                    .json()
-                    .get("device_list")
-                    .list()
-                    .stream()
-                    .map(device -> new Card(
-                            device.get("device_id").integer(),
-                            device.get("uuid").textOr(""),
-                            device.get("device_name").text()))
-                    .toList();
-        } catch (Failure e) {
-            return List.of();
-        }
+    public Telemetry.Reader read() {
+        return new Dump(this);
     }
 
     /** Follows the lines "time, device, utilisation, power, MiB", in which a value may be blank or N/A. */
-    private static final class Dump implements Reader {
-        private static final double STALE_S = 3;
+    private static final class Dump extends ToolReader {
+        private static final List<Signal> COLUMNS = List.of(Signal.UTILISATION_PCT, Signal.POWER_W, Signal.MEMORY_GIB);
 
-        private record Line(double atS, Map<Signal, Double> values) {}
+        private @Nullable Child child;
 
-        private final Map<String, Line> lines = new ConcurrentHashMap<>();
-        private final Child child;
-
-        Dump(Child child) {
-            this.child = child;
-            // When the stream closes this ends, and the readings go stale.
-            CompletableFuture<?> _ = CompletableFuture.runAsync(
-                    () -> child.process().inputReader(UTF_8).lines().forEach(this::add),
-                    Thread.ofPlatform().daemon()::start);
+        Dump(XpuSmi tool) {
+            super(tool.cards().size());
+            try {
+                // Releases 1.3 and 2.0 share only this spelling: 2.0 has no -m or -i, and takes one card or all (-1).
+                Child started =
+                        Child.start(new ProcessBuilder(tool.program(), "dump", "--device", "-1", "--metrics", "0,1,18")
+                                .redirectErrorStream(true));
+                child = started;
+                Thread.ofPlatform().daemon().start(() -> follow(started.process()));
+            } catch (IOException e) {
+                complain(Failure.cause(e));
+                fail();
+            }
         }
 
         @Override
@@ -105,30 +88,43 @@ final class XpuSmi implements Telemetry {
         }
 
         @Override
-        public Map<Signal, Double> latest(Card card) {
-            Line line = lines.get("" + card.index());
-            return line == null || Clock.now() - line.atS() > STALE_S ? Map.of() : line.values();
+        public String remedy(Card card) {
+            return said("xpu-smi")
+                    + "Try 'xpu-smi dump --device -1 --metrics 0,1,18'. On many systems it shows utilisation only to root.";
         }
 
         @Override
         public void close() {
-            child.close();
+            if (child != null) {
+                child.close();
+            }
+        }
+
+        private void follow(Process process) {
+            try {
+                process.inputReader(UTF_8).lines().forEach(this::add);
+            } catch (UncheckedIOException e) {
+                complain(Failure.cause(e));
+            }
+            fail();
         }
 
         private void add(String line) {
             String[] fields = line.strip().split("\\s*,\\s*", -1);
-            List<Signal> signals = List.of(Signal.UTILISATION_PCT, Signal.POWER_W, Signal.MEMORY_GIB);
+            if (fields.length < COLUMNS.size() + 2 || !fields[1].matches("\\d{1,4}")) {
+                if (!line.isBlank() && !line.contains("DeviceId")) {
+                    complain(line.strip());
+                }
+                return;
+            }
             Map<Signal, Double> values = new EnumMap<>(Signal.class);
-            for (int i = 0; i < signals.size() && i + 2 < fields.length; i++) {
+            for (int i = 0; i < COLUMNS.size(); i++) {
                 if (fields[i + 2].matches("\\d+(\\.\\d+)?")) {
-                    values.put(
-                            signals.get(i),
-                            Double.parseDouble(fields[i + 2]) / (signals.get(i) == Signal.MEMORY_GIB ? 1024 : 1));
+                    Signal signal = COLUMNS.get(i);
+                    values.put(signal, Double.parseDouble(fields[i + 2]) / (signal == Signal.MEMORY_GIB ? 1024 : 1));
                 }
             }
-            if (!values.isEmpty()) {
-                lines.put(fields[1], new Line(Clock.now(), values));
-            }
+            put(Integer.parseInt(fields[1]), values);
         }
     }
 }

@@ -1,17 +1,20 @@
 package repro.runner;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.net.InetAddress;
+import java.net.NetworkInterface;
+import java.net.SocketException;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import repro.base.Failure;
 import repro.base.Json;
 import repro.base.Progress;
 import repro.engine.Engine;
 import repro.engine.EngineSpec;
 import repro.engine.TextApi;
 import repro.gpu.Card;
+import repro.gpu.CardFinder;
 import repro.gpu.Cuda;
 import repro.gpu.Sampler;
 import repro.gpu.Telemetry;
@@ -21,18 +24,17 @@ import repro.gpu.Tenancy;
 public final class MeasuredEngine implements AutoCloseable {
     private final Engine engine;
     private final Telemetry telemetry;
-    private final Set<Long> onCardsBefore;
+    private final CardFinder finder;
     private final Map<String, Double> bandwidths;
     private final double requestLimitS;
     private @Nullable TextApi text;
+    private String lastWarning = "";
 
-    MeasuredEngine(EngineSpec spec, Plan plan, Telemetry telemetry, Path log, String mark) {
-        this.telemetry = telemetry;
+    MeasuredEngine(EngineSpec spec, Plan plan, Telemetry machine, Path log, String mark) {
+        telemetry = plan.gpu().on(machine);
         requestLimitS = plan.requestLimitS();
-        bandwidths = spec.launched() && !spec.builtin() && telemetry.device().equals("cuda")
-                ? measureBandwidths()
-                : Map.of();
-        onCardsBefore = Tenancy.everyone(telemetry);
+        finder = new CardFinder(telemetry, plan.gpu(), spec.launched());
+        bandwidths = spec.launched() && !spec.builtin() ? Cuda.bandwidthsIfPossible(telemetry) : Map.of();
         engine = Engine.start(spec, telemetry.device(), log, mark, plan.startupLimitS());
     }
 
@@ -50,7 +52,7 @@ public final class MeasuredEngine implements AutoCloseable {
 
     /** Does the work while the engine's cards are sampled, and describes the engine and what was seen. */
     ObjectNode measure(Runnable work) {
-        Tenancy tenancy = tenancy();
+        Tenancy tenancy = knownToUseNoCard() ? Tenancy.NONE : finder.find(engine.pids(), onThisMachine());
         ObjectNode window = Json.object()
                 .put("engine", engine.build())
                 .put("model", engine.model())
@@ -60,6 +62,7 @@ public final class MeasuredEngine implements AutoCloseable {
                 "gpu", tenancy.cards().isEmpty() && !knownToUseNoCard() ? "unknown" : Card.describe(tenancy.cards()));
         engine.weightBytes().ifPresent(bytes -> window.put("weight_bytes", bytes));
         if (tenancy.cards().isEmpty()) {
+            warn(window, tenancy.doubt());
             work.run();
             return window;
         }
@@ -70,7 +73,10 @@ public final class MeasuredEngine implements AutoCloseable {
                         .sum()));
         Sampler sampler = new Sampler(telemetry, tenancy);
         try {
+            warn(window, sampler.gap().or(tenancy::doubt));
             work.run();
+            // The vendor's tool may have died in the meantime.
+            warn(window, sampler.gap());
         } finally {
             window.set("samples", sampler.stop());
         }
@@ -82,33 +88,32 @@ public final class MeasuredEngine implements AutoCloseable {
         engine.close();
     }
 
-    private Tenancy tenancy() {
-        if (telemetry.cards().isEmpty() || engine.spec().builtin()) {
-            return Tenancy.NONE;
-        }
-        if (engine.spec().launched()) {
-            return Tenancy.ofLaunched(telemetry, engine.pids(), onCardsBefore);
-        }
-        Set<Long> pids = engine.pids();
-        // xpu-smi is not asked for processes, so a server on this machine is taken to use the cards that we can see.
-        return telemetry.device().equals("xpu") && !pids.isEmpty()
-                ? new Tenancy(telemetry.visible(), pids)
-                : Tenancy.of(telemetry, pids);
+    /** Tells the user while there is still time to stop the run, and keeps the warning for the report. */
+    private void warn(ObjectNode window, Optional<String> warning) {
+        warning.ifPresent(text -> {
+            window.put("gpu_warning", text);
+            if (!text.equals(lastWarning)) {
+                Progress.say("Warning: %s", text);
+            }
+            lastWarning = text;
+        });
     }
 
-    /** Other engines may use a GPU that we cannot see: AMD's, Apple's, or one in another machine. */
+    private boolean onThisMachine() {
+        InetAddress address = engine.endpoint().address().getAddress();
+        try {
+            return address.isLoopbackAddress()
+                    || address.isAnyLocalAddress()
+                    || NetworkInterface.getByInetAddress(address) != null;
+        } catch (SocketException e) {
+            return false;
+        }
+    }
+
+    /** Other engines may use a GPU that we cannot see: Apple's, or one in another machine. */
     private boolean knownToUseNoCard() {
         return engine.recipe()
                 .filter(recipe -> recipe.name().startsWith("builtin"))
                 .isPresent();
-    }
-
-    private static Map<String, Double> measureBandwidths() {
-        try {
-            return Cuda.bandwidths();
-        } catch (Failure e) {
-            Progress.say("No roofline: %s", e.getMessage());
-            return Map.of();
-        }
     }
 }

@@ -1,10 +1,13 @@
 package repro.runner;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import repro.base.Node;
 import repro.engine.EngineSpec;
+import repro.gpu.GpuChoice;
 
 /**
  * All that was decided before a run began. With the journal, it is enough to finish the run anywhere.
@@ -12,6 +15,7 @@ import repro.engine.EngineSpec;
  * @param workload the suite's own part
  * @param margin the user's, if they gave one
  * @param sbatch the arguments for Slurm; null for a run on this machine
+ * @param gpu what the user said with --gpus and --device
  */
 public record Plan(
         String suite,
@@ -22,7 +26,13 @@ public record Plan(
         @Nullable Double margin,
         double requestLimitS,
         double startupLimitS,
-        @Nullable List<String> sbatch) {
+        @Nullable List<String> sbatch,
+        GpuChoice gpu) {
+
+    public Plan {
+        // Older run folders have no such key.
+        gpu = requireNonNullElse(gpu, GpuChoice.NONE);
+    }
 
     public Node work() {
         return new Node("run.json", "/plan/workload", workload);

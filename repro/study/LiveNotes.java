@@ -73,6 +73,11 @@ public record LiveNotes(Node repro) {
                         ttftMs.applyAsDouble(unit.get("id").text())))
                 .max(Comparator.comparingDouble(Overhead::share))
                 .ifPresent(worst -> findings.add(worst.finding()));
+        windows().stream()
+                .map(w -> w.window().get("gpu_warning").textOr(""))
+                .filter(text -> !text.isEmpty())
+                .findFirst()
+                .ifPresent(text -> findings.add(Warning.GPU_NOT_SAMPLED.with(text)));
         List<String> slowdowns = windows().stream()
                 .flatMap(w -> w.samples().throttledBy().stream())
                 .distinct()

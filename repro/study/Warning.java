@@ -19,6 +19,7 @@ public enum Warning {
     OVERHEAD(
             "The client is a large part of this timing",
             "It adds %s ms with %d at once, over a tenth of the %s ms to the first token. Give it a core of its own."),
+    GPU_NOT_SAMPLED("The GPU figures are missing or in doubt", "%s"),
     THROTTLED("The GPU was throttled", "It was slowed by %s. Check its cooling and power limit."),
     FOREIGN_PROCESS(
             "The GPU was shared", "%s used it too, and its figures include their work. Rerun on a card of your own."),

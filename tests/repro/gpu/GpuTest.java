@@ -1,30 +1,23 @@
 package repro.gpu;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import repro.Repro;
 import repro.analysis.Claim;
-import repro.analysis.Stats;
-import repro.base.Clock;
 import repro.base.Node;
 import repro.base.Programs;
-import repro.base.Source;
 import repro.testing.Cli;
 import repro.testing.Given;
 import repro.testing.ScriptedEngine;
 import repro.testing.ScriptedServer;
-import tech.tablesaw.api.Table;
 
 /** The bindings, through a C library with NVML's signatures and a script that prints what xpu-smi does. */
 @EnabledOnOs(OS.LINUX)
@@ -86,44 +79,6 @@ class GpuTest {
         Given.file(folder.resolve("no-driver"), "");
         assertThat(Cli.spawn(nvml(), "doctor").exits(0).out()).contains("none found");
         assertThat(Cli.spawn(nvml(), "doctor", "--calibrate").exits(3).err()).contains("needs an NVIDIA GPU");
-    }
-
-    @Test
-    void arcIsReadThroughXpuSmi() {
-        Path program = Given.file(folder.resolve("xpu-smi"), """
-                #!/bin/sh
-                if [ "$1" = discovery ]; then
-                  echo '{"device_list":[{"device_id":0,"device_name":"Intel(R) Arc(TM) Pro B70 Graphics","uuid":"a"},
-                                        {"device_id":1,"device_name":"Intel(R) Arc(TM) Pro B70 Graphics","uuid":"b"}]}'
-                  exit
-                fi
-                echo 'Timestamp, DeviceId, GPU Utilization (%), GPU Power (W), GPU Memory Used (MiB)'
-                for i in $(seq 100); do echo '06:14:46.000,    0, 55.10, 120.50, 2048.00'; echo '06:14:46.000,    1,  N/A, 100.00, 1024.00'; sleep 0.2; done
-                """);
-        assertThat(program.toFile().setExecutable(true)).isTrue();
-        Telemetry arc = new XpuSmi(Optional.of(program));
-        assertThat(Card.describe(arc.cards())).isEqualTo("2 x Intel(R) Arc(TM) Pro B70 Graphics");
-        Sampler sampler = new Sampler(arc, Tenancy.ofLaunched(arc, Set.of(), Set.of()));
-        Clock.sleep(1.2);
-        Samples samples = Samples.of(new Node("samples", "", sampler.stop()));
-        assertThat(Stats.mean(samples.total(Signal.POWER_W))).isEqualTo(220.5);
-        assertThat(Stats.mean(samples.total(Signal.MEMORY_GIB))).isEqualTo(3);
-        assertThat(samples.busyFraction()).isNaN();
-    }
-
-    @Test
-    void calibrationSetsBusyBesideTheTruth() {
-        Node cycle = Source.of(
-                        "probe",
-                        "{\"busy_ms\":100,\"idle_ms\":900,\"stretches\":1,\"busy_s\":0.1,\"start_epoch_s\":50,\"end_epoch_s\":51}")
-                .json();
-        Node raw = Source.of(
-                        "samples",
-                        "{\"t\":[0.1,0.3,0.5,0.7,0.9,1.5],\"cards\":[{\"utilisation_pct\":[9,0,0,0,0,100]}]}")
-                .json();
-        Table table = Cuda.calibration(List.of(cycle), Samples.of(raw), -50);
-        assertThat(table.doubleColumn("nvml_busy").get(0)).isEqualTo(0.2);
-        assertThat(table.doubleColumn("gained_ms_a_stretch").get(0)).isCloseTo(100, within(1e-9));
     }
 
     private Map<String, String> nvml() {

@@ -20,6 +20,7 @@ import repro.base.Programs;
 import repro.cli.Main;
 import repro.engine.Engine;
 import repro.engine.EngineSpec;
+import repro.gpu.GpuChoice;
 import repro.gpu.Telemetry;
 import repro.model.Models;
 import repro.testing.Cli;
@@ -64,7 +65,8 @@ class SlurmTest {
                 null,
                 1,
                 1,
-                List.of());
+                List.of(),
+                GpuChoice.NONE);
         Slurm slurm = new Slurm(new RunFolder(folder), plan, List.of(new Unit("u", "u", 1, 1, _ -> {})));
         assertThatThrownBy(() -> slurm.runTask(0, Telemetry.find())).hasMessageContaining("no GPU");
     }
