@@ -8,6 +8,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -21,6 +23,7 @@ import java.util.stream.Stream;
 public final class Child implements AutoCloseable {
     private static final String MARK = "REPRO_PROCESS_MARK";
     private static final double GRACE_S = 5;
+    private static final double GRACE_WHEN_STOPPED_S = 2;
     private static final Set<Child> OPEN = ConcurrentHashMap.newKeySet();
     private static boolean exiting;
 
@@ -108,14 +111,25 @@ public final class Child implements AutoCloseable {
             return;
         }
         members.forEach(ProcessHandle::destroy);
-        // An interrupted thread must still see its processes out.
-        boolean interrupted = Thread.interrupted();
-        Clock.await(GRACE_S, () -> members.stream().noneMatch(Child::running));
-        Clock.await(GRACE_S, () -> {
+        // A user who pressed stop may start the next run at once, so the engine gets less time to tidy up.
+        persist(
+                Thread.currentThread().isInterrupted() ? GRACE_WHEN_STOPPED_S : GRACE_S,
+                () -> members.stream().noneMatch(Child::running));
+        persist(GRACE_S, () -> {
             List<ProcessHandle> left = family.get();
             left.forEach(ProcessHandle::destroyForcibly);
             return left.isEmpty();
         });
+    }
+
+    /** Polls through any interrupt, since a thread that was stopped must still see its processes out. */
+    private static void persist(double limitS, BooleanSupplier condition) {
+        boolean interrupted = Thread.interrupted();
+        double deadlineS = Clock.now() + limitS;
+        while (!condition.getAsBoolean() && Clock.now() < deadlineS) {
+            LockSupport.parkNanos(Clock.nanos(0.05));
+            interrupted |= Thread.interrupted();
+        }
         if (interrupted) {
             Thread.currentThread().interrupt();
         }

@@ -27,7 +27,7 @@ public final class Clock {
         for (long left = nanos(deadlineS - now()); left > 0; left = nanos(deadlineS - now())) {
             LockSupport.parkNanos(left);
             if (Thread.interrupted()) {
-                throw Failure.run("interrupted");
+                throw Failure.interrupted();
             }
         }
     }
@@ -41,7 +41,7 @@ public final class Clock {
         try {
             return future.get();
         } catch (InterruptedException e) {
-            throw Failure.run("interrupted");
+            throw Failure.interrupted();
         } catch (ExecutionException e) {
             throw e.getCause() instanceof RuntimeException cause ? cause : new CompletionException(e.getCause());
         }

@@ -12,6 +12,7 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.Comparator;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
@@ -43,7 +44,14 @@ public final class Disk {
 
     /** Replaces the file in one step, so that an interruption leaves the old one. */
     public static void replace(Path file, Writing writing) {
-        moveInto(file, "." + ProcessHandle.current().pid() + ".tmp", writing);
+        Path temporary = Path.of(file + "." + ProcessHandle.current().pid() + ".tmp");
+        // When one of several writes at once fails, the JVM may exit in the middle of the others.
+        temporary.toFile().deleteOnExit();
+        try {
+            moveInto(file, temporary, writing);
+        } finally {
+            temporary.toFile().delete();
+        }
     }
 
     /**
@@ -61,12 +69,12 @@ public final class Disk {
                         Path.of(file + ".lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
                     lock.lock();
                     if (!Files.exists(file)) {
-                        moveInto(file, ".part", writing);
+                        moveInto(file, Path.of(file + ".part"), writing);
                     }
                 }
                 return file;
             } catch (IOException e) {
-                throw new UncheckedIOException(e);
+                throw Failure.writing(file, e);
             }
         }
     }
@@ -87,14 +95,19 @@ public final class Disk {
         }
     }
 
-    private static void moveInto(Path file, String suffix, Writing writing) {
+    private static void moveInto(Path file, Path temporary, Writing writing) {
         try {
             Files.createDirectories(folderOf(file));
-            Path temporary = Path.of(file + suffix);
             writing.to(temporary);
             Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        } catch (IOException | RuntimeException e) {
+            // Libraries that write CSV and pictures wrap the system's error in their own.
+            if (Stream.<Throwable>iterate(e, Objects::nonNull, Throwable::getCause)
+                    .noneMatch(IOException.class::isInstance)) {
+                throw (RuntimeException) e;
+            }
+            temporary.toFile().delete();
+            throw Failure.writing(file, e);
         }
     }
 }

@@ -3,6 +3,7 @@ package repro.base;
 import static java.util.Objects.requireNonNullElse;
 
 import java.nio.file.FileSystemException;
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** An error that the user can act on. Its message is all that they see. */
@@ -23,6 +24,17 @@ public final class Failure extends RuntimeException {
     /** A run that could not be carried out. */
     public static Failure run(String format, @Nullable Object... values) {
         return new Failure(3, Fmt.of(format, values));
+    }
+
+    /** Ends work that the user stopped. The thread stays marked, so code that catches this stops at its next wait. */
+    public static Failure interrupted() {
+        Thread.currentThread().interrupt();
+        return run("interrupted");
+    }
+
+    /** A write that failed, as on a full disk. The system's own message does not say where. */
+    public static Failure writing(Path file, Throwable error) {
+        return Thread.currentThread().isInterrupted() ? interrupted() : run("cannot write %s: %s", file, cause(error));
     }
 
     /** What went wrong at the root of a chain of exceptions, in one line. */

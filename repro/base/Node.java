@@ -2,10 +2,14 @@ package repro.base;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import java.lang.reflect.Method;
+import java.lang.reflect.RecordComponent;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A place in a JSON file. It knows its pointer, so that a claim or an error can name it. */
 public record Node(String file, String pointer, JsonNode json) {
@@ -90,12 +94,43 @@ public record Node(String file, String pointer, JsonNode json) {
         return json.booleanValue();
     }
 
+    /** This place as a record. A component that is not marked nullable must be there. */
     public <T> T as(Class<T> type) {
         try {
             require(present(), "an object");
-            return Json.MAPPER.treeToValue(json, type);
+            T value = Json.MAPPER.treeToValue(json, type);
+            requireWhole(value);
+            return value;
         } catch (JsonProcessingException e) {
             throw Failure.input("%s: %s is not as expected: %s", file, pointer, Fmt.line(e.getOriginalMessage()));
+        }
+    }
+
+    private void requireWhole(@Nullable Object value) {
+        switch (value) {
+            case null -> require(false, "given");
+            case List<?> items -> IntStream.range(0, items.size()).forEach(i -> get(i).requireWhole(items.get(i)));
+            case Map<?, ?> map ->
+                map.forEach((key, item) -> get(String.valueOf(key)).requireWhole(item));
+            case Record record -> {
+                for (RecordComponent component : record.getClass().getRecordComponents()) {
+                    if (!component.getAnnotatedType().isAnnotationPresent(Nullable.class)) {
+                        get(component.getName().replaceAll("[A-Z]", "_$0").toLowerCase(Locale.ROOT))
+                                .requireWhole(valueOf(component, record));
+                    }
+                }
+            }
+            default -> {}
+        }
+    }
+
+    private static @Nullable Object valueOf(RecordComponent component, Record record) {
+        try {
+            Method accessor = component.getAccessor();
+            accessor.setAccessible(true);
+            return accessor.invoke(record);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError(component.toString(), e);
         }
     }
 

@@ -90,7 +90,7 @@ public final class Programs {
         } catch (IOException e) {
             return new Output(127, "", builder.command().getFirst() + ": " + Failure.cause(e));
         } catch (InterruptedException e) {
-            throw Failure.run("interrupted");
+            throw Failure.interrupted();
         }
     }
 

@@ -12,20 +12,18 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import repro.base.Failure;
-import repro.base.Secrets;
 import repro.engine.EngineSpec;
 import repro.engine.Recipe;
 import repro.gpu.GpuChoice;
 import repro.gpu.Telemetry;
 import repro.runner.Plan;
+import repro.runner.Unit;
 import repro.suite.Planner;
 import repro.suite.PublishedSetup;
 import repro.suite.Suite;
 
 /** The options of a live run that all suites share, and the plan that follows from them. */
 final class LiveOptions {
-    private static final int MOST_REPEATS = 100;
-
     @Option(names = "--live", description = "Launch an engine, replay the suite and compare.")
     private boolean live;
 
@@ -198,8 +196,8 @@ final class LiveOptions {
         if (!flags.isEmpty() && (command != null || url != null)) {
             throw Failure.input("flags after -- go to an --engine; they mean nothing with --engine-cmd or --url");
         }
-        if (repeat != null && (repeat < 1 || repeat > MOST_REPEATS)) {
-            throw Failure.input("--repeat should be from 1 to %d", MOST_REPEATS);
+        if (repeat != null && (repeat < 1 || repeat > Unit.MOST_REPEATS)) {
+            throw Failure.input("--repeat should be from 1 to %d", Unit.MOST_REPEATS);
         }
         if (!DoubleStream.of(requestLimitS, startupLimitS).allMatch(limit -> limit > 0 && limit <= 86_400)) {
             throw Failure.input("a time limit should be above 0 and at most 86400 seconds");
@@ -207,6 +205,5 @@ final class LiveOptions {
         if (!sbatch.isEmpty() && !slurm) {
             throw Failure.input("--sbatch needs --slurm");
         }
-        Secrets.refuseIn(String.join(" ", sbatch));
     }
 }

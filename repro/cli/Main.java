@@ -20,6 +20,7 @@ import repro.base.Failure;
 import repro.base.Fmt;
 import repro.base.Json;
 import repro.base.Progress;
+import repro.base.Secrets;
 import repro.base.Version;
 import repro.study.Outcome;
 
@@ -59,6 +60,9 @@ public final class Main implements Callable<Outcome> {
         try {
             Outcome outcome = run(args);
             out.print(json ? Json.ascii(outcome.json()) : outcome.text());
+            if (out.checkError()) {
+                throw Failure.run("the result could not be written to standard output");
+            }
             return outcome.exitCode();
         } catch (RuntimeException | OutOfMemoryError | LinkageError e) {
             Failure failure = explain(e);
@@ -78,6 +82,7 @@ public final class Main implements Callable<Outcome> {
 
     /** Runs a command and prints nothing but progress. */
     public static Outcome run(String... args) {
+        Secrets.refuseIn(String.join(" ", args));
         CommandLine root = commands(args.length == 0 ? "" : args[0]);
         try {
             CommandLine chosen = root.parseArgs(args).asCommandLineList().getLast();

@@ -1,5 +1,6 @@
 package repro.cli;
 
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneId;
@@ -9,6 +10,7 @@ import java.util.Locale;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
+import repro.base.Disk;
 import repro.base.Failure;
 import repro.runner.RunFolder;
 
@@ -26,7 +28,7 @@ final class Output {
             description = "Show this help.")
     boolean help;
 
-    /** The user's folder, or a new name. Nothing is created. */
+    /** The user's folder, or a new one. */
     Path folder(String name) {
         if (out != null) {
             if (Files.exists(out) && !Files.isDirectory(out)) {
@@ -40,9 +42,23 @@ final class Output {
                         .format(ZonedDateTime.now(ZoneId.systemDefault()));
         return IntStream.iterate(1, n -> n + 1)
                 .mapToObj(n -> Path.of("runs", n == 1 ? stem : stem + "-" + n))
-                .filter(path -> !Files.exists(path))
+                .filter(Output::reserve)
                 .findFirst()
                 .orElseThrow();
+    }
+
+    /** Makes the folder at once, so that commands started in the same second get one each. It goes if it stays empty. */
+    private static boolean reserve(Path path) {
+        File parent = Disk.folderOf(path).toFile();
+        if (parent.mkdir()) {
+            parent.deleteOnExit();
+        }
+        if (path.toFile().mkdir()) {
+            path.toFile().deleteOnExit();
+            return true;
+        }
+        // Where nothing can be made, a dry run needs no folder, and a write will give the reason.
+        return !Files.exists(path);
     }
 
     void refuseOtherThan(Path folder) {

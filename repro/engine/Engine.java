@@ -23,6 +23,7 @@ import repro.base.Disk;
 import repro.base.Failure;
 import repro.base.Fmt;
 import repro.base.Progress;
+import repro.base.Secrets;
 import repro.client.Client;
 import repro.client.Endpoint;
 import repro.client.Exchange;
@@ -147,6 +148,23 @@ public final class Engine implements AutoCloseable {
         checkAlive();
     }
 
+    /** Whether nothing takes connections at its address any more. */
+    public boolean gone() {
+        Exchange probe = client.call(HttpCall.get("/v1/models"), 5);
+        return probe.status() == 0 && !probe.failure().orElse("").contains("time limit");
+    }
+
+    /** Whether an answer that gives no count of cached tokens means that none were cached. */
+    public boolean omitsZeroCachedTokens() {
+        return recipe.map(known -> known.data().get("reports_cached").texts())
+                .filter(place -> !place.isEmpty())
+                .map(place -> client.call(HttpCall.get(place.getFirst()), 30)
+                        .json()
+                        .at(place.getLast())
+                        .asBoolean())
+                .orElse(false);
+    }
+
     /** A request failed, and the run cannot go on. If the engine died, that is the better message. */
     public Failure failure(String what) {
         checkSurvived();
@@ -155,9 +173,8 @@ public final class Engine implements AutoCloseable {
 
     @Override
     public void close() {
-        client.close();
-        if (child != null) {
-            child.close();
+        try (Child _ = child) {
+            client.close();
         }
     }
 
@@ -168,8 +185,9 @@ public final class Engine implements AutoCloseable {
     private void launch(Launch launch, String device, Path logFile, String mark, double limitS) {
         Tuning tuning = launch.command(device, endpoint.port());
         // Records get passed around, and the built-in engine's class path says nothing but where the user lives.
-        command = spec.builtin() ? spec.preview(device) : tuning.typed();
+        command = Secrets.hide(spec.builtin() ? spec.preview(device) : tuning.typed());
         weights = launch.weights();
+        Secrets.rememberThoseOf(spec.target());
         ProcessBuilder builder = new ProcessBuilder(tuning.args())
                 .directory(new File(spec.directory()))
                 .redirectErrorStream(true);

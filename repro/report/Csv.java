@@ -11,7 +11,8 @@ import tech.tablesaw.io.csv.CsvWriteOptions;
 
 /** Saves tables so that a spreadsheet shows their text as text. */
 final class Csv {
-    private static final Pattern FORMULA = Pattern.compile("(?!-[\\d.]+([eE]-?\\d+)?$)[=+@\\t\\r-]");
+    /** The writer trims blanks, so a formula may hide behind them. */
+    private static final Pattern FORMULA = Pattern.compile("[\\t\\r]|[\\p{Z}\\p{C}]*(?!-[\\d.]+([eE]-?\\d+)?$)[=+@-]");
 
     private Csv() {}
 
@@ -25,6 +26,10 @@ final class Csv {
                                         texts.name(),
                                         texts.asList().stream().map(text -> formula(text) ? "'" + text : text))
                                 : column));
+        safe.columns().stream()
+                .filter(column -> formula(column.name()))
+                .forEach(column ->
+                        safe.replaceColumn(column.name(), column.copy().setName("'" + column.name())));
         Disk.replace(file, temporary -> {
             try (Writer writer = Files.newBufferedWriter(temporary)) {
                 safe.write().csv(CsvWriteOptions.builder(writer).lineEnd("\n").build());

@@ -16,6 +16,7 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -43,8 +44,7 @@ public final class Journal implements AutoCloseable {
             Files.createDirectories(folder);
             channel = FileChannel.open(
                     file, StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE);
-            // A byte far past the end, because on Windows a lock also keeps readers out.
-            if (channel.tryLock(Long.MAX_VALUE - 1, 1, false) == null) {
+            if (!lock(channel)) {
                 channel.close();
                 throw Failure.input("%s is in use by a run that is still going", folder);
             }
@@ -55,7 +55,16 @@ public final class Journal implements AutoCloseable {
                 out.write('\n');
             }
         } catch (IOException e) {
-            throw new UncheckedIOException(e);
+            throw Failure.writing(file, e);
+        }
+    }
+
+    private static boolean lock(FileChannel channel) throws IOException {
+        try {
+            // A byte far past the end, because on Windows a lock also keeps readers out.
+            return channel.tryLock(Long.MAX_VALUE - 1, 1, false) != null;
+        } catch (OverlappingFileLockException e) {
+            return false;
         }
     }
 
@@ -71,7 +80,7 @@ public final class Journal implements AutoCloseable {
                     channel.force(false);
                 }
             } catch (IOException e) {
-                throw new UncheckedIOException(e);
+                throw Failure.writing(file, e);
             }
         }
     }
@@ -94,7 +103,7 @@ public final class Journal implements AutoCloseable {
             out.flush();
             return parse(file, Channels.newInputStream(channel.position(0)));
         } catch (IOException e) {
-            throw new UncheckedIOException(e);
+            throw Failure.writing(file, e);
         }
     }
 
@@ -147,10 +156,10 @@ public final class Journal implements AutoCloseable {
 
     @Override
     public synchronized void close() {
-        try {
-            out.close();
+        try (channel) {
+            out.flush();
         } catch (IOException e) {
-            throw new UncheckedIOException(e);
+            throw Failure.writing(file, e);
         }
     }
 }

@@ -3,16 +3,21 @@ package repro.runner;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import repro.base.Disk;
 import repro.base.Failure;
 import repro.base.Fmt;
 import repro.base.Json;
 import repro.base.Node;
+import repro.base.Progress;
+import repro.base.Secrets;
+import repro.base.Sha256;
 import repro.base.Source;
 import repro.base.Version;
 
@@ -24,7 +29,7 @@ public record RunFolder(Path path) {
         ObjectNode run = Json.object()
                 .put("format", Version.FORMAT)
                 .put("started", Instant.now().toString());
-        run.put("command", "repro " + Fmt.shell(command)).set("plan", Json.tree(plan));
+        run.put("command", "repro " + Secrets.hide(Fmt.shell(command))).set("plan", Json.tree(plan));
         run.putObject("versions")
                 .put("repro", Version.PROGRAM)
                 .put("java", Runtime.version().toString());
@@ -37,16 +42,57 @@ public record RunFolder(Path path) {
 
     /** A measurement cannot be made again, so nothing is ever written over one. A start that failed is none. */
     public static void refuseIfHoldsRun(Path path) {
-        if (Stream.of("record.json", "slurm").anyMatch(name -> Files.exists(path.resolve(name)))
-                || !Journal.read(path).finished().isEmpty()) {
+        boolean measured = new RunFolder(path).hasRecord() || Files.exists(path.resolve("slurm"));
+        if (!measured) {
+            UsersFiles.refuseIn(path);
+        }
+        if (measured || !Journal.read(path).finished().isEmpty()) {
             throw Failure.input("%s already holds a run; choose another --out, or finish it with 'repro resume'", path);
         }
     }
 
+    /** Records are written only once every unit is done, so a journal that lacks one beside them was lost or damaged. */
+    public void refuseToMeasureAgain(List<Unit> units) {
+        if (hasRecord()) {
+            Map<String, UnitLog> finished = Journal.read(path).finished();
+            units.stream()
+                    .filter(unit -> unit.logs(finished).isEmpty())
+                    .findFirst()
+                    .ifPresent(unit -> {
+                        throw Failure.input(
+                                "%s is finished, but its journal lacks '%s', and resuming would measure over its records."
+                                        + " 'repro audit' reads them; a new run needs another folder",
+                                path, unit.id());
+                    });
+        }
+    }
+
+    /** Writes a record. One that is there and differs, as after an edit to it or to the plan, is kept beside it. */
+    public void save(int index, ObjectNode content) {
+        Path file = record(index);
+        Disk.replace(file, temporary -> {
+            Json.MAPPER.writerWithDefaultPrettyPrinter().writeValue(temporary.toFile(), content);
+            if (Files.exists(file) && Files.mismatch(file, temporary) >= 0) {
+                Path kept = Path.of(file + "." + Sha256.of(file).substring(0, 8) + ".old");
+                Files.move(file, kept, StandardCopyOption.REPLACE_EXISTING);
+                Progress.say(
+                        "The journal gives another %s than was there; that one is now %s", file.getFileName(), kept);
+            }
+        });
+    }
+
+    private boolean hasRecord() {
+        return Stream.ofNullable(path.toFile().list())
+                .flatMap(Stream::of)
+                .anyMatch(name -> name.matches("record(-\\d+)?\\.json"));
+    }
+
     public Plan plan() {
         Node plan = run().get("plan");
-        List.of("suite", "engine", "workload")
-                .forEach(key -> plan.get(key).require(plan.get(key).present(), "there"));
+        plan.get("workload").require(plan.get("workload").json().isObject(), "an object");
+        Stream.of("request_limit_s", "startup_limit_s")
+                .map(plan::get)
+                .forEach(limit -> limit.require(limit.number() > 0, "above 0"));
         return plan.as(Plan.class);
     }
 

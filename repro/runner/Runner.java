@@ -1,5 +1,7 @@
 package repro.runner;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -10,10 +12,12 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import repro.base.Child;
 import repro.base.Clock;
+import repro.base.Failure;
 import repro.base.Fmt;
 import repro.base.Json;
 import repro.base.Node;
 import repro.base.Progress;
+import repro.client.Completion;
 import repro.client.Rehearsal;
 import repro.engine.EngineSpec;
 import repro.gpu.Telemetry;
@@ -31,6 +35,7 @@ public final class Runner implements AutoCloseable {
     private String session = "";
     private String unit = "";
     private ObjectNode conclusion = Json.object();
+    private volatile Answers answers = new Answers();
     private double endS;
 
     private Runner(Plan plan, Path folder, Path logs, Journal journal, Telemetry telemetry) {
@@ -106,7 +111,14 @@ public final class Runner implements AutoCloseable {
         log("window", measured.measure(work).put("name", name));
     }
 
+    /** Counts a request that gets no row of its own. A unit in which none succeeds is not done. */
+    public void count(Completion completion) {
+        answers.count(completion.ok(), requireNonNullElse(completion.error(), ""));
+    }
+
+    /** Adds a row to the journal. Rows of the types "request", "row" and "failure" are counted as requests. */
     public void log(String type, ObjectNode row) {
+        answers.count(type, row);
         journal.add(unit, type, row);
     }
 
@@ -162,11 +174,31 @@ public final class Runner implements AutoCloseable {
         ObjectNode begin = Machine.describe().put("mark", mark).put("concurrency", next.concurrency());
         log("begin", begin.set("client_overhead_ms", Json.tree(overheadMs)));
         endS = Clock.now() + leftS;
+        answers = new Answers();
         next.work().accept(this);
         if (shared != null) {
             shared.engine().checkAlive();
         }
         Child.stayIfExiting();
+        refuseIfNotServed();
         log("done", conclusion);
+    }
+
+    private void refuseIfNotServed() {
+        Optional<String> fault = answers.fault();
+        if (fault.isEmpty()
+                && answers.anyFailed()
+                && shared != null
+                && shared.engine().gone()) {
+            fault = Optional.of("the server went down");
+        }
+        if (fault.isPresent()) {
+            if (shared != null) {
+                shared.engine().checkSurvived();
+            }
+            throw Failure.run(
+                    "%s does not count: %s. Once that is mended, 'repro resume %s' runs it again",
+                    unit, fault.get(), Fmt.shell(folder.toString()));
+        }
     }
 }

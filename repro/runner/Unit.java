@@ -26,6 +26,8 @@ public record Unit(
         int concurrency,
         Consumer<Runner> work,
         Function<Node, Optional<Unit>> next) {
+    public static final int MOST_REPEATS = 100;
+
     /** A unit that leads to no other. */
     public Unit(String id, String session, double seconds, int concurrency, Consumer<Runner> work) {
         this(id, session, seconds, concurrency, work, _ -> Optional.empty());
@@ -34,7 +36,9 @@ public record Unit(
     /** The plan's repeats of some work, numbered from 1, each on a fresh engine. */
     public static List<Unit> repeats(
             Plan plan, String name, double seconds, int concurrency, ObjIntConsumer<Runner> work) {
-        return IntStream.rangeClosed(1, plan.work().get("repeats").integer())
+        Node repeats = plan.work().get("repeats");
+        repeats.require(repeats.integer() >= 1 && repeats.integer() <= MOST_REPEATS, "from 1 to " + MOST_REPEATS);
+        return IntStream.rangeClosed(1, repeats.integer())
                 .mapToObj(n -> new Unit(
                         name + " " + n, name + " " + n, seconds, concurrency, runner -> work.accept(runner, n)))
                 .toList();

@@ -1,3 +1,4 @@
+//SOURCES Answers.java
 //SOURCES BatchScript.java
 //SOURCES Journal.java
 //SOURCES Machine.java
@@ -9,6 +10,7 @@
 //SOURCES Slurm.java
 //SOURCES Unit.java
 //SOURCES UnitLog.java
+//SOURCES UsersFiles.java
 
 /** The run folder: its plan, its journal, and running the units that it lacks, here or on a cluster. */
 @NullMarked

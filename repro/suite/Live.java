@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
 import repro.analysis.Columns;
+import repro.base.Failure;
 import repro.base.Fmt;
 import repro.base.Json;
 import repro.base.Progress;
@@ -36,6 +37,10 @@ public final class Live {
     public static Outcome advance(Experiment suite, RunFolder folder, Telemetry telemetry) {
         Plan plan = folder.plan();
         List<Unit> units = suite.units(plan);
+        if (units.isEmpty()) {
+            throw Failure.input("%s: the plan has nothing to run", folder.path().resolve("run.json"));
+        }
+        folder.refuseToMeasureAgain(units);
         if (plan.sbatch() != null) {
             List<Slurm.Task> tasks = new Slurm(folder, plan, units).advance();
             if (!tasks.stream().allMatch(Slurm.Task::done)) {
@@ -51,7 +56,7 @@ public final class Live {
         List<ObjectNode> records = suite.fold(plan, logs);
         List<Study> studies = new ArrayList<>();
         for (int i = 0; i < records.size(); i++) {
-            Json.write(folder.record(i), records.get(i));
+            folder.save(i, records.get(i));
             studies.add(suite.read(Source.of(folder.record(i).toString(), records.get(i))));
         }
         folder.note(Map.of("units", Provenance.summary(logs)));

@@ -14,6 +14,7 @@ import repro.base.Failure;
 import repro.base.Fmt;
 import repro.base.Json;
 import repro.engine.EngineSpec;
+import repro.runner.Unit;
 import repro.suite.Planner;
 
 /** The options of vllm-load. */
@@ -74,6 +75,9 @@ final class LoadPlanner implements Planner {
                         .boxed()
                         .toList()
                 : seeds.stream().distinct().toList();
+        if (chosen.size() > Unit.MOST_REPEATS) {
+            throw Failure.input("--seeds takes at most %d seeds", Unit.MOST_REPEATS);
+        }
         ObjectNode data = Json.object()
                 .put("drain_s", drainS)
                 .put("usd_per_hour", usdPerHour)

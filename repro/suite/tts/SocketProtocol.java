@@ -47,6 +47,9 @@ final class SocketProtocol implements Protocol {
         boolean idle = Clock.await(patienceS, () -> {
             engine.checkAlive();
             JsonNode state = state(engine);
+            if (state.path("phase").asText().equals("error")) {
+                throw engine.failure("the speech server failed to load: " + Fmt.line(state.toString()));
+            }
             return !state.path("busy").asBoolean()
                     && state.path("phase").asText("ready").equals("ready");
         });

@@ -108,8 +108,8 @@ class QwenLiveTest {
 
     @Test
     void usersTextStaysText() {
-        Path prompts =
-                Given.file(folder.resolve("p.json"), "\uFEFF[{\"id\": \"=1+1<script>|*\", \"prompt\": \"Grüße\"}]\r\n");
+        Path prompts = Given.file(
+                folder.resolve("p.json"), "\uFEFF[{\"id\": \" =1+1<script>|*\", \"prompt\": \"Grüße\"}]\r\n");
         try (ScriptedServer server = ScriptedServer.steady(0.0001)) {
             live(server, "--prompts", prompts, "--quick", "--repeat", "2").exits(0);
             assertThat(server.posts.getLast().body().toString()).contains("Grüße");
@@ -119,7 +119,7 @@ class QwenLiveTest {
                 .doesNotContain("<script>")
                 .contains("&lt;script&gt;");
         assertThat(folder.resolve("run/report.md")).content().contains("1+1\\<script\\>\\|\\*");
-        assertThat(folder.resolve("run/tables/requests-2.csv")).content().contains("\n'=1+1");
+        assertThat(folder.resolve("run/tables/requests-2.csv")).content().containsPattern("\n\"?' =1\\+1");
     }
 
     private Cli live(ScriptedServer server, Object... more) {

@@ -1,0 +1,60 @@
+package repro.runner;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import repro.base.Failure;
+
+/** Keeps a report or a run from replacing files of the same names that the user made. */
+final class UsersFiles {
+    /** Every name that repro writes at the top of an output folder. */
+    private static final List<String> NAMES = List.of(
+            "report.html",
+            "report.md",
+            "claims.csv",
+            "summary.json",
+            "figures",
+            "tables",
+            "run.json",
+            Journal.FILE,
+            "engine.log",
+            "audio");
+
+    private static final List<String> LIVE_ONLY = NAMES.subList(NAMES.indexOf("run.json"), NAMES.size());
+
+    private UsersFiles() {}
+
+    static void refuseIn(Path folder) {
+        boolean ourRun = begins(folder.resolve("run.json"), "(?s)\\{\\s*\"format\" : \\d+,.*\"command\" : \"repro .*");
+        boolean ourReport = begins(folder.resolve("claims.csv"), "(?s)claim,published,recomputed,status,note.*")
+                || begins(folder.resolve("report.html"), "(?s).*<meta name=\"generator\" content=\"repro.*");
+        for (String name : ourRun ? List.<String>of() : ourReport ? LIVE_ONLY : NAMES) {
+            if (holdsSomething(folder.resolve(name).toFile())) {
+                throw Failure.input(
+                        "%s was not written by repro, and could be overwritten; choose another --out",
+                        folder.resolve(name));
+            }
+        }
+    }
+
+    private static boolean holdsSomething(File file) {
+        String[] entries = file.list();
+        return entries != null ? entries.length > 0 : file.length() > 0;
+    }
+
+    private static boolean begins(Path file, String pattern) {
+        if (!Files.isRegularFile(file)) {
+            return false;
+        }
+        try (InputStream in = Files.newInputStream(file)) {
+            return new String(in.readNBytes(1024), ISO_8859_1).matches(pattern);
+        } catch (IOException e) {
+            return false;
+        }
+    }
+}
