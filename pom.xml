@@ -46,11 +46,6 @@
       <version>1.16</version>
     </dependency>
     <dependency>
-      <groupId>de.erichseifert.vectorgraphics2d</groupId>
-      <artifactId>VectorGraphics2D</artifactId>
-      <version>0.13</version>
-    </dependency>
-    <dependency>
       <groupId>de.kherud</groupId>
       <artifactId>llama</artifactId>
       <version>4.2.0</version>
@@ -93,6 +88,11 @@
       <version>3.6.1</version>
     </dependency>
     <dependency>
+      <groupId>org.apache.pdfbox</groupId>
+      <artifactId>pdfbox</artifactId>
+      <version>3.0.5</version>
+    </dependency>
+    <dependency>
       <groupId>org.jcuda</groupId>
       <artifactId>jcuda</artifactId>
       <version>12.6.0</version>
@@ -108,11 +108,6 @@
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
       <version>1.0.1</version>
-    </dependency>
-    <dependency>
-      <groupId>org.knowm.xchart</groupId>
-      <artifactId>xchart</artifactId>
-      <version>4.0.3</version>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
@@ -158,7 +153,7 @@
           <include>notebooks/*.md</include>
           <include>repro/**/*.mustache</include>
           <include>repro/lesson/*.jsh</include>
-          <include>repro/lesson/*.txt</include>
+          <include>repro/**/*.txt</include>
           <include>repro/builtin/**</include>
           <include>scripts/*</include>
         </includes>

@@ -22,6 +22,7 @@ import repro.base.Json;
 import repro.base.Progress;
 import repro.base.Secrets;
 import repro.base.Version;
+import repro.report.Invocation;
 import repro.study.Outcome;
 
 /** The command line. */
@@ -83,6 +84,10 @@ public final class Main implements Callable<Outcome> {
     /** Runs a command and prints nothing but progress. */
     public static Outcome run(String... args) {
         Secrets.refuseIn(String.join(" ", args));
+        return Invocation.of(List.of(args), () -> parseAndCall(args));
+    }
+
+    private static Outcome parseAndCall(String... args) {
         CommandLine root = commands(args.length == 0 ? "" : args[0]);
         try {
             CommandLine chosen = root.parseArgs(args).asCommandLineList().getLast();

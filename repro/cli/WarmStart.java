@@ -16,7 +16,8 @@ final class WarmStart {
                         .filter(arg -> arg.startsWith("-"))
                         .allMatch(arg -> arg.matches("--(out(=.*)?|json)"));
         if (offline) {
-            Thread.ofPlatform().daemon().start(() -> {
+            // What fails here fails again in the command itself, which explains it.
+            Thread.ofPlatform().daemon().uncaughtExceptionHandler((_, _) -> {}).start(() -> {
                 Table.create();
                 Plot.xy("", "x", "y")
                         .line("", new double[] {0, 1}, new double[] {0, 1})

@@ -1,4 +1,9 @@
 package repro.report;
 
-/** A WAV file that the report can play. {@code file} is its path within the run folder. */
+/**
+ * A WAV file that the report can play.
+ *
+ * @param label says which recording it is, and what is spoken in it
+ * @param file its path within the run folder
+ */
 public record Clip(String label, String file, byte[] wav) {}

@@ -1,6 +1,8 @@
 package repro.report;
 
 import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import repro.base.Fmt;
@@ -44,6 +46,24 @@ public record Finding(String id, Severity severity, String title, String text) {
 
     public static Finding of(String id, Severity severity, String title, String format, @Nullable Object... values) {
         return new Finding(id, severity, title, Fmt.of(format, values));
+    }
+
+    /** Without repeats, and in their own order within one severity. */
+    public static List<Finding> worstFirst(List<Finding> findings) {
+        return findings.stream()
+                .distinct()
+                .sorted(Comparator.comparing(Finding::severity))
+                .toList();
+    }
+
+    public boolean warns() {
+        return severity != Severity.NOTE;
+    }
+
+    /** The title, which for a warning starts by saying that it is one. */
+    public String heading() {
+        String mark = severity == Severity.SERIOUS ? "Serious: " : "Warning: ";
+        return !warns() || title.startsWith(mark) ? title : mark + title.replaceFirst("^Warning: ", "");
     }
 
     public Finding withText(String other) {

@@ -4,44 +4,27 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import repro.base.Fmt;
-import tech.tablesaw.api.BooleanColumn;
-import tech.tablesaw.api.NumericColumn;
 import tech.tablesaw.api.Table;
-import tech.tablesaw.columns.Column;
 
-/** A table as text for people: numbers rounded, and only its first rows. */
+/** A table as text: numbers rounded, and only its first rows. */
 public record Grid(List<Cell> header, List<List<Cell>> rows, int omitted) {
-    private static final int MOST_ROWS = 40;
+    static final int MOST_ROWS = 40;
 
-    /** One cell; numbers are aligned to the right. */
-    public record Cell(String text, boolean numeric) {}
+    /** One cell; numbers are aligned to the right. Only a head has a unit. */
+    public record Cell(String text, String unit, boolean numeric) {
+        /** The text, and then any unit in brackets. */
+        String full() {
+            return unit.isEmpty() ? text : text + " (" + unit + ")";
+        }
+    }
 
+    /** Under the columns' own names, which is what a notebook's code needs. {@link TableView} has heads for readers. */
     public static Grid of(Table table) {
         return of(table, MOST_ROWS);
     }
 
     public static Grid of(Table table, int mostRows) {
-        int shown = Math.min(mostRows, table.rowCount());
-        return new Grid(
-                table.columns().stream()
-                        .map(column -> new Cell(column.name(), column instanceof NumericColumn))
-                        .toList(),
-                IntStream.range(0, shown)
-                        .mapToObj(row -> table.columns().stream()
-                                .map(column -> cell(column, row))
-                                .toList())
-                        .toList(),
-                table.rowCount() - shown);
-    }
-
-    /** With headings that can wrap, for a page. */
-    Grid spaced() {
-        return new Grid(
-                header.stream()
-                        .map(cell -> new Cell(cell.text().replace('_', ' '), cell.numeric()))
-                        .toList(),
-                rows,
-                omitted);
+        return TableView.of(table).verbatim(table.columnNames()).grid(mostRows);
     }
 
     public boolean cut() {
@@ -51,32 +34,26 @@ public record Grid(List<Cell> header, List<List<Cell>> rows, int omitted) {
     /** Aligned columns for a terminal. */
     public String plain() {
         List<List<Cell>> lines = Stream.concat(Stream.of(header), rows.stream()).toList();
+        int[] widths = IntStream.range(0, header.size()).map(this::widest).toArray();
         StringBuilder out = new StringBuilder();
         for (List<Cell> line : lines) {
             StringBuilder text = new StringBuilder();
             for (int i = 0; i < line.size(); i++) {
-                int column = i;
-                int width = lines.stream()
-                        .mapToInt(cells -> Fmt.line(cells.get(column).text()).length())
-                        .max()
-                        .orElse(0);
+                int width = Math.max(widths[i], Fmt.line(header.get(i).full()).length());
                 text.append(Fmt.of(
                         "  %" + (line.get(i).numeric() ? "" : "-") + Math.max(1, width) + "s",
-                        Fmt.line(line.get(i).text())));
+                        Fmt.line(line.get(i).full())));
             }
             out.append(text.toString().stripTrailing()).append('\n');
         }
         return out + (cut() ? "  and " + Fmt.count(omitted, "more row") + "\n" : "");
     }
 
-    private static Cell cell(Column<?> column, int row) {
-        String text = column.isMissing(row)
-                ? ""
-                : switch (column) {
-                    case NumericColumn<?> numbers -> Fmt.number(numbers.getDouble(row));
-                    case BooleanColumn flags -> Boolean.TRUE.equals(flags.get(row)) ? "yes" : "no";
-                    default -> column.getString(row);
-                };
-        return new Cell(text, column instanceof NumericColumn);
+    /** The length of the longest text in a column, leaving its head aside. */
+    int widest(int column) {
+        return rows.stream()
+                .mapToInt(row -> Fmt.line(row.get(column).text()).length())
+                .max()
+                .orElse(0);
     }
 }

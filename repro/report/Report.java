@@ -1,93 +1,80 @@
 package repro.report;
 
-import com.samskivert.mustache.Escapers;
-import com.samskivert.mustache.Mustache;
-import com.samskivert.mustache.Mustache.Escaper;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Base64;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import repro.analysis.Claim;
 import repro.base.Disk;
-import repro.base.Source;
+import repro.report.Drawing.Size;
 import tech.tablesaw.api.Table;
 
 /**
- * All that goes into a report folder.
+ * All that goes into a report folder. The page has the first screen, every section's warnings, the sections, and a
+ * glossary of the terms that they use. Beside it go the figures as PNG, SVG and PDF, and the tables as CSV and LaTeX.
  *
  * @param tables the tables to save as CSV, each under its name
  */
-public record Report(String title, String answer, List<Section> sections, List<Claim> claims, List<Table> tables) {
+public record Report(FirstScreen top, List<Section> sections, List<Claim> claims, List<Table> tables) {
+    /** A report whose first screen has only a title and an answer. */
+    public Report(String title, String answer, List<Section> sections, List<Claim> claims, List<Table> tables) {
+        this(FirstScreen.titled(title).verdict(FirstScreen.Tone.NEUTRAL, "", answer), sections, claims, tables);
+    }
+
     /** Writes the folder's files, several at a time. */
     public void write(Path folder) {
+        // This file comes first, because it marks the folder as ours even if the rest is interrupted.
+        Csv.write(Claim.table(claims), folder.resolve("claims.csv"));
+        List<Figure> figures = figures();
+        Path figureFolder = folder.resolve("figures");
+        Path tableFolder = folder.resolve("tables");
         List<Runnable> jobs = new ArrayList<>();
-        for (Section section : sections) {
-            for (Figure figure : section.figures()) {
-                Path stem = folder.resolve("figures").resolve(figure.name());
-                jobs.add(() -> Disk.write(Path.of(stem + ".png"), figure.png()));
-                jobs.add(() -> Disk.replace(Path.of(stem + ".svg"), figure::writeSvg));
-            }
+        jobs.add(() -> figures.forEach(figure -> Disk.replace(
+                figureFolder.resolve(figure.name() + ".pdf"), file -> Pdf.write(figure.scene(Size.FILE), file))));
+        tables.forEach(table -> jobs.add(() -> Csv.write(table, tableFolder.resolve(table.name() + ".csv"))));
+        forPapers()
+                .forEach((name, table) ->
+                        jobs.add(() -> Disk.write(tableFolder.resolve(name + ".tex"), Latex.of(table))));
+        jobs.add(() -> Disk.write(folder.resolve("report.html"), Page.html(this)));
+        jobs.add(() -> Disk.write(folder.resolve("report.md"), Page.markdown(this)));
+        for (Figure figure : figures) {
+            jobs.add(() -> Disk.write(figureFolder.resolve(figure.name() + ".png"), figure.png()));
+            jobs.add(() -> Disk.write(figureFolder.resolve(figure.name() + ".svg"), figure.svg(Size.FILE)));
         }
-        jobs.add(() -> Csv.write(Claim.table(claims), folder.resolve("claims.csv")));
-        tables.forEach(table ->
-                jobs.add(() -> Csv.write(table, folder.resolve("tables").resolve(table.name() + ".csv"))));
         jobs.parallelStream().forEach(Runnable::run);
-        Map<String, Object> page = page();
-        Disk.write(folder.resolve("report.html"), render("html", Escapers.HTML, page));
-        Disk.write(folder.resolve("report.md"), render("markdown", Report::markdown, page));
     }
 
-    private static String render(String template, Escaper escaper, Map<String, Object> page) {
-        return Mustache.compiler()
-                .withEscaper(escaper)
-                .compile(
-                        Source.bundled("repro/report/" + template + ".mustache").text())
-                .execute(page);
+    /** Every section's warnings, the worst first. */
+    List<Finding> warnings() {
+        return Finding.worstFirst(all(Finding.class).filter(Finding::warns).toList());
     }
 
-    /** Escapes whatever Markdown could take for mark-up. An underscore inside a word is none. */
-    private static String markdown(String text) {
-        return text.replaceAll("\\s+", " ")
-                .replaceAll("[\\\\`*\\[\\]<>|#~&$]|(?<!\\p{Alnum})_|_(?!\\p{Alnum})", "\\\\$0");
+    List<Figure> figures() {
+        Map<String, Figure> byName = new LinkedHashMap<>();
+        all(Figure.class).forEach(figure -> {
+            if (byName.put(figure.name(), figure) != null) {
+                throw new IllegalStateException("two figures are named " + figure.name());
+            }
+        });
+        return Figure.colouredAlike(List.copyOf(byName.values()));
     }
 
-    private Map<String, Object> page() {
-        return Map.of(
-                "title", title,
-                "answer", answer,
-                "sections",
-                        sections.stream()
-                                .filter(section -> !section.isEmpty())
-                                .map(Report::view)
-                                .toList());
+    /** The tables that the page shows, as it shows them, and any others that are short enough to print. */
+    private Map<String, TableView> forPapers() {
+        Map<String, TableView> byName = new LinkedHashMap<>();
+        Stream.concat(
+                        all(TableView.class),
+                        tables.stream()
+                                .filter(table -> table.rowCount() <= Latex.MOST_ROWS)
+                                .map(TableView::of))
+                .filter(table -> !table.isEmpty())
+                .forEach(table -> byName.putIfAbsent(table.name(), table));
+        return byName;
     }
 
-    private static Map<String, Object> view(Section section) {
-        Base64.Encoder base64 = Base64.getEncoder();
-        return Map.of(
-                "heading", section.heading(),
-                "findings", section.findings(),
-                "tables",
-                        section.tables().stream()
-                                .map(table -> Grid.of(table).spaced())
-                                .toList(),
-                "figures",
-                        section.figures().stream()
-                                .map(f -> Map.of(
-                                        "name",
-                                        f.name(),
-                                        "title",
-                                        f.title(),
-                                        "caption",
-                                        f.caption(),
-                                        "data",
-                                        base64.encodeToString(f.png())))
-                                .toList(),
-                "clips",
-                        section.clips().stream()
-                                .map(c -> Map.of(
-                                        "label", c.label(), "file", c.file(), "data", base64.encodeToString(c.wav())))
-                                .toList());
+    private <T> Stream<T> all(Class<T> type) {
+        return sections.stream().flatMap(section -> section.all(type));
     }
 }

@@ -1,20 +1,81 @@
 package repro.report;
 
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import tech.tablesaw.api.Table;
 
-/** A part of a report. */
-public record Section(
-        String heading, List<Finding> findings, List<Table> tables, List<Figure> figures, List<Clip> clips) {
+/**
+ * A part of a report, whose contents appear in the order in which they are added. Warnings are the exception: the
+ * report moves them to its top, so that they come before any figure. A section with nothing to show is left out.
+ */
+public final class Section {
+    /** Plain text. */
+    record Paragraph(String text) {}
+
+    /** A command or a file's text, to copy. */
+    record Code(String text) {}
+
+    final String heading;
+    /** Each is a Paragraph, Code, Finding, TableView, Figure or Clip. */
+    final List<Object> blocks = new ArrayList<>();
+
+    private Section(String heading) {
+        this.heading = heading;
+    }
+
+    public Section(String heading, List<Finding> findings, List<Table> tables, List<Figure> figures, List<Clip> clips) {
+        this(heading);
+        findings(findings).tables(tables).figures(figures).clips(clips);
+    }
+
+    public static Section of(String heading) {
+        return new Section(heading);
+    }
+
     public static Section ofFindings(String heading, List<Finding> findings) {
-        return new Section(heading, findings, List.of(), List.of(), List.of());
+        return of(heading).findings(findings);
     }
 
     public static Section ofTables(String heading, List<Table> tables) {
-        return new Section(heading, List.of(), tables, List.of(), List.of());
+        return of(heading).tables(tables);
     }
 
-    boolean isEmpty() {
-        return findings.isEmpty() && tables.isEmpty() && figures.isEmpty() && clips.isEmpty();
+    public Section text(String paragraph) {
+        return paragraph.isEmpty() ? this : add(Stream.of(new Paragraph(paragraph)));
+    }
+
+    public Section code(String text) {
+        return text.isEmpty() ? this : add(Stream.of(new Code(text)));
+    }
+
+    public Section findings(List<Finding> findings) {
+        return add(findings.stream());
+    }
+
+    public Section table(TableView table) {
+        return table.isEmpty() ? this : add(Stream.of(table));
+    }
+
+    public Section tables(List<Table> tables) {
+        tables.forEach(table -> table(TableView.of(table)));
+        return this;
+    }
+
+    public Section figures(List<Figure> figures) {
+        return add(figures.stream().filter(figure -> !figure.isEmpty()));
+    }
+
+    public Section clips(List<Clip> clips) {
+        return add(clips.stream());
+    }
+
+    <T> Stream<T> all(Class<T> type) {
+        return blocks.stream().filter(type::isInstance).map(type::cast);
+    }
+
+    private Section add(Stream<?> more) {
+        more.forEach(blocks::add);
+        return this;
     }
 }

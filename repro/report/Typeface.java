@@ -1,56 +1,102 @@
 package repro.report;
 
-import static java.util.Objects.requireNonNull;
-
-import java.awt.Color;
 import java.awt.Font;
 import java.awt.FontFormatException;
-import java.awt.Graphics2D;
 import java.awt.font.FontRenderContext;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 import repro.base.Failure;
 import repro.base.Fmt;
 
-/** Measures and writes the words of a figure. The font comes from a jar, so that figures look the same everywhere. */
+/** Measures the words of a figure. The font comes from a jar, so that figures are laid out alike everywhere. */
 final class Typeface {
-    static final Font TEXT = load();
-    static final Font TITLE = TEXT.deriveFont(17f);
-
-    static final Color INK = new Color(0x222222);
+    /** What an SVG viewer may use. All of these are about as wide as the font that the text was measured in. */
+    static final String FAMILIES = "Arial,Helvetica,'Liberation Sans','DejaVu Sans Condensed',sans-serif";
 
     private static final FontRenderContext MEASURE = new FontRenderContext(null, true, true);
+    private static final Map<Integer, Double> ADVANCES = new ConcurrentHashMap<>();
+
+    private static @Nullable Font loaded;
 
     private Typeface() {}
 
-    /** Writes outlines, which need no font where the SVG is shown. {@code y} is the middle of the line. */
-    static void write(Graphics2D graphics, String text, Font font, double x, double y) {
-        if (!text.isEmpty()) {
-            graphics.setColor(INK);
-            graphics.fill(font.createGlyphVector(MEASURE, text).getOutline((float) x, (float) y + 5));
+    static Font sized(float size) {
+        return font().deriveFont(size);
+    }
+
+    static double width(String text, float size) {
+        double ems = 0;
+        for (int i = 0; i < text.length(); i += Character.charCount(text.codePointAt(i))) {
+            ems += ADVANCES.computeIfAbsent(text.codePointAt(i), Typeface::advance);
+        }
+        return size * ems;
+    }
+
+    /** Breaks text into lines that fit the room. What the last line cannot hold becomes an ellipsis. */
+    static List<String> wrap(String text, float size, double room, int mostLines) {
+        List<String> lines = new ArrayList<>();
+        String rest = Fmt.line(text);
+        while (!rest.isEmpty()) {
+            if (width(rest, size) <= room) {
+                lines.add(rest);
+                break;
+            }
+            if (lines.size() == mostLines - 1) {
+                lines.add(rest.substring(0, fitting(rest, size, room - width("…", size))) + "…");
+                break;
+            }
+            int end = fitting(rest, size, room);
+            int space = rest.lastIndexOf(' ', end);
+            end = space > 0 ? space : end;
+            lines.add(rest.substring(0, end));
+            rest = rest.substring(end).strip();
+        }
+        return lines;
+    }
+
+    /** The length of the longest start of the text that fits, which is at least one character. */
+    private static int fitting(String text, float size, double room) {
+        int end = text.offsetByCodePoints(0, 1);
+        while (end < text.length() && width(text.substring(0, text.offsetByCodePoints(end, 1)), size) <= room) {
+            end = text.offsetByCodePoints(end, 1);
+        }
+        return end;
+    }
+
+    /** A browser takes a character that our font lacks from another font, where it is most often a square. */
+    private static double advance(int character) {
+        return font().canDisplay(character)
+                ? font().getStringBounds(Character.toString(character), MEASURE).getWidth() / font().getSize()
+                : 1.1;
+    }
+
+    static byte[] file() throws IOException {
+        try (InputStream font =
+                Typeface.class.getResourceAsStream("/net/sf/jasperreports/fonts/dejavu/DejaVuSansCondensed.ttf")) {
+            return Objects.requireNonNull(font).readAllBytes();
         }
     }
 
-    static String fit(String text, Font font, int room) {
-        String line = Fmt.line(text);
-        String fitted = line;
-        for (int length = Math.min(line.length(), 100); width(fitted, font) > room; length--) {
-            fitted = line.substring(0, length) + "…";
+    /** Loads the font on first use, outside any static initialiser, so that a failure reaches the user as one line. */
+    private static synchronized Font font() {
+        if (loaded == null) {
+            loaded = load();
         }
-        return fitted;
-    }
-
-    static int width(String text, Font font) {
-        return (int) Math.ceil(
-                font.createGlyphVector(MEASURE, text).getLogicalBounds().getWidth());
+        return loaded;
     }
 
     private static Font load() {
         System.getProperties().putIfAbsent("java.awt.headless", "true");
-        try (InputStream font =
-                Typeface.class.getResourceAsStream("/net/sf/jasperreports/fonts/dejavu/DejaVuSans.ttf")) {
+        try {
             if (System.getProperty("os.name").equals("Linux")) {
                 // On a server with no fonts Java refuses to load any, unless it is given a configuration of its own.
                 Path configuration = Files.createTempFile("repro-fonts", ".properties");
@@ -58,7 +104,8 @@ final class Typeface {
                 Files.writeString(configuration, "version=1\nsequence.allfonts=default\n");
                 System.getProperties().putIfAbsent("sun.awt.fontconfig", configuration.toString());
             }
-            return Font.createFont(Font.TRUETYPE_FONT, requireNonNull(font)).deriveFont(14f);
+            return Font.createFont(Font.TRUETYPE_FONT, new ByteArrayInputStream(file()))
+                    .deriveFont(100f);
         } catch (IOException | FontFormatException e) {
             throw Failure.run("the figures' font cannot be loaded: %s", Failure.cause(e));
         }

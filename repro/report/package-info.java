@@ -1,19 +1,35 @@
+//SOURCES Axis.java
 //SOURCES Clip.java
 //SOURCES Csv.java
+//SOURCES CurveChart.java
 //SOURCES Drawing.java
 //SOURCES Figure.java
 //SOURCES Finding.java
+//SOURCES FirstScreen.java
+//SOURCES Glossary.java
 //SOURCES Grid.java
-//SOURCES MarkStyles.java
+//SOURCES Head.java
+//SOURCES Invocation.java
+//SOURCES LabelPlacer.java
+//SOURCES Latex.java
+//SOURCES Page.java
+//SOURCES Palette.java
+//SOURCES Pdf.java
 //SOURCES Plot.java
 //SOURCES Report.java
+//SOURCES RowChart.java
+//SOURCES Scene.java
 //SOURCES Section.java
+//SOURCES Svg.java
+//SOURCES TableView.java
 //SOURCES Typeface.java
-//DEPS org.knowm.xchart:xchart:4.0.3 de.erichseifert.vectorgraphics2d:VectorGraphics2D:0.13
+//SOURCES Units.java
+//DEPS org.apache.pdfbox:pdfbox:3.0.5
 //DEPS com.samskivert:jmustache:1.16 net.sf.jasperreports:jasperreports-fonts:7.1.1
 //FILES repro/report/html.mustache=html.mustache repro/report/markdown.mustache=markdown.mustache
+//FILES repro/report/glossary.txt=glossary.txt
 
-/** Figures, and the report folder in HTML, Markdown and CSV. */
+/** The report folder: its page in HTML and Markdown, its figures and its tables. */
 @NullMarked
 package repro.report;
 
