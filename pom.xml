@@ -14,6 +14,11 @@
   </properties>
 
   <dependencies>
+    <dependency>
+      <groupId>ai.djl.huggingface</groupId>
+      <artifactId>tokenizers</artifactId>
+      <version>0.40.0</version>
+    </dependency>
     <!-- Named because, under JBang, Tablesaw would pin older ones. -->
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>

@@ -12,9 +12,15 @@
 //FILES repro/builtin/text/Generator.java=../../repro/builtin/text/Generator.java
 //FILES repro/builtin/text/TextEngine.java=../../repro/builtin/text/TextEngine.java
 //FILES repro/builtin/text/package-info.java=../../repro/builtin/text/package-info.java
+//FILES repro/builtin/tokenizer/Codec.java=../../repro/builtin/tokenizer/Codec.java
+//FILES repro/builtin/tokenizer/RoundTrips.java=../../repro/builtin/tokenizer/RoundTrips.java
+//FILES repro/builtin/tokenizer/TokenizerFolder.java=../../repro/builtin/tokenizer/TokenizerFolder.java
+//FILES repro/builtin/tokenizer/TokenizerService.java=../../repro/builtin/tokenizer/TokenizerService.java
+//FILES repro/builtin/tokenizer/package-info.java=../../repro/builtin/tokenizer/package-info.java
 //FILES scripts/CudaProbeMain.java=../../scripts/CudaProbeMain.java
 //FILES scripts/SpeechEngineMain.java=../../scripts/SpeechEngineMain.java
 //FILES scripts/TextEngineMain.java=../../scripts/TextEngineMain.java
+//FILES scripts/TokenizerMain.java=../../scripts/TokenizerMain.java
 //FILES data/engines.json=../../data/engines.json jbang=../../jbang jbang.cmd=../../jbang.cmd
 
 /** One life cycle for every engine: launch, wait, stop. Recipes are data. */

@@ -95,24 +95,28 @@ public final class Models {
 
     /** The size of the weights, if they are on this machine: in a file, a folder or the hub's cache. */
     public static OptionalLong weightBytes(String loaded) {
-        Path cache = Env.get("HF_HUB_CACHE")
-                .map(Path::of)
-                .orElseGet(() -> Env.get("HF_HOME")
-                        .map(Path::of)
-                        .orElse(Path.of(System.getProperty("user.home"), ".cache", "huggingface"))
-                        .resolve("hub"));
         File local = new File(loaded);
         if (local.isFile()) {
             return OptionalLong.of(local.length());
         }
-        File snapshots = new File(cache.toFile(), "models--" + loaded.replace("/", "--") + "/snapshots");
-        return (local.isDirectory() ? Stream.of(local) : children(snapshots))
+        return (local.isDirectory() ? Stream.of(local) : snapshots(loaded))
                 .mapToLong(folder -> children(folder)
                         .filter(file -> file.getName().endsWith(".safetensors"))
                         .mapToLong(File::length)
                         .sum())
                 .filter(bytes -> bytes > 0)
                 .max();
+    }
+
+    /** The folders in which Hugging Face's own tools keep the revisions of a model. */
+    public static Stream<File> snapshots(String repo) {
+        Path cache = Env.get("HF_HUB_CACHE")
+                .map(Path::of)
+                .orElseGet(() -> Env.get("HF_HOME")
+                        .map(Path::of)
+                        .orElse(Path.of(System.getProperty("user.home"), ".cache", "huggingface"))
+                        .resolve("hub"));
+        return children(new File(cache.toFile(), "models--" + repo.replace("/", "--") + "/snapshots"));
     }
 
     private static Stream<File> children(File folder) {

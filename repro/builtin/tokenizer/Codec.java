@@ -1,0 +1,45 @@
+package repro.builtin.tokenizer;
+
+import ai.djl.huggingface.tokenizers.jni.LibUtils;
+import ai.djl.huggingface.tokenizers.jni.TokenizersLibrary;
+import java.nio.file.Path;
+import java.util.Arrays;
+
+/**
+ * Hugging Face's Rust tokenizer, through DJL's binding. DJL's own wrapper is not used: it builds every token's text and
+ * span, which are not needed here, and it is the part that reports usage to a cloud metadata address.
+ */
+final class Codec {
+    private final long handle;
+
+    private Codec(String definition) {
+        LibUtils.checkStatus();
+        handle = TokenizersLibrary.LIB.createTokenizerFromString(definition);
+        TokenizersLibrary.LIB.disableTruncation(handle);
+        TokenizersLibrary.LIB.disablePadding(handle);
+    }
+
+    /** {@code natives} is the folder into which the libraries unpack their native code. */
+    static Codec load(String definition, Path natives) {
+        // These must be set before DJL's first class loads. Otherwise it may go online, to fetch a CUDA build.
+        System.setProperty("ai.djl.offline", "true");
+        System.setProperty("OPT_OUT_TRACKING", "true");
+        System.setProperty("RUST_FLAVOR", "cpu");
+        System.setProperty("ENGINE_CACHE_DIR", natives.toString());
+        System.setProperty("jna.tmpdir", natives.resolve("jna").toString());
+        return new Codec(definition);
+    }
+
+    int[] encode(String text, boolean addSpecialTokens) {
+        long encoding = TokenizersLibrary.LIB.encode(handle, text, addSpecialTokens);
+        long[] ids = TokenizersLibrary.LIB.getTokenIds(encoding);
+        TokenizersLibrary.LIB.deleteEncoding(encoding);
+        return Arrays.stream(ids).mapToInt(id -> (int) id).toArray();
+    }
+
+    /** Special tokens are kept. */
+    String decode(int... ids) {
+        return TokenizersLibrary.LIB.decode(
+                handle, Arrays.stream(ids).asLongStream().toArray(), false);
+    }
+}

@@ -1,0 +1,159 @@
+package repro.builtin.tokenizer;
+
+import com.fasterxml.jackson.core.JacksonException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+
+/** A tokenizer's files, read as transformers 5 reads them, since that is what vLLM counts with. */
+final class TokenizerFolder {
+    static final ObjectMapper JSON = new ObjectMapper();
+    /** A space after a letter, in the spellings of the two families of vocabularies and of added tokens. */
+    private static final Pattern SPANS_WORDS = Pattern.compile("[\\p{L}&&[^Ā-Ń]][Ġ▁ ]");
+    /** The kinds of model, the unnamed one included, for which transformers rebuilds a GPT-2 or Llama tokenizer. */
+    private static final List<String> REBUILT =
+            List.of("", "llama", "gpt2", "gpt_neo", "gptj", "opt", "phi", "starcoder2", "dbrx", "codegen");
+
+    private final Path folder;
+    private final ObjectNode definition;
+    private final ObjectNode settings;
+    private final Map<String, Integer> ids = new HashMap<>();
+
+    TokenizerFolder(Path folder) throws IOException {
+        this.folder = folder;
+        definition = read("tokenizer.json");
+        JsonNode vocabulary = definition.at("/model/vocab");
+        if (vocabulary.isEmpty()) {
+            throw new IOException("tokenizer.json has no vocabulary");
+        }
+        vocabulary.forEachEntry((token, id) -> ids.put(token, id.asInt()));
+        for (int id = 0; vocabulary.isArray() && id < vocabulary.size(); id++) {
+            ids.put(vocabulary.get(id).path(0).asText(), id);
+        }
+        definition
+                .path("added_tokens")
+                .forEach(token -> ids.put(content(token), token.path("id").asInt()));
+        settings = read("tokenizer_config.json");
+        if (!settings.has("added_tokens_decoder")) {
+            settings.setAll(read("special_tokens_map.json"));
+        }
+        if (REBUILT.contains(read("config.json").path("model_type").asText())) {
+            rebuild(settings.path("tokenizer_class").asText().replace("Fast", ""));
+        }
+    }
+
+    String definition() {
+        return definition.toString();
+    }
+
+    /** The number of tokens, without those that were added after training. */
+    int size() {
+        return definition.at("/model/vocab").size();
+    }
+
+    /** The tokens with a role, by names such as bos_token. */
+    Map<String, String> namedTokens() {
+        Map<String, String> named = new TreeMap<>();
+        settings.forEachEntry((key, token) -> {
+            if (key.endsWith("_token") && (token.isTextual() || token.has("content"))) {
+                named.put(key, content(token));
+            }
+        });
+        return named;
+    }
+
+    /** The ids of all tokens that the settings do not name as special, in rising order. */
+    int[] ordinaryIds() {
+        Set<String> special = new HashSet<>(namedTokens().values());
+        for (String key : List.of("additional_special_tokens", "extra_special_tokens")) {
+            settings.path(key).forEach(token -> special.add(content(token)));
+        }
+        if (special.isEmpty()) {
+            // Older models leave the names to their class in transformers, and mark the same tokens here.
+            definition
+                    .path("added_tokens")
+                    .valueStream()
+                    .filter(token -> token.path("special").asBoolean())
+                    .forEach(token -> special.add(content(token)));
+        }
+        return ids.entrySet().stream()
+                .filter(token -> !special.contains(token.getKey()))
+                .mapToInt(Map.Entry::getValue)
+                .sorted()
+                .toArray();
+    }
+
+    /** Whether no token can reach from the last letter of one word over the space before the next. */
+    boolean keepsWordsApart() {
+        return isBpe()
+                && ids.keySet().stream()
+                        .noneMatch(token -> SPANS_WORDS.matcher(token).find())
+                && definition
+                        .path("added_tokens")
+                        .valueStream()
+                        .noneMatch(token -> token.path("rstrip").asBoolean()
+                                && content(token).matches("(?s).*\\p{L}"));
+    }
+
+    private boolean isBpe() {
+        return definition.at("/model/merges").isArray();
+    }
+
+    /** These two classes keep the file's vocabulary and merges, and replace the steps around them with their own. */
+    private void rebuild(String tokenizerClass) throws IOException {
+        JsonNode prefixSpace = settings.path("add_prefix_space");
+        if (tokenizerClass.equals("GPT2Tokenizer") && isBpe()) {
+            definition.putNull("normalizer");
+            definition
+                    .putObject("pre_tokenizer")
+                    .put("type", "ByteLevel")
+                    .put("add_prefix_space", prefixSpace.asBoolean(false))
+                    .put("trim_offsets", true)
+                    .put("use_regex", true);
+        } else if (tokenizerClass.equals("LlamaTokenizer")
+                && definition.at("/model/byte_fallback").asBoolean()) {
+            boolean space = prefixSpace.asBoolean(true);
+            definition.putNull("normalizer");
+            definition
+                    .putObject("pre_tokenizer")
+                    .put("type", "Metaspace")
+                    .put("replacement", "▁")
+                    .put(
+                            "prepend_scheme",
+                            !space ? "never" : settings.path("legacy").asBoolean() ? "always" : "first")
+                    .put("split", false);
+            definition.set("decoder", JSON.readTree("""
+                    {"type": "Sequence", "decoders": [
+                      {"type": "Replace", "pattern": {"String": "▁"}, "content": " "},
+                      {"type": "ByteFallback"}, {"type": "Fuse"},
+                      {"type": "Strip", "content": " ", "start": SPACES, "stop": 0}]}
+                    """.replace("SPACES", space ? "1" : "0")));
+        }
+    }
+
+    private ObjectNode read(String name) throws IOException {
+        Path file = folder.resolve(name);
+        if (!Files.exists(file)) {
+            return JSON.createObjectNode();
+        }
+        try {
+            return JSON.readValue(file.toFile(), ObjectNode.class);
+        } catch (JacksonException e) {
+            throw new IOException(name + " is not a JSON object; was it downloaded in full?", e);
+        }
+    }
+
+    private static String content(JsonNode token) {
+        return token.isObject() ? token.path("content").asText() : token.asText();
+    }
+}

@@ -1,0 +1,118 @@
+package repro.workload;
+
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import repro.base.Disk;
+import repro.base.Failure;
+import repro.base.Fmt;
+import repro.model.Hub;
+import repro.model.Models;
+
+/**
+ * The folder that holds a tokenizer.
+ *
+ * @param name what to call it in a report
+ * @param standIn why the pinned tokenizer stands in for the model's; empty if it does not
+ */
+public record TokenizerFiles(String name, Path folder, String standIn) {
+    private static final String MAIN = "tokenizer.json";
+    /** A repository may lack any of these. */
+    private static final List<String> OPTIONAL =
+            List.of("tokenizer_config.json", "config.json", "special_tokens_map.json", "chat_template.jinja");
+
+    private static final Pattern HUB_NAME = Pattern.compile("(\\w[\\w.-]*(?:/\\w[\\w.-]*)?)(/[\\w./-]+\\.gguf)?");
+
+    /** Finds the files of {@code tokenizer}, or if that is empty those of {@code model}, and fetches what is missing. */
+    public static TokenizerFiles find(String tokenizer, String model) {
+        if (!tokenizer.isEmpty()) {
+            try {
+                return new TokenizerFiles(tokenizer, folder(tokenizer), "");
+            } catch (Failure e) {
+                throw Failure.input("%s %s: %s", Flag.TOKENIZER, Fmt.line(tokenizer), e.getMessage());
+            }
+        }
+        // A name with no owner is an alias of a server's own, such as llama3 or gpt-4o.
+        if (!model.contains("/") && !new File(model).exists()) {
+            return pinned(model.isEmpty() ? "no model is named" : Fmt.line(model) + " is no folder or hub name");
+        }
+        try {
+            return new TokenizerFiles(model, folder(model), "");
+        } catch (Failure e) {
+            return pinned(Fmt.line(model) + ": " + e.getMessage());
+        }
+    }
+
+    /** Whether the lengths were counted by another tokenizer than the model's. */
+    public boolean approximate() {
+        return !standIn.isEmpty();
+    }
+
+    /** What to tell the user if the lengths are approximate. */
+    public String warning() {
+        return Fmt.of(
+                "Prompt lengths are approximate: they were counted with the tokenizer of %s, because the model's was"
+                        + " not found (%s). Name the right one with %s.",
+                name, standIn, Flag.TOKENIZER);
+    }
+
+    private static TokenizerFiles pinned(String why) {
+        return new TokenizerFiles(Models.small(), folder(Models.small()), why);
+    }
+
+    private static Path folder(String name) {
+        if (name.equals(Models.small())) {
+            Hub pinned = Hub.pinned("text");
+            Map<String, String> files = new HashMap<>(pinned.files());
+            files.keySet().removeIf(file -> !file.endsWith(".json"));
+            return new Hub(pinned.repo(), pinned.revision(), 0, files).fetch();
+        }
+        File local = new File(name).getAbsoluteFile();
+        if (local.exists()) {
+            File folder = local.isFile() && local.getName().equals(MAIN) ? local.getParentFile() : local;
+            if (!new File(folder, MAIN).isFile()) {
+                throw Failure.input("it is not a folder with a %s", MAIN);
+            }
+            return folder.toPath();
+        }
+        Matcher hub = HUB_NAME.matcher(name);
+        if (!hub.matches()) {
+            throw Failure.input("it is neither a folder nor a hub name");
+        }
+        return inHubCache(hub.group(1)).orElseGet(() -> fetch(hub.group(1)));
+    }
+
+    /** What Hugging Face's own tools have fetched, which also serves for a gated model and a node with no network. */
+    private static Optional<Path> inHubCache(String repo) {
+        return Models.snapshots(repo)
+                .filter(folder -> new File(folder, MAIN).isFile())
+                .max(Comparator.comparingLong(File::lastModified))
+                .map(File::toPath);
+    }
+
+    private static Path fetch(String repo) {
+        Hub hub = new Hub(repo, "main", 0, Map.of(MAIN, ""));
+        Path complete = hub.folder().resolve("tokenizer-complete");
+        if (!Files.exists(complete)) {
+            hub.fetch();
+            for (String file : OPTIONAL) {
+                try {
+                    new Hub(repo, "main", 0, Map.of(file, "")).fetch();
+                } catch (Failure e) {
+                    if (!String.valueOf(e.getMessage()).contains("HTTP 404")) {
+                        throw e;
+                    }
+                }
+            }
+            Disk.write(complete, "");
+        }
+        return hub.folder();
+    }
+}
