@@ -5,7 +5,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import repro.base.Clock;
 import repro.client.Encoder.Message;
-import repro.client.Exchange.Fault;
+import repro.result.Request.Status;
 
 /** One request, from taking a connection to the end of its answer. It lives on its client's reading thread. */
 final class Call {
@@ -26,6 +26,8 @@ final class Call {
         this.dueS = dueS;
         this.onBytes = onBytes;
         this.onEnd = onEnd;
+        exchange.path = message.path();
+        exchange.requestBytes = message.body().length;
     }
 
     Exchange exchange() {
@@ -46,12 +48,12 @@ final class Call {
             connect();
         }
         if (!done && Double.isFinite(deadlineS)) {
-            timeout = client.at(deadlineS, () -> fail(Fault.TIMED_OUT, "no complete answer within the time limit"));
+            timeout = client.at(deadlineS, () -> fail(Status.TIMED_OUT, "no complete answer within the time limit"));
         }
     }
 
     void cancel() {
-        fail(Fault.CANCELLED, "the run was stopped");
+        fail(Status.CANCELLED, "the run was stopped");
     }
 
     void received() {
@@ -79,12 +81,12 @@ final class Call {
             exchange.resent = exchange.sentNs != 0;
             connect();
         } else {
-            fail(Fault.BROKEN, cause);
+            fail(Status.CUT_OFF, cause);
         }
     }
 
     private void connect() {
-        client.connect(this::take, cause -> fail(Fault.UNREACHABLE, cause));
+        client.connect(this::take, cause -> fail(Status.UNREACHABLE, cause));
     }
 
     private void take(Connection taken) {
@@ -101,7 +103,7 @@ final class Call {
         }
     }
 
-    private void fail(Fault fault, String cause) {
+    private void fail(Status fault, String cause) {
         if (done) {
             return;
         }
@@ -110,7 +112,7 @@ final class Call {
         }
         exchange.fail(fault, cause);
         exchange.endedNs = System.nanoTime();
-        exchange.withdrawn = fault == Fault.CANCELLED && exchange.sentNs == 0;
+        exchange.withdrawn = fault == Status.CANCELLED && exchange.sentNs == 0;
         if (exchange.sentNs == 0) {
             // It never left. The client was not late, so it counts as sent, and failed, when it was due.
             exchange.sentNs = Double.isNaN(dueS) ? exchange.endedNs : Clock.nanos(dueS);
@@ -122,6 +124,7 @@ final class Call {
     private void finish() {
         done = true;
         exchange.plannedNs = Double.isNaN(dueS) ? exchange.sentNs : Clock.nanos(dueS);
+        client.ended(exchange);
         onEnd.accept(this);
         if (timeout != null) {
             timeout.cancel(false);

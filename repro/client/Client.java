@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
@@ -52,6 +51,8 @@ public final class Client implements AutoCloseable {
     private final ScheduledExecutorService sender =
             Executors.newSingleThreadScheduledExecutor(new DefaultThreadFactory("sender", true));
 
+    volatile @Nullable Incidents incidents;
+
     public Client(Endpoint endpoint) {
         encoder = new Encoder(endpoint);
         thread = Wire.thread("stopwatch");
@@ -71,7 +72,12 @@ public final class Client implements AutoCloseable {
 
     /** Sends now and waits for the whole answer. */
     public Exchange call(HttpCall request, double limitS) {
-        return await(send(request, NOW, Clock.now() + limitS, _ -> {}));
+        CompletableFuture<Exchange> answer = send(request, NOW, Clock.now() + limitS, _ -> {});
+        try {
+            return Clock.join(answer);
+        } finally {
+            answer.cancel(false);
+        }
     }
 
     /**
@@ -92,21 +98,20 @@ public final class Client implements AutoCloseable {
         return result;
     }
 
-    /** Waits for a result. Unlike {@code join}, it gives up at an interrupt, and then cancels the work. */
-    public static <T> T await(Future<T> result) {
-        try {
-            return result.get();
-        } catch (InterruptedException e) {
-            result.cancel(false);
-            throw Failure.run("interrupted");
-        } catch (ExecutionException e) {
-            throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
+    /** Reads a streamed text answer of this client's. */
+    public Completion completion(Exchange exchange) {
+        Completion completion = Completion.of(exchange);
+        Incidents watching = incidents;
+        if (watching != null) {
+            watching.read(completion);
         }
+        return completion;
     }
 
     /** Opens connections until this many are idle. One that cannot be opened fails later, in its request. */
     public void openAhead(int count) {
-        int missing = count - await(loop.submit(idle::size));
+        int missing = count - Clock.join(CompletableFuture.supplyAsync(idle::size, loop));
+        OpenFiles.require(count, count - missing);
         // In batches, so that a short listen queue at the server drops none.
         for (int opened = 0; opened < missing; opened += 64) {
             List<CompletableFuture<?>> batch = new ArrayList<>();
@@ -120,7 +125,7 @@ public final class Client implements AutoCloseable {
                         done::complete));
                 batch.add(done);
             }
-            batch.forEach(Client::await);
+            batch.forEach(Clock::join);
         }
     }
 
@@ -157,6 +162,13 @@ public final class Client implements AutoCloseable {
                 },
                 Clock.nanos(dueS - EARLY_S) - System.nanoTime(),
                 TimeUnit.NANOSECONDS);
+    }
+
+    void ended(Exchange exchange) {
+        Incidents watching = incidents;
+        if (watching != null && !exchange.withdrawn) {
+            watching.ended(exchange);
+        }
     }
 
     boolean closing() {

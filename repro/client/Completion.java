@@ -1,16 +1,20 @@
 package repro.client;
 
 import org.jspecify.annotations.Nullable;
+import repro.analysis.Stats;
+import repro.result.Request;
+import repro.result.Request.Status;
 
 /**
  * A streamed answer and its timing. Times ending in S are on {@link repro.base.Clock}; offsets count from the send.
  *
  * @param plannedS when it should have been sent: at its arrival, or behind a cap when a place came free
  * @param waitedS how long a cap on concurrency held it back before {@code plannedS}; part of no latency
- * @param resent whether the connection closed unanswered and it was sent again; its times count from the first send
  * @param chunkOffsetsS the arrival of each chunk that held text
+ * @param stepOffsetsS the arrival of each chunk that held a token, which may be half a character and so no text
  * @param tokenOffsetsS the arrival of each token, shared within a chunk; the chunks' where the engine does not say more
  * @param tokens the engine's count, or failing that the number timed
+ * @param resent whether the connection closed unanswered and it was sent again; its times count from the first send
  * @param error why it failed; its times are then no latency sample
  */
 public record Completion(
@@ -19,6 +23,7 @@ public record Completion(
         double sentS,
         double doneS,
         double[] chunkOffsetsS,
+        double[] stepOffsetsS,
         double[] tokenOffsetsS,
         Timing timing,
         int tokens,
@@ -29,7 +34,20 @@ public record Completion(
         String responseId,
         String finishReason,
         boolean resent,
+        Status status,
         @Nullable String error) {
+
+    /** Chunks closer than this came together. No engine makes 5,000 steps a second. */
+    private static final double TOGETHER_S = 0.2e-3;
+
+    /** A proxy's smallest usual buffer, 4 KiB, holds more chunks than this; a step of speculative decoding holds fewer. */
+    private static final int BUFFERED_BUNCH = 8;
+
+    /** An answer that is over sooner than this was not held back for long enough to matter. */
+    private static final double SHORTEST_BUFFERED_S = 0.02;
+
+    /** At over 2,000 chunks a second, bunches form in the sockets alone. */
+    private static final double QUICKEST_BUFFERED_PACE_S = 0.5e-3;
 
     /** How the tokens in each chunk are known. */
     public enum Timing {
@@ -43,12 +61,38 @@ public record Completion(
         return new CompletionReader().read(exchange);
     }
 
+    /** As the model of results has it, for an answer that was free to stop when it liked. */
+    public Request request() {
+        return request(Double.NaN);
+    }
+
+    /** The same for an answer that had to have this many tokens. A buffered stream has no token times. */
+    public Request request(double requiredTokens) {
+        return new Request(
+                status,
+                error == null ? "" : error,
+                new Request.Send(plannedS - waitedS, sentS, waitedS),
+                Request.Times.ofChunks(buffered() ? new double[0] : stepOffsetsS, elapsedS()),
+                new Request.Tokens(promptTokens == null ? Double.NaN : promptTokens, tokens, requiredTokens));
+    }
+
     public boolean ok() {
-        return error == null;
+        return status == Status.OK;
+    }
+
+    /** Whether its chunks came in large bunches, so that their times are a buffer's and not the engine's. */
+    public boolean buffered() {
+        int bunches = 1;
+        for (int i = 1; i < stepOffsetsS.length; i++) {
+            bunches += stepOffsetsS[i] - stepOffsetsS[i - 1] > TOGETHER_S ? 1 : 0;
+        }
+        return stepOffsetsS.length >= BUFFERED_BUNCH * bunches
+                && stepOffsetsS[stepOffsetsS.length - 1]
+                        >= Math.max(SHORTEST_BUFFERED_S, stepOffsetsS.length * QUICKEST_BUFFERED_PACE_S);
     }
 
     public double ttftS() {
-        return ok() && tokenOffsetsS.length > 0 ? tokenOffsetsS[0] : Double.NaN;
+        return ok() ? request().times().firstTokenS() : Double.NaN;
     }
 
     public double elapsedS() {
@@ -57,14 +101,11 @@ public record Completion(
 
     /** Seconds a token after the first. */
     public double tpotS() {
-        return ok() && tokens > 1 && tokenOffsetsS.length > 1
-                ? (tokenOffsetsS[tokenOffsetsS.length - 1] - ttftS()) / (tokens - 1)
-                : Double.NaN;
+        return request().tpotMs() / 1e3;
     }
 
     /** Seconds from one chunk to the next, on average. */
     public double chunkGapS() {
-        int last = chunkOffsetsS.length - 1;
-        return ok() && last > 0 ? (chunkOffsetsS[last] - chunkOffsetsS[0]) / last : Double.NaN;
+        return Stats.mean(request().gapsMs()) / 1e3;
     }
 }

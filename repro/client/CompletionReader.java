@@ -7,6 +7,7 @@ import repro.base.Clock;
 import repro.base.Fmt;
 import repro.base.Secrets;
 import repro.client.Completion.Timing;
+import repro.result.Request.Status;
 
 /** Turns the stamped bytes of one answer into token times. */
 final class CompletionReader {
@@ -14,6 +15,7 @@ final class CompletionReader {
     private static final ThreadLocal<Stencils> STENCILS = ThreadLocal.withInitial(Stencils::new);
 
     private final DoubleArrayList byChunk = new DoubleArrayList();
+    private final DoubleArrayList byStep = new DoubleArrayList();
     private final DoubleArrayList byId = new DoubleArrayList();
     private final DoubleArrayList byCount = new DoubleArrayList();
     private final StringBuilder text = new StringBuilder();
@@ -41,18 +43,20 @@ final class CompletionReader {
         }
         Timing timing = !byId.isEmpty()
                 ? Timing.TOKEN_IDS
-                : countRuns && !byCount.isEmpty() ? Timing.RUNNING_COUNT : Timing.CHUNKS;
+                : countRuns && !byCount.isEmpty() && !byChunk.isEmpty() ? Timing.RUNNING_COUNT : Timing.CHUNKS;
         DoubleArrayList offsets = switch (timing) {
             case TOKEN_IDS -> byId;
             case RUNNING_COUNT -> byCount;
             case CHUNKS -> byChunk;
         };
+        Status status = status(exchange, offsets.isEmpty());
         return new Completion(
                 Clock.seconds(exchange.plannedNs),
                 exchange.waitedS,
                 Clock.seconds(exchange.sentNs),
                 Clock.seconds(exchange.endedNs),
                 byChunk.toDoubleArray(),
+                (timing == Timing.CHUNKS ? byChunk : byStep).toDoubleArray(),
                 offsets.toDoubleArray(),
                 timing,
                 tokens > 0 ? tokens : offsets.size(),
@@ -63,16 +67,32 @@ final class CompletionReader {
                 responseId,
                 finishReason,
                 exchange.resent,
-                error != null ? error : exchange.failure().orElse(unfinished()));
+                status,
+                error);
     }
 
-    private @Nullable String unfinished() {
-        if (finishReason.isEmpty()) {
-            return events == 0 ? "the answer is not a stream of events" : "the stream ended with no finish reason";
+    /** Decides what became of the request, and sets the words for it. */
+    private Status status(Exchange exchange, boolean noToken) {
+        if (error != null && exchange.status == 200) {
+            return Status.SERVER_ERROR;
         }
-        return finishReason.equals("error") || finishReason.equals("abort")
-                ? "the engine ended the stream with '" + finishReason + "'"
-                : null;
+        if (exchange.outcome() != Status.OK) {
+            return failed(exchange.outcome(), exchange.failure().orElseThrow());
+        }
+        if (finishReason.isEmpty()) {
+            return events == 0
+                    ? failed(Status.SERVER_ERROR, "the answer is not a stream of events")
+                    : failed(Status.CUT_OFF, "the stream ended with no finish reason");
+        }
+        if (finishReason.equals("error") || finishReason.equals("abort")) {
+            return failed(Status.SERVER_ERROR, "the engine ended the stream with '" + finishReason + "'");
+        }
+        return noToken ? failed(Status.EMPTY, "the answer holds no token") : Status.OK;
+    }
+
+    private Status failed(Status status, String cause) {
+        error = cause;
+        return status;
     }
 
     private void add(Chunk chunk, double offsetS) throws IOException {
@@ -95,6 +115,12 @@ final class CompletionReader {
             byChunk.add(offsetS);
             reasoningChunks += chunk.text.isEmpty() ? 1 : 0;
             countRuns &= count > 0;
+        }
+        if (!chunk.text.isEmpty()
+                || !chunk.reasoning.isEmpty()
+                || chunk.tokenIds > 0
+                || (chunk.hasChoice && byId.isEmpty() && count > byCount.size())) {
+            byStep.add(offsetS);
         }
         for (int i = 0; i < chunk.tokenIds; i++) {
             byId.add(offsetS);

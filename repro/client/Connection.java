@@ -4,7 +4,6 @@ import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.handler.codec.http.HttpContent;
-import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpObject;
 import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpUtil;
@@ -86,8 +85,7 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
         if (message instanceof HttpResponse response) {
             exchange.sentAt(sentNs);
             exchange.status = response.status().code();
-            exchange.contentType = response.headers().get(HttpHeaderNames.CONTENT_TYPE, "");
-            exchange.retryAfterS = exchange.status == 200 ? 0 : retryAfterS(response);
+            exchange.headers = response.headers();
             keepAlive = HttpUtil.isKeepAlive(response);
         }
         if (message instanceof HttpContent content && content.content().isReadable()) {
@@ -114,18 +112,6 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
         fail(Failure.cause(cause));
-    }
-
-    /** The header holds either a number of seconds or a date. */
-    private static double retryAfterS(HttpResponse response) {
-        String value = response.headers().get(HttpHeaderNames.RETRY_AFTER, "").strip();
-        return value.matches("\\d+(\\.\\d+)?")
-                ? Double.parseDouble(value)
-                : Math.max(
-                                0,
-                                response.headers().getTimeMillis(HttpHeaderNames.RETRY_AFTER, 0)
-                                        - System.currentTimeMillis())
-                        / 1e3;
     }
 
     private void fail(String cause) {

@@ -15,7 +15,7 @@ import java.nio.ByteBuffer;
 /** Makes a request's bytes, before its clock starts. */
 final class Encoder {
     /** A request as it goes on the wire. The body is the caller's own array, so a long prompt is held only once. */
-    record Message(byte[] head, byte[] body) {
+    record Message(String path, byte[] head, byte[] body) {
         ByteBuffer[] buffers() {
             return new ByteBuffer[] {ByteBuffer.wrap(head), ByteBuffer.wrap(body)};
         }
@@ -43,6 +43,6 @@ final class Encoder {
         byte[] bytes = ByteBufUtil.getBytes(encoded);
         encoded.release();
         codec.releaseOutbound();
-        return new Message(bytes, request.body());
+        return new Message(head.uri(), bytes, request.body());
     }
 }

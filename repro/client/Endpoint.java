@@ -4,12 +4,25 @@ import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import repro.base.Env;
 import repro.base.Failure;
 import repro.base.Fmt;
 
-/** Where a server is, without a trailing {@code /v1}, and the key for it. */
+/**
+ * Where a server is, and the key for it.
+ *
+ * @param base its URL; this ends in the folder of its API, such as {@code /v3}, only where that is not the usual {@code /v1}
+ */
 public record Endpoint(URI base, Optional<String> key) {
+    /** {@link URI#getHost} refuses a name with an underscore, which Docker Compose and many clusters give. */
+    private static final Pattern AUTHORITY = Pattern.compile("([\\w.-]+|\\[[^]]+])(?::(\\d{0,5}))?");
+
+    private static final String ROUTE = "/(chat/completions|completions|audio/speech)";
+    private static final String VERSION = "/v\\d+\\w*(/openai)?";
+    private static final Pattern API_FOLDER = Pattern.compile("(" + VERSION + "|" + ROUTE + ")$");
+
     public static Endpoint loopback(int port) {
         return new Endpoint(URI.create("http://127.0.0.1:" + port), Optional.empty());
     }
@@ -21,18 +34,22 @@ public record Endpoint(URI base, Optional<String> key) {
         } catch (URISyntaxException e) {
             throw Failure.input("the URL is malformed: %s", e.getReason());
         }
-        if (uri.getRawUserInfo() != null || uri.getRawQuery() != null) {
+        String authority = uri.getRawAuthority() == null ? "" : uri.getRawAuthority();
+        if (authority.contains("@") || uri.getRawQuery() != null) {
             throw Failure.input(
                     "a URL is saved with the run, so it may hold no password or query; put a key in OPENAI_API_KEY");
         }
-        if (uri.getHost() == null
+        if (!AUTHORITY.matcher(authority).matches()
                 || !String.valueOf(uri.getScheme()).matches("(http|ws)s?")
-                || uri.getPort() > 65_535) {
+                || new Endpoint(uri, Optional.empty()).port() > 65_535) {
             throw Failure.input("'%s' is not a URL such as http://localhost:8000", Fmt.line(url));
         }
         String path = uri.getRawPath()
-                .replaceFirst("(/v1(/chat/completions|/completions|/audio/speech)?|/api/live-speech)?/*$", "");
-        return new Endpoint(URI.create(uri.getScheme() + "://" + uri.getRawAuthority() + path), Optional.empty());
+                .replaceFirst("(/api/live-speech)?/*$", "")
+                .replaceFirst("(" + VERSION + ")" + ROUTE + "$", "$1");
+        String shorter = path.replaceFirst("/v1$", "");
+        path = API_FOLDER.matcher(shorter).find() ? path : shorter;
+        return new Endpoint(URI.create(uri.getScheme() + "://" + authority + path), Optional.empty());
     }
 
     public Endpoint withUsersKey() {
@@ -43,23 +60,35 @@ public record Endpoint(URI base, Optional<String> key) {
         return new Endpoint(base, usersKey);
     }
 
-    /** The path on this server of a route such as /v1/completions. */
+    /** The path on this server of a route such as /v1/completions or /health. */
     public String path(String route) {
-        return base.getRawPath() + route;
+        String path = base.getRawPath();
+        Matcher folder = API_FOLDER.matcher(path);
+        if (!folder.find()) {
+            return path + route;
+        }
+        return route.startsWith("/v1/")
+                ? path.replaceFirst(ROUTE + "$", "") + route.substring("/v1".length())
+                : path.substring(0, folder.start()) + route;
     }
 
     public boolean secure() {
         return base.getScheme().matches("https|wss");
     }
 
+    public String host() {
+        return AUTHORITY.matcher(base.getRawAuthority()).replaceFirst("$1");
+    }
+
     public int port() {
-        return base.getPort() >= 0 ? base.getPort() : secure() ? 443 : 80;
+        String port = AUTHORITY.matcher(base.getRawAuthority()).replaceFirst("$2");
+        return !port.isEmpty() ? Integer.parseInt(port) : secure() ? 443 : 80;
     }
 
     public InetSocketAddress address() {
-        InetSocketAddress address = new InetSocketAddress(base.getHost(), port());
+        InetSocketAddress address = new InetSocketAddress(host(), port());
         if (address.isUnresolved()) {
-            throw Failure.run("cannot find the host %s", base.getHost());
+            throw Failure.run("cannot find the host %s", host());
         }
         return address;
     }

@@ -5,6 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.netty.buffer.ByteBuf;
+import io.netty.handler.codec.http.EmptyHttpHeaders;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaders;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Deque;
@@ -16,6 +19,7 @@ import repro.base.Clock;
 import repro.base.Fmt;
 import repro.base.Json;
 import repro.base.Secrets;
+import repro.result.Request.Status;
 
 /** A response as it came off the wire: its bytes and when each was read. Nothing is parsed while the clock runs. */
 public final class Exchange {
@@ -31,33 +35,26 @@ public final class Exchange {
 
     private static final Semaphore SPARE_ROOM = new Semaphore(MOST_SPARES);
 
-    /** How an exchange can end without a whole answer. */
-    enum Fault {
-        UNREACHABLE,
-        BROKEN,
-        TIMED_OUT,
-        CANCELLED
-    }
-
     /** How long a cap on concurrency held the request back, before the time that is given as planned. */
     double waitedS;
 
-    /** How long the server asked us to stay away; 0 if it did not. */
-    double retryAfterS;
-
+    int requestBytes;
     boolean resent;
 
     /** It was cancelled before it was sent. */
     boolean withdrawn;
 
-    @Nullable
-    Fault fault;
+    /** How it ended, as far as the wire shows. */
+    Status fault = Status.OK;
+
+    /** The path that was asked for. */
+    String path = "";
 
     long plannedNs;
     long sentNs;
     long endedNs;
     int status;
-    String contentType = "";
+    HttpHeaders headers = EmptyHttpHeaders.INSTANCE;
 
     @Nullable
     String error;
@@ -76,7 +73,7 @@ public final class Exchange {
         sentNs = sentNs == 0 ? timeNs : sentNs;
     }
 
-    void fail(Fault how, String cause) {
+    void fail(Status how, String cause) {
         fault = how;
         error = cause;
     }
@@ -134,10 +131,29 @@ public final class Exchange {
         return status;
     }
 
+    /** How long the server asked us to stay away; 0 if it did not. */
+    public double retryAfterS() {
+        // The header holds either a number of seconds or a date.
+        String value = headers.get(HttpHeaderNames.RETRY_AFTER, "").strip();
+        return value.matches("\\d+(\\.\\d+)?")
+                ? Double.parseDouble(value)
+                : Math.max(0, headers.getTimeMillis(HttpHeaderNames.RETRY_AFTER, 0) - System.currentTimeMillis()) / 1e3;
+    }
+
+    /** What became of it, before its body is looked at. */
+    Status outcome() {
+        return status == 429 ? Status.RATE_LIMITED : status != 0 && status != 200 ? Status.SERVER_ERROR : fault;
+    }
+
     /** Why the exchange failed, if it did. */
     public Optional<String> failure() {
         if (status != 0 && status != 200) {
-            return Optional.of(Fmt.line("HTTP " + status + " " + Secrets.hide(new String(body, 0, size, UTF_8))));
+            String said = Secrets.hide(new String(body, 0, size, UTF_8));
+            return Optional.of(
+                    status == 404
+                            ? Fmt.line("HTTP 404 for " + path + " " + said)
+                                    + " (if the routes are in another folder, end the URL with it, as in /v3)"
+                            : Fmt.line("HTTP " + status + " " + said));
         }
         return Optional.ofNullable(error);
     }

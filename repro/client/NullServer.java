@@ -47,7 +47,7 @@ final class NullServer implements AutoCloseable {
         pipeline.addLast(
                 stamp,
                 new HttpServerCodec(),
-                new HttpObjectAggregator(1 << 20),
+                new HttpObjectAggregator(Exchange.LIMIT_BYTES),
                 new WebSocketServerProtocolHandler(ECHO),
                 new Answer(stamp));
     });

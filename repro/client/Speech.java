@@ -1,13 +1,8 @@
 package repro.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.nio.ShortBuffer;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -17,7 +12,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.sound.sampled.AudioFormat;
 import javax.sound.sampled.AudioSystem;
-import javax.sound.sampled.UnsupportedAudioFileException;
 import repro.base.Clock;
 import repro.base.Failure;
 import repro.base.Fmt;
@@ -26,18 +20,17 @@ import repro.base.Json;
 /**
  * A streamed answer of /v1/audio/speech: raw PCM, a WAV file or server-sent events, by its content type.
  *
+ * @param samples mixed down to one channel
  * @param sampleRate absent where the answer does not say
+ * @param channels how many the server sent
  * @param arrivals the reads that completed at least one sample; a header is no audio
  */
-public record Speech(double sentS, double doneS, float[] samples, OptionalInt sampleRate, List<Arrival> arrivals) {
-    private static final Pattern RATE = Pattern.compile("rate=(\\d{4,6})");
-
+public record Speech(
+        double sentS, double doneS, float[] samples, OptionalInt sampleRate, int channels, List<Arrival> arrivals) {
     /** Audio that arrived together, in seconds from the send. */
     public record Arrival(double offsetS, int samples) {}
 
     private record Piece(double offsetS, int end) {}
-
-    private record Layout(int headerBytes, OptionalInt sampleRate) {}
 
     /** Whether a whole sample has arrived yet. What is wrong with the answer shows when it is complete. */
     public static boolean audible(Exchange exchange) {
@@ -48,12 +41,16 @@ public record Speech(double sentS, double doneS, float[] samples, OptionalInt sa
         }
     }
 
-    /** Decodes what has arrived so far. */
     public static Speech of(Exchange exchange) {
+        return of(exchange, 1);
+    }
+
+    /** Decodes what has arrived so far. Raw PCM is taken to have this many channels, unless the answer says otherwise. */
+    public static Speech of(Exchange exchange, int usualChannels) {
         exchange.failure().ifPresent(cause -> {
             throw Failure.run("the speech request failed: %s", cause);
         });
-        String type = exchange.contentType.toLowerCase(Locale.ROOT);
+        String type = exchange.headers.get("Content-Type", "").toLowerCase(Locale.ROOT);
         ByteArrayOutputStream audio = new ByteArrayOutputStream();
         List<Piece> pieces = new ArrayList<>();
         if (type.startsWith("text/event-stream")) {
@@ -64,29 +61,30 @@ public record Speech(double sentS, double doneS, float[] samples, OptionalInt sa
         } else {
             throw Failure.run("the speech server answered with '%s', not PCM, WAV or events", Fmt.line(type));
         }
-        byte[] bytes = audio.toByteArray();
-        Layout layout = layout(bytes, type);
+        Audio sound = Audio.of(
+                audio.toByteArray(),
+                new AudioFormat(
+                        stated(exchange, "rate", "X-Sample-Rate").orElse(AudioSystem.NOT_SPECIFIED),
+                        stated(exchange, "bits", "X-Bit-Depth").orElse(16),
+                        stated(exchange, "channels", "X-Channels").orElse(usualChannels),
+                        true,
+                        false));
         List<Arrival> arrivals = new ArrayList<>();
         int total = 0;
         for (Piece piece : pieces) {
-            int whole = (piece.end() - layout.headerBytes()) / 2;
+            int whole = sound.framesBefore(piece.end());
             if (whole > total) {
                 arrivals.add(new Arrival(piece.offsetS(), whole - total));
                 total = whole;
             }
         }
-        ShortBuffer pcm = ByteBuffer.wrap(bytes, layout.headerBytes(), 2 * total)
-                .order(ByteOrder.LITTLE_ENDIAN)
-                .asShortBuffer();
-        float[] samples = new float[total];
-        for (int i = 0; i < total; i++) {
-            samples[i] = pcm.get(i) / 32768f;
-        }
+        int rate = Math.round(sound.format().getSampleRate());
         return new Speech(
                 Clock.seconds(exchange.sentNs),
                 Clock.seconds(exchange.endedNs),
-                samples,
-                layout.sampleRate(),
+                total == 0 ? new float[0] : sound.mono(),
+                rate > 0 ? OptionalInt.of(rate) : OptionalInt.empty(),
+                sound.format().getChannels(),
                 arrivals);
     }
 
@@ -110,21 +108,11 @@ public record Speech(double sentS, double doneS, float[] samples, OptionalInt sa
         }
     }
 
-    private static Layout layout(byte[] bytes, String type) {
-        if (!"RIFF".startsWith(new String(bytes, 0, Math.min(4, bytes.length), StandardCharsets.ISO_8859_1))) {
-            Matcher rate = RATE.matcher(type);
-            return new Layout(0, rate.find() ? OptionalInt.of(Integer.parseInt(rate.group(1))) : OptionalInt.empty());
-        }
-        ByteArrayInputStream in = new ByteArrayInputStream(bytes);
-        try {
-            AudioFormat format = AudioSystem.getAudioInputStream(in).getFormat();
-            if (format.getSampleSizeInBits() != 16 || format.getChannels() != 1) {
-                throw Failure.run("the speech server sent %s, not 16-bit mono", format);
-            }
-            return new Layout(bytes.length - in.available(), OptionalInt.of(Math.round(format.getSampleRate())));
-        } catch (IOException | UnsupportedAudioFileException e) {
-            // The header is not complete yet.
-            return new Layout(bytes.length, OptionalInt.empty());
-        }
+    /** What a server says of its raw PCM, in a parameter of the content type or in a header of its own. */
+    private static OptionalInt stated(Exchange exchange, String parameter, String header) {
+        Matcher number = Pattern.compile("(?i)" + parameter + "=([1-9]\\d{0,5})")
+                .matcher(exchange.headers.get("Content-Type", "") + ";" + parameter + "="
+                        + exchange.headers.get(header, ""));
+        return number.find() ? OptionalInt.of(Integer.parseInt(number.group(1))) : OptionalInt.empty();
     }
 }

@@ -10,6 +10,7 @@ import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.handler.codec.http.DefaultHttpHeaders;
 import io.netty.handler.codec.http.HttpClientCodec;
 import io.netty.handler.codec.http.HttpObjectAggregator;
 import io.netty.handler.codec.http.websocketx.TextWebSocketFrame;
@@ -19,6 +20,7 @@ import io.netty.handler.codec.http.websocketx.WebSocketFrameAggregator;
 import java.io.IOException;
 import java.net.URI;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +53,8 @@ public final class TextSocket implements AutoCloseable {
     public TextSocket(Endpoint endpoint, String path) {
         WebSocketClientProtocolConfig config = WebSocketClientProtocolConfig.newBuilder()
                 .webSocketUri(URI.create(endpoint.base().toString().replaceFirst("^http", "ws") + path))
+                .customHeaders(
+                        new DefaultHttpHeaders().set("Host", endpoint.base().getRawAuthority()))
                 // The speech publisher's server takes an Origin header for a browser, and refuses it.
                 .generateOriginHeader(false)
                 .maxFramePayloadLength(LIMIT_BYTES)
@@ -68,7 +72,10 @@ public final class TextSocket implements AutoCloseable {
     }
 
     public void connect() {
-        ChannelFuture connecting = bootstrap.connect().awaitUninterruptibly();
+        ChannelFuture connecting = bootstrap.connect();
+        CompletableFuture<Boolean> tried = new CompletableFuture<>();
+        connecting.addListener(_ -> tried.complete(true));
+        Clock.join(tried);
         if (!connecting.isSuccess()) {
             throw Failure.run("cannot open the WebSocket: %s", Failure.cause(connecting.cause()));
         }
@@ -105,7 +112,7 @@ public final class TextSocket implements AutoCloseable {
                 case Item item -> item;
             };
         } catch (InterruptedException e) {
-            throw Failure.run("interrupted");
+            throw Failure.interrupted();
         }
     }
 

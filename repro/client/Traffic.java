@@ -202,7 +202,7 @@ public final class Traffic {
 
     /** When the place of a failed request may be used again. A server that says when to come back is obeyed. */
     private double resumeS(Exchange failed) {
-        return Clock.seconds(failed.endedNs) + Math.max(PAUSE_S, Math.min(failed.retryAfterS, limitS));
+        return Clock.seconds(failed.endedNs) + Math.max(PAUSE_S, Math.min(failed.retryAfterS(), limitS));
     }
 
     private void hand(int index, Exchange exchange, Backlog parser) {
@@ -211,7 +211,7 @@ public final class Traffic {
             return;
         }
         parser.add(exchange.body.length, guarded(() -> {
-            Completion completion = Completion.of(exchange);
+            Completion completion = client.completion(exchange);
             exchange.recycle();
             sink.accept(index, completion);
             pending.decrementAndGet();

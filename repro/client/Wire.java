@@ -52,8 +52,8 @@ final class Wire {
                 .option(ChannelOption.TCP_NODELAY, true)
                 .remoteAddress(endpoint.address())
                 .handler(initializer(pipeline -> {
-                    tls.ifPresent(context -> pipeline.addLast(context.newHandler(
-                            pipeline.channel().alloc(), endpoint.base().getHost(), endpoint.port())));
+                    tls.ifPresent(context -> pipeline.addLast(
+                            context.newHandler(pipeline.channel().alloc(), endpoint.host(), endpoint.port())));
                     handlers.accept(pipeline);
                 }));
     }

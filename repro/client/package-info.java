@@ -1,4 +1,5 @@
 //SOURCES Arrivals.java
+//SOURCES Audio.java
 //SOURCES Backlog.java
 //SOURCES Call.java
 //SOURCES Chunk.java
@@ -12,8 +13,11 @@
 //SOURCES Exchange.java
 //SOURCES Gate.java
 //SOURCES HttpCall.java
+//SOURCES Incidents.java
 //SOURCES Intake.java
 //SOURCES NullServer.java
+//SOURCES OpenFiles.java
+//SOURCES Pauses.java
 //SOURCES Rehearsal.java
 //SOURCES Scheduling.java
 //SOURCES ServerEvents.java

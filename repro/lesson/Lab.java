@@ -41,12 +41,16 @@ public final class Lab implements AutoCloseable {
 
     private Lab(Engine engine) {
         this.engine = engine;
-        api = TextApi.warmedUp(engine, TextApi.Route.COMPLETIONS, LIMIT_S);
+        api = TextApi.warmedUp(
+                engine,
+                TextApi.Form.greedy(
+                        engine, TextApi.Route.COMPLETIONS, Json.object().put("ignore_eos", true)),
+                LIMIT_S);
     }
 
     /** Starts it with these flags, such as "--slots", "1" or "--prefix-cache". */
     public static Lab start(String... flags) {
-        Rehearsal.addedMs(1, _ -> {});
+        Rehearsal.warm(_ -> {});
         EngineSpec spec = EngineSpec.recipe("builtin", Models.small(), List.of(flags));
         Engine engine = Engine.start(
                 spec,
@@ -68,7 +72,7 @@ public final class Lab implements AutoCloseable {
 
     /** Has the model continue the text for exactly this many tokens. */
     public Completion ask(String prompt, int tokens) {
-        Completion completion = api.complete(request(prompt, tokens), LIMIT_S);
+        Completion completion = api.complete(api.request(prompt, tokens), LIMIT_S);
         if (!completion.ok()) {
             throw engine.failure("the request failed: " + completion.error());
         }
@@ -94,7 +98,7 @@ public final class Lab implements AutoCloseable {
 
     /** What repro's own warmed client adds to a first token, with this many requests at once. */
     public static double clientOverheadMs(int atOnce) {
-        return Rehearsal.addedMs(atOnce, _ -> {});
+        return Rehearsal.addedMs(Rehearsal.mostAtOnce(atOnce), 0);
     }
 
     /** A finished race as it would be scored had the candidate stopped each answer after this share of its tokens. */
@@ -120,12 +124,12 @@ public final class Lab implements AutoCloseable {
     /** The stall is real: with one slot, a long request from someone else holds up all that come after it. */
     private Table withStall(String name, double seconds, ObjDoubleConsumer<Traffic> load) {
         List<Completion> answers = new CopyOnWriteArrayList<>();
-        HttpCall request = request(PROMPT, SHORT_TOKENS);
+        HttpCall request = api.request(PROMPT, SHORT_TOKENS);
         Traffic traffic = new Traffic(
                 engine.client(), _ -> request, (_, completion) -> answers.add(completion), engine::checkAlive);
         double startS = traffic.prepare(2);
-        CompletableFuture<Exchange> stall =
-                engine.client().send(request(PROMPT, STALL_TOKENS), startS + seconds / 4, startS + LIMIT_S, _ -> {});
+        CompletableFuture<Exchange> stall = engine.client()
+                .send(api.request(PROMPT, STALL_TOKENS), startS + seconds / 4, startS + LIMIT_S, _ -> {});
         load.accept(traffic, startS);
         Clock.join(stall);
         return Columns.of(
@@ -136,9 +140,5 @@ public final class Lab implements AutoCloseable {
                 .number("sent_s", answer -> answer.sentS() - startS)
                 .number("latency_ms", answer -> 1e3 * answer.elapsedS())
                 .table();
-    }
-
-    private HttpCall request(String prompt, int tokens) {
-        return api.request(prompt, tokens, Json.object().put("ignore_eos", true));
     }
 }

@@ -24,6 +24,8 @@ public record Request(Status status, String error, Send send, Times times, Token
         /** The stream ended before the answer did. */
         CUT_OFF,
         TIMED_OUT,
+        /** The client stopped the run while it was under way. */
+        CANCELLED,
         /** It failed, and the source does not say how. */
         FAILED;
 

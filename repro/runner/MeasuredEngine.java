@@ -1,15 +1,18 @@
 package repro.runner;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.net.InetAddress;
 import java.net.NetworkInterface;
 import java.net.SocketException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import repro.base.Json;
 import repro.base.Progress;
+import repro.client.Incidents;
 import repro.engine.Engine;
 import repro.engine.EngineSpec;
 import repro.engine.TextApi;
@@ -42,10 +45,15 @@ public final class MeasuredEngine implements AutoCloseable {
         return engine;
     }
 
-    /** The engine's text route, warmed up on first use. */
-    public TextApi text(TextApi.Route route) {
+    /** The engine's text route for greedy requests with these further fields, warmed up on first use. */
+    public TextApi text(TextApi.Route route, JsonNode fields) {
+        return text(TextApi.Form.greedy(engine, route, fields));
+    }
+
+    /** The same for requests of any form. An engine keeps the form that it was first asked for. */
+    public TextApi text(TextApi.Form form) {
         if (text == null) {
-            text = TextApi.warmedUp(engine, route, requestLimitS);
+            text = TextApi.warmedUp(engine, form, requestLimitS);
         }
         return text;
     }
@@ -63,7 +71,7 @@ public final class MeasuredEngine implements AutoCloseable {
         engine.weightBytes().ifPresent(bytes -> window.put("weight_bytes", bytes));
         if (tenancy.cards().isEmpty()) {
             warn(window, tenancy.doubt());
-            work.run();
+            watch(work, window);
             return window;
         }
         window.set(
@@ -74,7 +82,7 @@ public final class MeasuredEngine implements AutoCloseable {
         Sampler sampler = new Sampler(telemetry, tenancy);
         try {
             warn(window, sampler.gap().or(tenancy::doubt));
-            work.run();
+            watch(work, window);
             // The vendor's tool may have died in the meantime.
             warn(window, sampler.gap());
         } finally {
@@ -86,6 +94,15 @@ public final class MeasuredEngine implements AutoCloseable {
     @Override
     public void close() {
         engine.close();
+    }
+
+    private void watch(Runnable work, ObjectNode window) {
+        try (Incidents incidents = new Incidents(engine.client())) {
+            work.run();
+            window.set(
+                    "client",
+                    incidents.json().set("dropped_fields", Json.tree(text == null ? List.of() : text.dropped())));
+        }
     }
 
     /** Tells the user while there is still time to stop the run, and keeps the warning for the report. */

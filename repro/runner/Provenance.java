@@ -62,6 +62,7 @@ public final class Provenance {
         ArrayNode units = Json.MAPPER.createArrayNode();
         for (UnitLog log : logs) {
             ObjectNode unit = units.addObject().put("id", log.id()).setAll(UnitLog.content(log.row("begin")));
+            log.rows("overhead").forEach(row -> unit.setAll(UnitLog.content(row)));
             unit.remove("mark");
             unit.set(
                     "windows",

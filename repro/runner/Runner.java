@@ -18,6 +18,7 @@ import repro.base.Json;
 import repro.base.Node;
 import repro.base.Progress;
 import repro.client.Completion;
+import repro.client.OpenFiles;
 import repro.client.Rehearsal;
 import repro.engine.EngineSpec;
 import repro.gpu.Telemetry;
@@ -30,13 +31,14 @@ public final class Runner implements AutoCloseable {
     private final Journal journal;
     private final Telemetry telemetry;
     private final String mark = UUID.randomUUID().toString();
-    private final Map<Integer, Double> overheadsMs = new HashMap<>();
+    private final Map<List<Integer>, ObjectNode> overheads = new HashMap<>();
     private @Nullable MeasuredEngine shared;
     private String session = "";
     private String unit = "";
     private ObjectNode conclusion = Json.object();
     private volatile Answers answers = new Answers();
     private double endS;
+    private int requestBytes;
 
     private Runner(Plan plan, Path folder, Path logs, Journal journal, Telemetry telemetry) {
         this.plan = plan;
@@ -54,6 +56,11 @@ public final class Runner implements AutoCloseable {
     public static List<UnitLog> complete(Plan plan, List<Unit> units, Path folder, Path logs, Telemetry telemetry) {
         try (Journal journal = new Journal(logs)) {
             Map<String, Node> conclusions = recover(journal);
+            units.stream()
+                    .filter(unit -> !conclusions.containsKey(unit.id()))
+                    .mapToInt(Unit::concurrency)
+                    .max()
+                    .ifPresent(OpenFiles::require);
             try (Runner runner = new Runner(plan, folder, logs, journal, telemetry)) {
                 for (int i = 0; i < units.size(); i++) {
                     double laterS = Unit.seconds(units.subList(i + 1, units.size()).stream()
@@ -106,9 +113,10 @@ public final class Runner implements AutoCloseable {
 
     /** A named window of measurement, during which the engine's GPUs are sampled. */
     public void measure(String name, MeasuredEngine measured, Runnable work) {
-        // What start-up left behind is collected now, not in the middle of a timing.
-        System.gc();
-        log("window", measured.measure(work).put("name", name));
+        ObjectNode window = measured.measure(work).put("name", name);
+        requestBytes =
+                Math.max(requestBytes, window.at("/client/mean_request_bytes").asInt());
+        log("window", window);
     }
 
     /** Counts a request that gets no row of its own. A unit in which none succeeds is not done. */
@@ -165,14 +173,10 @@ public final class Runner implements AutoCloseable {
         session = next.session();
         unit = next.id();
         conclusion = Json.object();
-        double overheadMs = overheadsMs.computeIfAbsent(
-                next.concurrency(),
-                count -> Rehearsal.addedMs(
-                        count,
-                        completion ->
-                                Journal.line(unit, "rehearsal", Json.object().put("ttft_s", completion.ttftS()))));
-        ObjectNode begin = Machine.describe().put("mark", mark).put("concurrency", next.concurrency());
-        log("begin", begin.set("client_overhead_ms", Json.tree(overheadMs)));
+        requestBytes = 0;
+        Rehearsal.warm(
+                completion -> Journal.line(unit, "rehearsal", Json.object().put("ttft_s", completion.ttftS())));
+        log("begin", Machine.describe().put("mark", mark).put("concurrency", next.concurrency()));
         endS = Clock.now() + leftS;
         answers = new Answers();
         next.work().accept(this);
@@ -181,7 +185,19 @@ public final class Runner implements AutoCloseable {
         }
         Child.stayIfExiting();
         refuseIfNotServed();
+        log("overhead", overhead(next.concurrency()));
         log("done", conclusion);
+    }
+
+    /** What the client adds to a first token. It is measured after the unit, when the size of its requests is known. */
+    private ObjectNode overhead(int concurrency) {
+        return overheads.computeIfAbsent(List.of(concurrency, requestBytes >> 10), _ -> {
+            int atOnce = Rehearsal.mostAtOnce(concurrency);
+            return Json.object()
+                    .put("rehearsed_at_once", atOnce)
+                    .put("rehearsed_bytes", requestBytes)
+                    .set("client_overhead_ms", Json.tree(Rehearsal.addedMs(atOnce, requestBytes)));
+        });
     }
 
     private void refuseIfNotServed() {

@@ -1,7 +1,6 @@
 package repro.study;
 
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,6 +35,11 @@ public record LiveNotes(Node repro) {
         return repro.get("quick").flag();
     }
 
+    /** Whether something between the engine and us buffered the streams, so that no token time of the run can be judged. */
+    public boolean buffered() {
+        return new StopwatchNotes(repro.get("units").list()).buffered();
+    }
+
     /** The GPUs that the windows used; more than one entry means unlike ones. */
     public List<String> gpus() {
         return windows().stream()
@@ -65,14 +69,7 @@ public record LiveNotes(Node repro) {
         if (quick()) {
             findings.add(Warning.QUICK.with());
         }
-        repro.get("units").list().stream()
-                .filter(unit -> unit.get("client_overhead_ms").present())
-                .map(unit -> new Overhead(
-                        unit.get("client_overhead_ms").number(),
-                        unit.get("concurrency").integer(),
-                        ttftMs.applyAsDouble(unit.get("id").text())))
-                .max(Comparator.comparingDouble(Overhead::share))
-                .ifPresent(worst -> findings.add(worst.finding()));
+        findings.addAll(new StopwatchNotes(repro.get("units").list()).findings(ttftMs));
         windows().stream()
                 .map(w -> w.window().get("gpu_warning").textOr(""))
                 .filter(text -> !text.isEmpty())
@@ -113,22 +110,6 @@ public record LiveNotes(Node repro) {
                 .number("power_w", w -> Stats.mean(w.samples().total(Signal.POWER_W)))
                 .number("energy_j", w -> w.samples().energyJ())
                 .table();
-    }
-
-    private record Overhead(double addedMs, int concurrency, double ttftMs) {
-        double share() {
-            return Double.isNaN(ttftMs) ? 0 : addedMs / ttftMs;
-        }
-
-        Finding finding() {
-            return share() > 0.1
-                    ? Warning.OVERHEAD.with(Fmt.number(addedMs), concurrency, Fmt.number(ttftMs))
-                    : Finding.of(
-                            "The stopwatch's own share",
-                            "Against a server that does no work, the client added %.2f ms to the first token, with %d at once.",
-                            addedMs,
-                            concurrency);
-        }
     }
 
     private static Finding roofline(Node window, double stepMs) {

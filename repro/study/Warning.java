@@ -9,7 +9,7 @@ public enum Warning {
     QUICK("A quick run", "It is scaled down to show the method. Drop --quick for the published workload."),
     CHUNK_TIMING(
             "Timed by chunk",
-            "The engine does not say how many tokens each chunk holds, so each chunk counts as one token: %d chunks carried %d tokens."
+            "The engine does not say how many tokens each chunk holds, so no single token was timed: %d chunks carried %d tokens."
                     + " vLLM, SGLang and llama-server do say."),
     CACHE_UNKNOWN(
             "The cache may have been warm",
@@ -18,7 +18,23 @@ public enum Warning {
     FAILED_REQUESTS("Failed requests", "%d of %d requests failed and are in no latency figure. %s"),
     OVERHEAD(
             "The client is a large part of this timing",
-            "It adds %s ms with %d at once, over a tenth of the %s ms to the first token. Give it a core of its own."),
+            "It adds %s ms with %s, over a tenth of the %s ms to the first token. Give it a core of its own."),
+    PAUSES("The stopwatch paused", "%s Give the client a core of its own."),
+    BUFFERED(
+            "The stream was buffered",
+            "%d of %d answers arrived in large bunches, a sign of buffering in a proxy or the server. Their times to first token and between tokens"
+                    + " would be the buffer's, so they are left out; latency and throughput hold. Turn buffering off (nginx: proxy_buffering off), or reach the engine directly."),
+    RESENT(
+            "Requests were sent twice",
+            "The server closed the connection of %d of %d requests without an answer, and each was sent once more. Their times count from the first send."
+                    + " Look for a restart, or a short keep-alive time, in the server or its proxy."),
+    RATE_LIMITED(
+            "The server limited the rate",
+            "It answered %d of %d requests with HTTP 429, so the run measures that limit and not the engine. Where the number at once is fixed,"
+                    + " the next request waited for as long as Retry-After asked. Raise the limit or lower the load."),
+    DROPPED_FIELDS(
+            "The server refused a field",
+            "The requests went without %s, so the workload may differ from the one that was asked for. Use an engine that accepts it."),
     GPU_NOT_SAMPLED("The GPU figures are missing or in doubt", "%s"),
     THROTTLED("The GPU was throttled", "It was slowed by %s. Check its cooling and power limit."),
     FOREIGN_PROCESS(

@@ -5,6 +5,7 @@
 //SOURCES LiveNotes.java
 //SOURCES Outcome.java
 //SOURCES Side.java
+//SOURCES StopwatchNotes.java
 //SOURCES Study.java
 //SOURCES Warning.java
 

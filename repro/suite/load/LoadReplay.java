@@ -61,16 +61,20 @@ final class LoadReplay {
     private void run(Runner runner, Load load, long seed) {
         MeasuredEngine measured = runner.measuredEngine();
         // On a CPU, reading the chat template would take longer than a quick run's whole answer.
-        TextApi api = measured.text(plan.engine().builtin() ? TextApi.Route.COMPLETIONS : TextApi.Route.CHAT);
+        TextApi api = measured.text(
+                plan.engine().builtin() ? TextApi.Route.COMPLETIONS : TextApi.Route.CHAT,
+                Json.object().put("ignore_eos", true));
         if (plan.quick() && scale == null) {
             Completion probe = time(measured, api, PROBE_TOKENS);
-            int tokens = Pace.quickTokens(probe.ttftS(), probe.tpotS());
+            int tokens = probe.buffered()
+                    ? Pace.quickTokens(0, probe.elapsedS() / probe.tokens())
+                    : Pace.quickTokens(probe.ttftS(), probe.tpotS());
             scale = new Scale(tokens, time(measured, api, tokens).elapsedS());
         }
         Pace pace = scale == null
                 ? Pace.full(load, windowS)
                 : Pace.quick(load, seed, windowS, scale.tokens(), scale.serviceS());
-        HttpCall request = request(api, pace.tokens());
+        HttpCall request = api.request(PROMPT, pace.tokens());
         AtomicInteger answered = new AtomicInteger();
         Traffic traffic = new Traffic(
                         measured.engine().client(),
@@ -115,15 +119,11 @@ final class LoadReplay {
     }
 
     private Completion time(MeasuredEngine measured, TextApi api, int tokens) {
-        Completion completion = api.complete(request(api, tokens), plan.requestLimitS());
+        Completion completion = api.complete(api.request(PROMPT, tokens), plan.requestLimitS());
         if (!completion.ok()) {
             throw measured.engine().failure("the request that measures the service time failed: " + completion.error());
         }
         return completion;
-    }
-
-    private static HttpCall request(TextApi api, int tokens) {
-        return api.request(PROMPT, tokens, Json.object().put("ignore_eos", true));
     }
 
     private static ObjectNode row(Completion completion) {

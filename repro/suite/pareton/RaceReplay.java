@@ -97,10 +97,9 @@ final class RaceReplay {
     }
 
     private void turn(String lane, MeasuredEngine measured) {
-        TextApi api = measured.text(TextApi.Route.COMPLETIONS);
+        TextApi api = measured.text(TextApi.Route.COMPLETIONS, Json.object().put("seed", 0));
         List<HttpCall> requests = prompts.stream()
-                .map(prompt -> api.request(
-                        prompt, work.get("max_tokens").integer(), Json.object().put("seed", 0)))
+                .map(prompt -> api.request(prompt, work.get("max_tokens").integer()))
                 .toList();
         int warmUps = measured.engine().build().startsWith("sglang") ? 2 : 1;
         IntStream.range(0, warmUps).forEach(_ -> trace(measured, requests, lane + " warm-up"));

@@ -31,14 +31,14 @@ final class QwenReplay {
     private static void pass(Runner runner) {
         Plan plan = runner.plan();
         MeasuredEngine measured = runner.measuredEngine();
-        TextApi api = measured.text(TextApi.Route.CHAT);
+        TextApi api = measured.text(
+                TextApi.Route.CHAT, requestExtra(plan).put("top_p", 1).put("seed", SEED));
         Prompts suite = prompts(plan);
-        ObjectNode extra = requestExtra(plan).put("top_p", 1).put("seed", SEED);
         runner.measure("prompts", measured, () -> {
             for (int i = 0; i < suite.prompts().size(); i++) {
                 Prompts.Prompt prompt = suite.prompts().get(i);
                 runner.status("prompt %d of %d", i + 1, suite.prompts().size());
-                HttpCall request = api.request(prompt.prompt(), maxTokens(plan), extra)
+                HttpCall request = api.request(prompt.prompt(), maxTokens(plan))
                         .withId(Fmt.of("bench-%s-%02d-%s", suite.suiteId(), i, prompt.id()));
                 double epochAtZeroS = System.currentTimeMillis() / 1e3 - Clock.now();
                 Completion answer = api.complete(request, plan.requestLimitS());
@@ -84,6 +84,12 @@ final class QwenReplay {
                     case RUNNING_COUNT -> "openai_stream_running_count_chunk_timestamp";
                     case CHUNKS -> Row.BY_CHUNK;
                 });
+        if (answer.buffered()) {
+            row.put(Row.BUFFERED, true);
+        }
+        if (byChunk) {
+            row.put(Row.BY_FINAL_COUNT, true);
+        }
         ObjectNode usage = row.putObject("usage").put("completion_tokens", answer.tokens());
         if (answer.promptTokens() != null) {
             usage.put("prompt_tokens", answer.promptTokens())

@@ -3,6 +3,7 @@ package repro.suite.qwen;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.stream.IntStream;
 import repro.analysis.Stats;
 import repro.base.Node;
 
@@ -14,6 +15,12 @@ import repro.base.Node;
  */
 record Row(Node node, double[] chunksS, double[] tokensS, boolean byChunk, int window) {
     static final String BY_CHUNK = "openai_stream_content_or_reasoning_delta";
+
+    /** Our own runs set this key where the stream was buffered: its raw times are kept, and no token time follows from them. */
+    static final String BUFFERED = "buffered";
+
+    /** Our own runs set this key where only chunks were timed. The publisher's files then count each chunk as a token. */
+    static final String BY_FINAL_COUNT = "rate_from_final_count";
 
     static Row of(Node node, int window) {
         double[] chunksS = node.get("chunk_offsets_s").numbers();
@@ -50,7 +57,9 @@ record Row(Node node, double[] chunksS, double[] tokensS, boolean byChunk, int w
 
     double ttftS() {
         double[] ids = node.get("token_id_offsets_s").numbersOrNaN();
-        return Stats.min(tokensS.length == 0 ? Double.NaN : tokensS[0], ids.length == 0 ? Double.NaN : ids[0]);
+        return buffered()
+                ? Double.NaN
+                : Stats.min(tokensS.length == 0 ? Double.NaN : tokensS[0], ids.length == 0 ? Double.NaN : ids[0]);
     }
 
     /** The publisher's headline: 100 tokens over the 99 intervals between them. */
@@ -65,8 +74,8 @@ record Row(Node node, double[] chunksS, double[] tokensS, boolean byChunk, int w
 
     /** Every token after the first chunk, up to the end of the chunk that holds token 100. */
     double wholeChunkRate() {
-        return Double.isNaN(windowS())
-                ? Double.NaN
+        return Double.isNaN(windowS()) || tokensPerTime() > 1
+                ? intervalRate()
                 : Arrays.stream(tokensS)
                                 .filter(t -> t > tokensS[0] && t <= tokensS[window - 1])
                                 .count()
@@ -83,32 +92,70 @@ record Row(Node node, double[] chunksS, double[] tokensS, boolean byChunk, int w
         return completionTokens() > 0 ? completionTokens() / elapsedS() : Double.NaN;
     }
 
-    /** The times at which tokens came. Each is one step of the engine. */
+    /** When each step of the engine came. Two chunks that arrived in one read share a time, and are still two steps. */
     double[] stepsS() {
-        return Arrays.stream(tokensS).distinct().toArray();
+        int[] sizes = stepSizes();
+        double[] stepsS = new double[sizes.length];
+        for (int step = 0, token = 0; step < sizes.length; token += sizes[step++]) {
+            stepsS[step] = tokensS[token];
+        }
+        return stepsS;
     }
 
-    /** How many tokens each step brought. */
+    /** How many tokens each step brought. Chunks that share a time are taken to share its tokens evenly. */
     int[] stepSizes() {
-        Map<Double, Integer> sizes = new LinkedHashMap<>();
-        Arrays.stream(tokensS).forEach(t -> sizes.merge(t, 1, Integer::sum));
-        return sizes.values().stream().mapToInt(Integer::intValue).toArray();
+        Map<Double, Integer> chunks = counts(chunksS);
+        return counts(tokensS).entrySet().stream()
+                .flatMapToInt(tokens -> {
+                    int steps = Math.clamp(chunks.getOrDefault(tokens.getKey(), 1), 1, tokens.getValue());
+                    return IntStream.range(0, steps).map(step -> (tokens.getValue() + step) / steps);
+                })
+                .toArray();
     }
 
-    /** The steps within the headline's window. */
+    /** The steps within the headline's window, after the first. */
     double windowSteps() {
-        return Double.isNaN(windowS())
-                ? Double.NaN
-                : Arrays.stream(tokensS, 0, window).distinct().count() - 1;
+        if (Double.isNaN(windowS()) || tokensPerTime() > 1) {
+            return Double.isNaN(windowS()) ? Double.NaN : (window - 1) / tokensPerTime();
+        }
+        int[] sizes = stepSizes();
+        int steps = 0;
+        for (int tokens = sizes[0]; tokens < window; tokens += sizes[steps]) {
+            steps++;
+        }
+        return steps;
     }
 
+    /** From the first token to the last of the headline's. Where a timed chunk holds several, that is at the chunks' mean pace. */
     double windowS() {
-        return tokensS.length >= window && tokensS[window - 1] > tokensS[0]
-                ? tokensS[window - 1] - tokensS[0]
-                : Double.NaN;
+        double each = tokensPerTime();
+        if (buffered() || Math.round(tokensS.length * each) < window) {
+            return Double.NaN;
+        }
+        int last = Math.min(tokensS.length - 1, (int) Math.ceil((window - 1) / each));
+        return tokensS[last] > tokensS[0] ? (tokensS[last] - tokensS[0]) * ((window - 1) / (last * each)) : Double.NaN;
+    }
+
+    boolean buffered() {
+        return node.get(BUFFERED).flag();
     }
 
     double tpotS() {
-        return tokensS.length > 1 ? (tokensS[tokensS.length - 1] - tokensS[0]) / (completionTokens() - 1) : Double.NaN;
+        return tokensS.length < 2 || buffered()
+                ? Double.NaN
+                : (tokensS[tokensS.length - 1] - tokensS[0]) / (completionTokens() - tokensPerTime());
+    }
+
+    /** How many tokens each of {@code tokensS} stands for. One more token than chunks is the end of the text, which no chunk holds. */
+    private double tokensPerTime() {
+        return node.get(BY_FINAL_COUNT).flag() && tokensS.length > 0 && completionTokens() > tokensS.length + 1
+                ? completionTokens() / tokensS.length
+                : 1;
+    }
+
+    private static Map<Double, Integer> counts(double[] timesS) {
+        Map<Double, Integer> counts = new LinkedHashMap<>();
+        Arrays.stream(timesS).forEach(timeS -> counts.merge(timeS, 1, Integer::sum));
+        return counts;
     }
 }

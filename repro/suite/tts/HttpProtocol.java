@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -32,17 +33,20 @@ final class HttpProtocol implements Protocol {
     private final Node work;
     private final double limitS;
     private final OptionalInt knownRate;
+    private final int channels;
 
-    /** Warms the engine up with a request for WAV, whose header gives the rate that raw PCM leaves out. */
+    /** Warms the engine up with a request for WAV, whose header gives the rate and the channels that raw PCM leaves out. */
     HttpProtocol(Engine engine, Node work, double limitS) {
         this.engine = engine;
         this.work = work;
         this.limitS = limitS;
         Exchange warmUp = engine.client().call(request("One moment, please.", "wav"), limitS);
         int chosen = work.get("sample_rate").integer();
+        Optional<Speech> heard = Optional.of(warmUp).filter(Speech::audible).map(Speech::of);
         knownRate = chosen > 0
                 ? OptionalInt.of(chosen)
-                : warmUp.failure().isEmpty() ? Speech.of(warmUp).sampleRate() : OptionalInt.empty();
+                : heard.map(Speech::sampleRate).orElse(OptionalInt.empty());
+        channels = heard.map(Speech::channels).orElse(1);
     }
 
     @Override
@@ -107,7 +111,7 @@ final class HttpProtocol implements Protocol {
         exchange.failure().ifPresent(cause -> {
             throw engine.failure("the speech request failed: " + cause);
         });
-        return Speech.of(exchange);
+        return Speech.of(exchange, channels);
     }
 
     private CompletableFuture<Exchange> send(int job, Consumer<Exchange> onBytes) {

@@ -3,6 +3,7 @@ package repro.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.netty.buffer.Unpooled;
+import io.netty.handler.codec.http.DefaultHttpHeaders;
 
 /** An exchange on a fake clock. */
 final class Recorded {
@@ -10,7 +11,7 @@ final class Recorded {
 
     Recorded(String contentType) {
         exchange.status = 200;
-        exchange.contentType = contentType;
+        exchange.headers = new DefaultHttpHeaders().set("Content-Type", contentType);
     }
 
     Recorded() {

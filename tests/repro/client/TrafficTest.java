@@ -182,9 +182,12 @@ class TrafficTest {
                 });
                 Client client = client(server)) {
             assertThatThrownBy(() -> client.call(numbered(0), 50)).hasMessage("interrupted");
+            assertThat(Thread.interrupted()).isTrue();
             assertThatThrownBy(() -> traffic(client).play(new double[1])).hasMessage("interrupted");
+            assertThat(Thread.interrupted()).isTrue();
             assertThatThrownBy(() -> traffic(client).closed(Clock.now(), 1, () -> true, Clock.now() + 50))
                     .hasMessage("interrupted");
+            assertThat(Thread.interrupted()).isTrue();
             assertThat(Clock.await(20, () -> cutOff.get() == 3)).isTrue();
         }
     }

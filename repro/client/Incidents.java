@@ -1,0 +1,81 @@
+package repro.client;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import it.unimi.dsi.fastutil.doubles.DoubleArrayList;
+import it.unimi.dsi.fastutil.ints.IntArrays;
+import java.util.BitSet;
+import java.util.StringJoiner;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import repro.base.Clock;
+import repro.base.Json;
+
+/** What befell a client's requests during one window of measurement, and would not show in their times alone. */
+public final class Incidents implements AutoCloseable {
+    private final Client client;
+    private final Pauses pauses = new Pauses();
+    private final AtomicInteger buffered = new AtomicInteger();
+    private final DoubleArrayList sentS = new DoubleArrayList();
+    private final DoubleArrayList endedS = new DoubleArrayList();
+    private long requestBytes;
+    private int resent;
+    private int rateLimited;
+
+    /** Collects the garbage that is left from start-up, so that this does not happen in a timing, and starts to watch. */
+    public Incidents(Client client) {
+        this.client = client;
+        client.incidents = this;
+    }
+
+    synchronized void ended(Exchange exchange) {
+        sentS.add(Clock.seconds(exchange.sentNs));
+        endedS.add(Clock.seconds(exchange.endedNs));
+        requestBytes += exchange.requestBytes;
+        resent += exchange.resent ? 1 : 0;
+        rateLimited += exchange.status == 429 ? 1 : 0;
+    }
+
+    void read(Completion completion) {
+        buffered.addAndGet(completion.ok() && completion.buffered() ? 1 : 0);
+    }
+
+    /** The counts so far, and each pause with the requests then under way, numbered from 1 in the order of sending. */
+    public synchronized ObjectNode json() {
+        ObjectNode json = Json.object()
+                .put("requests", sentS.size())
+                .put("mean_request_bytes", requestBytes / Math.max(1, sentS.size()))
+                .put("resent", resent)
+                .put("rate_limited", rateLimited)
+                .put("buffered", buffered.get());
+        int[] order = IntStream.range(0, sentS.size()).toArray();
+        IntArrays.stableSort(order, (a, b) -> Double.compare(sentS.getDouble(a), sentS.getDouble(b)));
+        ArrayNode list = json.putArray("pauses");
+        BitSet all = new BitSet();
+        for (Pauses.Pause pause : pauses.soFar()) {
+            BitSet touched = new BitSet();
+            for (int i = 0; i < order.length && sentS.getDouble(order[i]) <= pause.toS(); i++) {
+                touched.set(i + 1, endedS.getDouble(order[i]) >= pause.fromS());
+            }
+            all.or(touched);
+            list.addObject().put("at_t", pause.fromS()).put("ms", pause.ms()).put("requests", ranges(touched));
+        }
+        return json.put("paused", all.cardinality()).put("paused_requests", ranges(all));
+    }
+
+    @Override
+    public void close() {
+        client.incidents = null;
+        pauses.close();
+    }
+
+    /** Such as "3-18, 20". */
+    private static String ranges(BitSet numbers) {
+        StringJoiner text = new StringJoiner(", ");
+        for (int from = numbers.nextSetBit(0); from >= 0; from = numbers.nextSetBit(numbers.nextClearBit(from))) {
+            int to = numbers.nextClearBit(from) - 1;
+            text.add(from == to ? "" + from : from + "-" + to);
+        }
+        return text.toString();
+    }
+}
