@@ -110,12 +110,7 @@ public final class Models {
 
     /** The folders in which Hugging Face's own tools keep the revisions of a model. */
     public static Stream<File> snapshots(String repo) {
-        Path cache = Env.get("HF_HUB_CACHE")
-                .map(Path::of)
-                .orElseGet(() -> Env.get("HF_HOME")
-                        .map(Path::of)
-                        .orElse(Path.of(System.getProperty("user.home"), ".cache", "huggingface"))
-                        .resolve("hub"));
+        Path cache = Env.get("HF_HUB_CACHE").map(Path::of).orElse(Hub.home().resolve("hub"));
         return children(new File(cache.toFile(), "models--" + repo.replace("/", "--") + "/snapshots"));
     }
 

@@ -1,6 +1,9 @@
 package repro.runner;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
 import java.io.File;
@@ -128,11 +131,14 @@ public record Slurm(RunFolder folder, Plan plan, List<Unit> units) {
         }
         BatchScript script = new BatchScript(plan, units, folder.path());
         Disk.write(script.file(), script.text());
-        // With several clusters the answer is "id;cluster".
-        String job = Programs.run(120, new ProcessBuilder(script.command(tasks)))
-                .orFail("sbatch")
-                .strip()
-                .replaceFirst(";.*", "");
+        // The answer is "id", or "id;cluster" with --clusters. A site may print a notice around it.
+        Programs.Output answer = Programs.run(120, new ProcessBuilder(script.command(tasks)));
+        String job = answer.orFail("sbatch")
+                .lines()
+                .map(String::strip)
+                .filter(line -> line.matches("\\d+(;\\S+)?"))
+                .findFirst()
+                .orElseThrow(() -> Failure.run("sbatch gave no job id: %s", answer.complaint()));
         folder.note(Map.of(
                 "slurm_jobs", Stream.concat(jobs().stream(), Stream.of(job)).toList()));
         Progress.say("Submitted %s as job %s", Fmt.count(tasks.size(), "task"), job);
@@ -140,24 +146,35 @@ public record Slurm(RunFolder folder, Plan plan, List<Unit> units) {
 
     /** The state of each task of ours that Slurm still holds. Asking by job id fails once a job is forgotten. */
     private Map<Integer, String> queued() {
-        List<String> jobs = jobs();
         Map<Integer, String> states = new HashMap<>();
-        if (!jobs.isEmpty()) {
-            Programs.run(120, "squeue", "--me", "--noheader", "--array", "--format=%F %K %T")
-                    .orFail("squeue")
-                    .lines()
-                    .map(line -> line.strip().split(" ", -1))
-                    .filter(fields -> jobs.contains(fields[0]))
-                    .forEach(fields -> states.put(Integer.parseInt(fields[1]), fields[2]));
-        }
+        Map<String, List<String>> byCluster = jobs().stream()
+                .collect(groupingBy(
+                        job -> job.replaceFirst("^[^;]*;?", ""),
+                        mapping(job -> job.replaceFirst(";.*", ""), toList())));
+        byCluster.forEach((cluster, ids) -> squeue(cluster)
+                .lines()
+                .map(line -> line.strip().split(" ", -1))
+                .filter(fields -> ids.contains(fields[0]))
+                .forEach(fields -> states.put(Integer.parseInt(fields[1]), fields[2])));
         return states;
+    }
+
+    /** A task that this missed would be submitted twice, so it takes in hidden partitions and drops the user's filters. */
+    private static String squeue(String cluster) {
+        ProcessBuilder builder =
+                new ProcessBuilder("squeue", "--me", "--all", "--noheader", "--array", "--format=%F %K %T");
+        if (!cluster.isEmpty()) {
+            builder.command().add("--clusters=" + cluster);
+        }
+        builder.environment().keySet().removeIf(name -> name.startsWith("SQUEUE_") || name.equals("SLURM_CLUSTERS"));
+        return Programs.run(120, builder).orFail("squeue");
     }
 
     private List<String> jobs() {
         return folder.run().get("slurm_jobs").texts();
     }
 
-    /** Why an earlier try ended, as far as its output says. */
+    /** Why an earlier try ended, as far as its output says. From 25.05, Slurm's own lines start with a time. */
     private String lastWords(int task) {
         Path output = Path.of(taskFolder(task) + ".out");
         if (!Files.exists(output)) {
@@ -167,7 +184,7 @@ public record Slurm(RunFolder folder, Plan plan, List<Unit> units) {
                 new String(Source.of(output).bytes(), UTF_8).lines().toList();
         return "again, after: "
                 + Fmt.line(lines.reversed().stream()
-                        .filter(line -> line.matches("(repro|slurmstepd)\\b.*"))
+                        .filter(line -> line.matches("repro:.*|(.*\\s)?slurmstepd\\b.*|\\[[\\dT:.+-]+] error:.*"))
                         .findFirst()
                         .orElse("no message"));
     }

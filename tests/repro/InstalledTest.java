@@ -56,6 +56,13 @@ class InstalledTest {
     }
 
     @Test
+    void theLauncherWorksFromASubfolder() {
+        ProcessBuilder builder = new ProcessBuilder("../jbang", "repro@catalog", "--version");
+        assertThat(Cli.of(builder.directory(Path.of("tests").toFile())).exits(0).out())
+                .startsWith("repro ");
+    }
+
+    @Test
     void aCatalogServedOverHttpWorksFromAnEmptyFolder() {
         HttpServer server = SimpleFileServer.createFileServer(
                 new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),

@@ -77,7 +77,7 @@ public final class Front {
         System.out.println("Serving " + name + " on 127.0.0.1:" + port);
         if (endWithInput) {
             System.in.transferTo(OutputStream.nullOutputStream());
-            Runtime.getRuntime().halt(0);
+            return 0;
         }
         Thread.currentThread().join();
         return 0;

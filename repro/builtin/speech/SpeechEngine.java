@@ -9,7 +9,6 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -18,6 +17,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import repro.builtin.http.Front;
 import repro.builtin.http.Reply;
+import repro.builtin.http.Scratch;
 
 /** The built-in speech engine: one sentence at a time, as raw PCM, a WAV stream or server-sent events. */
 @Command(name = "speech-engine", mixinStandardHelpOptions = true)
@@ -34,20 +34,20 @@ public final class SpeechEngine implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException, PiperJNI.NotInitialized {
+        Path settings = withoutNoise(Scratch.use());
         PiperJNI piper = new PiperJNI();
         piper.initialize(true, false);
-        PiperVoice voice = piper.loadVoice(front.model(), withoutNoise());
+        PiperVoice voice = piper.loadVoice(front.model(), settings);
         return front.serve(
                 "piper " + piper.getPiperVersion(),
                 Map.of("/v1/audio/speech", (request, reply) -> speak(piper, voice, request, reply)));
     }
 
     /** The voice's settings with its noise at 0, so that the same text gives the same samples. */
-    private Path withoutNoise() throws IOException {
+    private Path withoutNoise(Path folder) throws IOException {
         JsonNode settings = Front.JSON.readTree(new File(front.model() + ".json"));
         settings.withObjectProperty("inference").put("noise_scale", 0).put("noise_w", 0);
-        Path file = Files.createTempFile("repro-voice", ".json");
-        file.toFile().deleteOnExit();
+        Path file = folder.resolve("voice.json");
         Front.JSON.writeValue(file.toFile(), settings);
         return file;
     }

@@ -7,11 +7,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import repro.builtin.http.Front;
+import repro.builtin.http.Scratch;
 
 /** The built-in text engine's command line. */
 @Command(name = "text-engine", mixinStandardHelpOptions = true)
@@ -55,21 +55,20 @@ public final class TextEngine implements Callable<Integer> {
                         "/v1/completions", new Completions(generator, front.name(), false)));
     }
 
-    /**
-     * The binding unpacks its native library into a folder, after deleting every file there whose name starts with
-     * "llama" or "jllama". It would take the system's temporary folder, so it gets a fresh one that nobody else uses.
-     */
-    private static LlamaModel load(ModelParameters parameters) throws IOException {
-        Path folder = Files.createTempDirectory("repro-text-engine-");
+    private static LlamaModel load(ModelParameters parameters) {
+        Path folder = Scratch.use();
         System.setProperty("de.kherud.llama.tmpdir", folder.toString());
+        Path library = folder.resolve(System.mapLibraryName("jllama"));
         try {
             return new LlamaModel(parameters);
-        } finally {
-            // An engine is ended by a signal, so it tidies up now. Windows keeps a loaded library, which does no harm.
-            try (Stream<Path> files = Files.list(folder)) {
-                files.forEach(file -> file.toFile().delete());
-            }
-            folder.toFile().delete();
+        } catch (UnsatisfiedLinkError e) {
+            // The binding says "No native library found" even when it found its own and the system would not load it.
+            throw new IllegalStateException(
+                    Files.exists(library)
+                            ? "llama.cpp's library did not load. It needs OpenMP: on Linux libgomp.so.1 (apt install libgomp1,"
+                                    + " or dnf install libgomp), on Windows VCOMP140.DLL (Microsoft's Visual C++ Redistributable)"
+                            : "the built-in text engine has no build for this system; use --engine or --url",
+                    e);
         }
     }
 }

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -114,7 +115,9 @@ class SlurmTest {
                     "--out",
                     out);
             assertThat(submitted.out()).contains("submitted", "repro resume");
-            assertThat(repro("resume", out).err()).doesNotContain("Submitted");
+            List<String> filtered = new ArrayList<>(List.of("env", "SQUEUE_PARTITION=other", "SQUEUE_NAMES=other"));
+            filtered.addAll(Cli.java(Main.class, "resume", out));
+            assertThat(on(filtered).exits(0).err()).doesNotContain("Submitted");
 
             assertThat(Clock.await(120, () -> Files.exists(out.resolve("slurm/1/engine.log"))))
                     .isTrue();
