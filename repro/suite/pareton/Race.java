@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import repro.analysis.Stats;
 import repro.base.Fmt;
 import repro.base.Node;
@@ -19,7 +20,14 @@ record Race(Lane baseline, Lane candidate, Lane again) {
     private static final double MOST_SPREAD = 0.335;
 
     /** One answer. A failed one has no tokens. */
-    record Answer(int tokens, double[] offsetsS, double endToEndS, double lateMs, String text, String error) {
+    record Answer(
+            int tokens,
+            double[] offsetsS,
+            double endToEndS,
+            double lateMs,
+            String text,
+            boolean buffered,
+            String error) {
         static Answer of(Node node) {
             String error = node.get("error").textOr("");
             double[] offsetsS = node.get("token_offsets_s").numbers();
@@ -29,6 +37,7 @@ record Race(Lane baseline, Lane candidate, Lane again) {
                     node.get("e2e_s").number(),
                     node.get("late_ms").number(),
                     node.get("text").textOr(""),
+                    node.get("buffered").flag(),
                     error);
         }
 
@@ -142,6 +151,13 @@ record Race(Lane baseline, Lane candidate, Lane again) {
         if (spread() > MOST_SPREAD) {
             reasons.add(
                     Fmt.of("the repetitions' p99 times spread by %.3f, above %s", spread(), Fmt.number(MOST_SPREAD)));
+        }
+        if (Stream.of(baseline, candidate, again)
+                .anyMatch(lane ->
+                        10 * lane.all().stream().filter(Answer::buffered).count()
+                                > lane.all().size())) {
+            reasons.add(
+                    "over a tenth of one side's streams were buffered, so the times of their tokens are not the engine's");
         }
         return reasons;
     }

@@ -138,6 +138,7 @@ final class RaceReplay {
                 .put("e2e_s", completion.elapsedS())
                 .put("late_ms", 1e3 * (completion.sentS() - completion.plannedS()));
         answer.put("by_chunk", completion.timing() == Completion.Timing.CHUNKS)
+                .put("buffered", completion.buffered())
                 .put("text", completion.text())
                 .put("error", completion.error());
         return answer.set("token_offsets_s", Json.tree(completion.tokenOffsetsS()));

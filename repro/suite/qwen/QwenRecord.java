@@ -205,8 +205,9 @@ final class QwenRecord implements Study {
         if (rows.stream().anyMatch(row -> Double.isNaN(row.cachedTokens()))) {
             warnings.add(Warning.CACHE_UNKNOWN.with());
         }
-        long shortOnes =
-                rows.stream().filter(row -> Double.isNaN(row.publishedRate())).count();
+        long shortOnes = rows.stream()
+                .filter(row -> !row.buffered() && Double.isNaN(row.publishedRate()))
+                .count();
         if (shortOnes > 0) {
             warnings.add(Warning.SHORT_ANSWERS.with(Fmt.of(
                     "The headline leaves out %s with under %d timed tokens",

@@ -143,6 +143,7 @@ class RaceTest {
                 tokens * gapS,
                 0,
                 "",
+                false,
                 "");
     }
 
