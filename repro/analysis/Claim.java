@@ -24,6 +24,11 @@ public record Claim(String claim, String published, String recomputed, Status st
         }
     }
 
+    /** This claim with a note that says which file or side it is from. */
+    public Claim from(String source) {
+        return new Claim(claim, published, recomputed, status, source + ": " + note);
+    }
+
     public static Table table(List<Claim> claims) {
         return Columns.of("claims", claims)
                 .text("claim", Claim::claim)

@@ -6,6 +6,8 @@ import repro.base.Fmt;
 
 /** The rule for a client that fell behind its schedule. */
 public final class Lateness {
+    public static final String CONDITION = "the client kept to its schedule";
+
     private static final double LIMIT_MS = 50;
     private static final double ALLOWED_SHARE = 0.01;
 

@@ -23,6 +23,6 @@ final class Audit implements Callable<Outcome> {
 
     @Override
     public Outcome call() {
-        return Reports.ofStudy(Catalog.side("", file), List.of(), output.folder("audit"));
+        return Reports.ofStudy(Catalog.read(file), List.of(), output.folder("audit"));
     }
 }

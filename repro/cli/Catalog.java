@@ -14,7 +14,7 @@ import repro.format.GuideLlm;
 import repro.format.VllmBench;
 import repro.runner.RunFolder;
 import repro.study.Format;
-import repro.study.Side;
+import repro.study.Records;
 import repro.study.Study;
 import repro.suite.Suite;
 import repro.suite.load.LoadSuite;
@@ -39,9 +39,15 @@ public final class Catalog {
                         Fmt.line(name), SUITES.stream().map(Suite::name).collect(joining(", "))));
     }
 
-    /** Reads a result file of any known kind. It goes by the content, not the name. */
+    /** Reads a result file of any known kind, or all the records of a run folder. It goes by the content, not the name. */
     public static Study read(Path file) {
-        return read(Source.of(file));
+        return Records.of(
+                Files.isDirectory(file)
+                        ? new RunFolder(file)
+                                .records().stream()
+                                        .map(record -> read(Source.stored(record)))
+                                        .toList()
+                        : List.of(read(Source.of(file))));
     }
 
     private static Study read(Source source) {
@@ -56,17 +62,5 @@ public final class Catalog {
                                 ? ". It is a JSON list; those tools write one object to a line"
                                 : ""))
                 .read(source);
-    }
-
-    /** Reads a file, or all the records of a run folder. */
-    static Side side(String label, Path path) {
-        return new Side(
-                label,
-                Files.isDirectory(path)
-                        ? new RunFolder(path)
-                                .records().stream()
-                                        .map(file -> read(Source.stored(file)))
-                                        .toList()
-                        : List.of(read(path)));
     }
 }

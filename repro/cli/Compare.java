@@ -1,15 +1,16 @@
 package repro.cli;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 import repro.output.Reports;
-import repro.study.Comparison;
-import repro.study.Difference;
 import repro.study.Outcome;
-import repro.study.Side;
+import repro.study.Study;
+import repro.verdict.Comparison;
+import repro.verdict.Rules;
 
 /** {@code repro compare}. */
 @Command(name = "compare", description = "Give the verdict on B against A. Each is a result file or a run folder.")
@@ -24,13 +25,15 @@ final class Compare implements Callable<Outcome> {
     private Path second = Path.of("");
 
     @Mixin
-    private Margin margin = new Margin();
+    private VerdictOptions judging = new VerdictOptions();
 
     @Override
     public Outcome call() {
-        Side a = Catalog.side("A", first);
-        Side b = Catalog.side("B", second);
-        Comparison comparison = Comparison.of(a, b, Difference.stated(a, b), margin.value());
-        return Reports.ofComparison(comparison, first.toString(), second.toString(), output.folder("compare"));
+        Rules rules = judging.rules();
+        Study a = Catalog.read(first);
+        Study b = Catalog.read(second);
+        Comparison comparison = Comparison.of("A", a.result(), "B", b.result(), rules);
+        return Reports.ofComparison(
+                comparison, a, b, List.of(first.toString(), second.toString()), output.folder("compare"));
     }
 }

@@ -11,7 +11,7 @@ final class Margin {
     @Option(
             names = "--margin",
             paramLabel = "PCT",
-            description = "How near counts as reproduced (default: 5%%, wider for a noisy headline).")
+            description = "How near counts as reproduced (default: from 5%% to 25%%, as the noise allows).")
     private @Nullable String text;
 
     OptionalDouble value() {

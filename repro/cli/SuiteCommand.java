@@ -25,7 +25,6 @@ import repro.output.Reports;
 import repro.runner.RunFolder;
 import repro.runner.Slurm;
 import repro.study.Outcome;
-import repro.study.Side;
 import repro.study.Study;
 import repro.suite.Live;
 import repro.suite.Planner;
@@ -90,14 +89,11 @@ final class SuiteCommand implements Callable<Outcome> {
         boolean live = options.live() || planner.impliesLive();
         Optional<Study> instead = planner.instead(live);
         if (instead.isPresent()) {
-            return Reports.ofStudy(new Side("", List.of(instead.get())), List.of(), folder);
+            return Reports.ofStudy(instead.get(), List.of(), folder);
         }
         if (!live) {
             refuseLiveOptions();
-            return Reports.ofStudy(
-                    new Side("published", List.of(suite.published())),
-                    suite.setup().sections(),
-                    folder);
+            return Reports.ofStudy(suite.published(), suite.setup().sections(), folder);
         }
         Telemetry telemetry = Telemetry.find();
         LiveOptions.Planned planned = options.plan(suite, planner, telemetry);

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
@@ -16,9 +15,12 @@ import repro.base.Fmt;
 import repro.report.Figure;
 import repro.report.Finding;
 import repro.report.Plot;
+import repro.result.Point;
 import repro.result.Quantity;
-import repro.result.Quantity.Faster;
-import repro.result.Quantity.Observation;
+import repro.result.Result;
+import repro.result.Run;
+import repro.result.Setup;
+import repro.result.Workload;
 import repro.study.Study;
 import repro.study.Warning;
 import tech.tablesaw.api.Table;
@@ -76,11 +78,11 @@ record PeerStudy(String kind, String glossary, List<Benchmark> benchmarks, List<
                             finding.title(), new Finding(finding.title(), where + finding.text())));
         }
         List<Finding> all = new ArrayList<>(findings.values());
-        if (repeats().size() < benchmarks.size()) {
+        if (alike().size() < benchmarks.size()) {
             all.add(Finding.of(
                     "The benchmarks differ in their load",
                     "A comparison takes the %d with the first one's: %s.",
-                    repeats().size(),
+                    alike().size(),
                     benchmarks.getFirst().load()));
         }
         all.add(new Finding("The tool's words, and ours", glossary));
@@ -171,24 +173,31 @@ record PeerStudy(String kind, String glossary, List<Benchmark> benchmarks, List<
     }
 
     @Override
-    public List<Quantity> quantities() {
-        List<Quantity> quantities = new ArrayList<>();
-        METRICS.forEach(metric -> quantities.add(Quantity.of(
-                metric.name(), "ms", Faster.LOWER, observations(benchmark -> benchmark.median(metric.value())))));
-        quantities.set(0, quantities.getFirst().asHeadline(Optional.empty()));
-        quantities.add(
-                Quantity.of(Quantity.THROUGHPUT, "tokens/s", Faster.HIGHER, observations(Benchmark::tokensPerS)));
-        return quantities;
-    }
-
-    @Override
-    public Map<String, String> facts() {
-        Benchmark first = benchmarks.getFirst();
-        Map<String, String> facts = new TreeMap<>(Map.of("model", first.model(), "workload: load", first.load()));
-        Map.of("input", first.median(Timed::inputTokens), "output", first.median(Timed::outputTokens))
-                .forEach((side, tokens) -> facts.put(
-                        "workload: " + side + " tokens", tokens.isNaN() ? "" : "about " + Math.round(tokens)));
-        return facts;
+    public Result result() {
+        return Result.of(
+                kind,
+                benchmarks.stream()
+                        .map(b -> Point.of(
+                                Workload.UNKNOWN
+                                        .withLengths(b.median(Timed::inputTokens), b.median(Timed::outputTokens))
+                                        .stated("window", b.load()),
+                                Setup.UNKNOWN.stated(Setup.MODEL, b.model()),
+                                Run.ofSummary(
+                                        Map.of(
+                                                "completed",
+                                                b.completed(),
+                                                "failed",
+                                                b.failed(),
+                                                "output_throughput",
+                                                b.tokensPerS(),
+                                                "median_ttft_ms",
+                                                b.median(Timed::ttftMs),
+                                                "median_tpot_ms",
+                                                b.median(Timed::tpotMs),
+                                                "median_e2el_ms",
+                                                b.median(Timed::latencyMs)),
+                                        0)))
+                        .toList());
     }
 
     /** The load as every tool's file is made to say it. */
@@ -199,20 +208,13 @@ record PeerStudy(String kind, String glossary, List<Benchmark> benchmarks, List<
         return atOnce > 0 ? Fmt.number(atOnce) + " at once" : "";
     }
 
-    private List<Benchmark> repeats() {
+    private List<Benchmark> alike() {
         Benchmark first = benchmarks.getFirst();
         return benchmarks.stream()
                 .filter(other -> other.load().equals(first.load())
                         && other.model().equals(first.model())
                         && !(Math.abs(Math.log(other.median(Timed::outputTokens) / first.median(Timed::outputTokens)))
                                 > 0.25))
-                .toList();
-    }
-
-    private List<Observation> observations(ToDoubleFunction<Benchmark> value) {
-        List<Benchmark> repeats = repeats();
-        return IntStream.range(0, repeats.size())
-                .mapToObj(i -> new Observation("" + i, "", value.applyAsDouble(repeats.get(i))))
                 .toList();
     }
 }

@@ -24,12 +24,13 @@ import repro.report.Finding;
 import repro.report.Grid;
 import repro.report.Report;
 import repro.report.Section;
-import repro.study.Comparison;
-import repro.study.Difference;
+import repro.study.LiveNotes;
 import repro.study.Outcome;
-import repro.study.Side;
 import repro.study.Study;
+import repro.verdict.Comparison;
+import repro.verdict.Difference;
 import repro.verdict.Ratio;
+import repro.verdict.Verdict;
 import tech.tablesaw.api.Table;
 
 /** Writes the report of a study or a comparison. */
@@ -38,31 +39,31 @@ public final class Reports {
     private Reports() {}
 
     /** One file or run folder by itself. {@code credit} has the source and set-up of a published record. */
-    public static Outcome ofStudy(Side side, List<Section> credit, Path folder) {
-        Study study = side.first();
-        List<Finding> findings = new ArrayList<>(findings(side));
-        side.invalid().forEach(reason -> findings.addFirst(new Finding("The run is invalid", reason + ".")));
+    public static Outcome ofStudy(Study study, List<Section> credit, Path folder) {
+        List<String> invalid = study.result().invalid();
+        List<Finding> findings = new ArrayList<>(study.findings());
+        invalid.forEach(reason -> findings.addFirst(Finding.of(
+                "invalid", Finding.Severity.SERIOUS, "The run is invalid", "Its figures cannot be used: %s.", reason)));
         List<Section> sections = new ArrayList<>(List.of(
-                Section.ofTables("Mismatches", mismatchTable(side.claims())),
+                Section.ofTables("Mismatches", mismatchTable(study.claims())),
                 Section.ofFindings("What a careful reader finds", findings),
                 new Section("The figures", List.of(), List.of(), study.figures(), List.of()),
                 Section.ofTables("The numbers", study.tables().subList(0, 1)),
-                claims(side.claims())));
+                Conditions.section(study.result()),
+                claims(study.claims())));
         sections.addAll(credit);
-        new Report(study.title(), study.answer(), sections, side.claims(), side.tables()).write(folder);
-        boolean fails = side.records().stream().anyMatch(Study::fails);
+        new Report(study.title(), study.answer(), sections, study.claims(), study.tables()).write(folder);
         return new Outcome(
-                fails ? 1 : 0,
-                Summary.json(side, findings, folder),
-                Summary.text(study.title(), study.answer(), "", findings, side.claims(), folder),
-                side.records(),
+                invalid.isEmpty() ? (study.fails() ? 1 : 0) : Verdict.INVALID.exitCode(),
+                Summary.json(study, findings, folder),
+                Summary.text(study.title(), study.answer(), "", findings, study.claims(), folder),
+                List.of(study),
                 Optional.empty());
     }
 
     /** A live run beside the published record. */
-    public static Outcome ofRun(Comparison comparison, List<Section> credit, Path folder) {
-        Side run = comparison.rerun();
-        Study study = run.first();
+    public static Outcome ofRun(
+            Comparison comparison, Study published, Study study, List<Section> credit, Path folder) {
         List<Clip> clips = study.audio().entrySet().stream()
                 .filter(clip -> Files.exists(folder.resolve(clip.getKey())))
                 .map(clip -> new Clip(
@@ -70,14 +71,15 @@ public final class Reports {
                         clip.getKey(),
                         Source.of(folder.resolve(clip.getKey())).bytes()))
                 .toList();
-        List<Finding> findings = new ArrayList<>(findings(run));
-        findings.addFirst(new Finding(
-                run.records().size() > 1 ? "The first of " + run.records().size() + " runs" : "What was measured",
-                study.answer()));
-        Study published = comparison.published().first();
+        List<Finding> findings = new ArrayList<>(study.findings());
+        findings.addFirst(new Finding("What was measured", study.answer()));
         List<Section> sections = new ArrayList<>(List.of(
                 new Section("This run", findings, study.tables().subList(0, 1), study.figures(), clips),
-                Section.ofTables("Where it ran", run.windows()),
+                Section.ofTables(
+                        "Where it ran",
+                        study.tables().stream()
+                                .filter(table -> table.name().startsWith("windows"))
+                                .toList()),
                 new Section(
                         "The published record",
                         List.of(new Finding(published.title(), published.answer())),
@@ -88,31 +90,36 @@ public final class Reports {
                         List.of())));
         sections.addAll(credit);
         return write(
-                study.kind() + ": a " + (run.quick() ? "quick" : "live") + " run beside the published one",
+                study.kind() + ": a " + (study.notes().filter(LiveNotes::quick).isPresent() ? "quick" : "live")
+                        + " run beside the published one",
                 comparison,
+                study,
                 sections,
                 findings,
-                run.claims(),
+                study.claims(),
                 folder);
     }
 
-    /** Two records or run folders of the user's choice. */
-    public static Outcome ofComparison(Comparison comparison, String first, String second, Path folder) {
-        List<Finding> findings = List.of(
-                new Finding(
-                        comparison.published().label() + ": " + first,
-                        comparison.published().first().answer()),
-                new Finding(
-                        comparison.rerun().label() + ": " + second,
-                        comparison.rerun().first().answer()));
-        List<Claim> claims = Stream.of(comparison.published(), comparison.rerun())
-                .flatMap(side -> side.claims().stream()
-                        .map(c -> new Claim(
-                                c.claim(), c.published(), c.recomputed(), c.status(), side.label() + ": " + c.note())))
-                .toList();
+    /** Two records or run folders of the user's choice, with the warnings of both. */
+    public static Outcome ofComparison(
+            Comparison comparison, Study first, Study second, List<String> files, Path folder) {
+        List<Study> studies = List.of(first, second);
+        List<String> names =
+                List.of(comparison.reference().name(), comparison.rerun().name());
+        List<Finding> findings = new ArrayList<>();
+        List<Claim> claims = new ArrayList<>();
+        for (int i = 0; i < studies.size(); i++) {
+            String name = names.get(i);
+            findings.add(new Finding(name + ": " + files.get(i), studies.get(i).answer()));
+            studies.get(i).findings().stream()
+                    .filter(finding -> finding.severity() != Finding.Severity.NOTE)
+                    .forEach(finding -> findings.add(finding.withText(name + ": " + finding.text())));
+            studies.get(i).claims().forEach(claim -> claims.add(claim.from(name)));
+        }
         return write(
-                "B against A",
+                names.getLast() + " against " + names.getFirst(),
                 comparison,
+                second,
                 List.of(Section.ofFindings("The two sides", findings)),
                 findings,
                 claims,
@@ -122,6 +129,7 @@ public final class Reports {
     private static Outcome write(
             String title,
             Comparison comparison,
+            Study rerun,
             List<Section> details,
             List<Finding> more,
             List<Claim> claims,
@@ -137,23 +145,25 @@ public final class Reports {
                         List.of()),
                 Section.ofTables("The two set-ups", List.of(comparison.setupTable()))));
         sections.addAll(details);
+        sections.add(Conditions.section(comparison));
         sections.add(claims(claims));
-        List<Table> tables = new ArrayList<>(comparison.rerun().tables());
+        List<Table> tables = new ArrayList<>(rerun.tables());
         tables.addAll(List.of(comparison.table(), comparison.setupTable()));
         new Report(title, answer, sections, claims, tables).write(folder);
 
         List<Finding> findings =
                 Stream.concat(comparison.findings().stream(), more.stream()).toList();
-        ObjectNode json = Summary.json(comparison.rerun(), findings, folder)
+        ObjectNode json = Summary.json(rerun, findings, folder)
                 .put("verdict", comparison.verdict().toString())
                 .put("answer", answer);
+        Summary.addVerdicts(json, comparison);
         json.set(
                 "ratios",
                 Json.tree(comparison.ratios().stream().map(Ratio::json).toList()));
         json.set(
                 "differences",
                 Json.tree(comparison.setup().stream()
-                        .filter(d -> !d.status().equals(Difference.SAME))
+                        .filter(d -> d.status() != Difference.Status.SAME)
                         .toList()));
         List<Claim> mismatches = Claim.withStatus(claims, Claim.Status.MISMATCH);
         json.set("mismatches", Json.tree(mismatches.stream().map(Claim::claim).toList()));
@@ -163,12 +173,7 @@ public final class Reports {
                         .indent(2))
                 .collect(joining());
         return new Outcome(
-                Math.max(
-                        comparison.verdict().exitCode(),
-                        mismatches.isEmpty()
-                                        && comparison.rerun().records().stream().noneMatch(Study::fails)
-                                ? 0
-                                : 1),
+                Math.max(comparison.verdict().exitCode(), mismatches.isEmpty() && !rerun.fails() ? 0 : 1),
                 json,
                 Summary.text(
                         title,
@@ -177,13 +182,8 @@ public final class Reports {
                         findings,
                         claims,
                         folder),
-                comparison.rerun().records(),
+                List.of(rerun),
                 Optional.of(comparison));
-    }
-
-    private static List<Finding> findings(Side side) {
-        return Stream.concat(side.first().findings().stream(), side.liveFindings().stream())
-                .toList();
     }
 
     private static List<Table> mismatchTable(List<Claim> claims) {

@@ -8,7 +8,10 @@ import repro.analysis.Claim;
 import repro.base.Fmt;
 import repro.base.Json;
 import repro.report.Finding;
-import repro.study.Side;
+import repro.result.Point;
+import repro.result.Result;
+import repro.study.Study;
+import repro.verdict.Comparison;
 
 /** What a command prints: an object for scripts, and text for a terminal. */
 final class Summary {
@@ -16,13 +19,11 @@ final class Summary {
 
     private Summary() {}
 
-    static ObjectNode json(Side side, List<Finding> findings, Path folder) {
-        ObjectNode json = Json.object()
-                .put("suite", side.first().kind())
-                .put("answer", side.first().answer());
-        json.setAll((ObjectNode) Json.tree(side.first().headline()));
+    static ObjectNode json(Study study, List<Finding> findings, Path folder) {
+        ObjectNode json = Json.object().put("suite", study.kind()).put("answer", study.answer());
+        json.setAll((ObjectNode) Json.tree(study.headline()));
         ObjectNode counts = json.putObject("claims");
-        List<Claim> claims = side.claims();
+        List<Claim> claims = study.claims();
         Stream.of(Claim.Status.values())
                 .forEach(status -> counts.put(
                         status.toString(), Claim.withStatus(claims, status).size()));
@@ -31,9 +32,25 @@ final class Summary {
                 Json.tree(Claim.withStatus(claims, Claim.Status.MISMATCH).stream()
                         .map(Claim::claim)
                         .toList()));
-        json.set("invalid", Json.tree(side.invalid()));
+        Result result = study.result();
+        if (result.points().stream().anyMatch(point -> !point.runs().isEmpty())) {
+            json.set(
+                    "points",
+                    Json.tree(result.points().stream().map(Point::json).toList()));
+        }
+        json.set("invalid", Json.tree(result.invalid()));
         json.set("findings", Json.tree(findings));
         return json.put("out", folder.toString());
+    }
+
+    /** Gives each of the rerun's points its own verdict. One that the reference lacks is not comparable. */
+    static void addVerdicts(ObjectNode json, Comparison comparison) {
+        for (int i = 0; i < json.path("points").size(); i++) {
+            ((ObjectNode) json.get("points").get(i))
+                    .put("verdict", comparison.verdictAt(i).toString());
+        }
+        json.set("invalid", Json.tree(comparison.invalid()));
+        json.set("missing_points", Json.tree(comparison.comparable() ? comparison.missing() : List.of()));
     }
 
     static String text(

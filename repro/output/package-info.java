@@ -1,3 +1,4 @@
+//SOURCES Conditions.java
 //SOURCES Reports.java
 //SOURCES Summary.java
 

@@ -43,6 +43,10 @@ public enum Metric {
                 .findFirst();
     }
 
+    static boolean needsTokenTimes(String key) {
+        return ofKey(key).filter(metric -> metric.isTime() && metric != E2EL).isPresent();
+    }
+
     public String id() {
         return id;
     }

@@ -3,13 +3,44 @@ package repro.result;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
+import java.util.stream.Stream;
 import repro.analysis.Stats;
 import repro.base.Json;
 
-/** A workload on one set-up, and its runs, which are true repeats of each other. */
-public record Point(Workload workload, Setup setup, List<Run> runs) {
+/**
+ * A workload on one set-up, and its runs, which are true repeats of each other.
+ *
+ * @param runs none where the work is not text requests, as in speech
+ * @param headlines a suite's own quantities, which take the place of the metrics against another result of that suite
+ */
+public record Point(Workload workload, Setup setup, List<Run> runs, List<Quantity> headlines) {
+    public Point(Workload workload, Setup setup, List<Run> runs) {
+        this(workload, setup, runs, List.of());
+    }
+
     public static Point of(Workload workload, Setup setup, Run run) {
         return new Point(workload, setup, List.of(run));
+    }
+
+    /** This point with the runs of another, which repeats it. */
+    Point joined(Point repeat) {
+        return new Point(
+                workload,
+                setup,
+                Stream.concat(runs.stream(), repeat.runs.stream()).toList(),
+                Quantity.pool(List.of(headlines, repeat.headlines)));
+    }
+
+    /** This point without all that rests on when its tokens came, for a run whose streams were buffered on the way. */
+    public Point withoutTokenTimes() {
+        return new Point(
+                workload,
+                setup,
+                runs.stream().map(Run::withoutTokenTimes).toList(),
+                headlines.stream()
+                        .map(quantity ->
+                                Metric.needsTokenTimes(quantity.noisyAs()) ? quantity.with(List.of()) : quantity)
+                        .toList());
     }
 
     /** A figure in each run that has it. */

@@ -19,6 +19,8 @@ import repro.analysis.Stats;
  *
  * @param deciding whether it is a headline, which takes part in the verdict
  * @param knownNoise what is known of its noise from outside these observations
+ * @param noisyAs the key of the metric whose prior noise applies to it; empty if none does
+ * @param rounding how far its values may be from the true ones, as a share of them
  */
 public record Quantity(
         String name,
@@ -26,7 +28,9 @@ public record Quantity(
         Faster faster,
         boolean deciding,
         List<Observation> observations,
-        Optional<Noise> knownNoise) {
+        Optional<Noise> knownNoise,
+        String noisyAs,
+        double rounding) {
     /** The common vocabulary; docs/metrics.md defines it. */
     public static final String TTFT = "time to first token";
 
@@ -55,19 +59,6 @@ public record Quantity(
         }
     }
 
-    /** The standard deviation of a run's logarithm, which is its relative noise. */
-    public record Noise(double sd, double degreesOfFreedom, String source) {
-        public static Noise of(double[] runs, String source) {
-            // Rounded figures can agree exactly, but no timing is free of noise.
-            return new Noise(
-                    Math.max(
-                            0.001,
-                            Stats.stdev(Arrays.stream(runs).map(Math::log).toArray())),
-                    runs.length - 1,
-                    source);
-        }
-    }
-
     /** Ratios need positive values, so the others count as not measured. */
     public Quantity {
         observations = observations.stream()
@@ -77,7 +68,7 @@ public record Quantity(
 
     /** A quantity that is shown and does not decide. */
     public static Quantity of(String name, String unit, Faster faster, List<Observation> observations) {
-        return new Quantity(name, unit, faster, false, observations, Optional.empty());
+        return new Quantity(name, unit, faster, false, observations, Optional.empty(), "", 0);
     }
 
     /** A quantity with one value, from one run. */
@@ -85,8 +76,16 @@ public record Quantity(
         return of(name, unit, faster, List.of(new Observation("", "", value)));
     }
 
-    public Quantity asHeadline(Optional<Noise> noise) {
-        return new Quantity(name, unit, faster, true, observations, noise);
+    public Quantity deciding(boolean decides) {
+        return new Quantity(name, unit, faster, decides, observations, knownNoise, noisyAs, rounding);
+    }
+
+    public Quantity withKnownNoise(Optional<Noise> noise) {
+        return new Quantity(name, unit, faster, deciding, observations, noise, noisyAs, rounding);
+    }
+
+    public Quantity noisyAs(Metric metric) {
+        return new Quantity(name, unit, faster, deciding, observations, knownNoise, metric.key("median"), rounding);
     }
 
     /** Joins the quantities of several records, each of which holds runs of its own. */
@@ -108,14 +107,7 @@ public record Quantity(
     }
 
     public Quantity with(List<Observation> others) {
-        return new Quantity(name, unit, faster, deciding, others, knownNoise);
-    }
-
-    /** Each run's median alone, to set beside a result whose keys mean something else. */
-    public Quantity unpaired() {
-        return with(runs().stream()
-                .map(run -> new Observation(run.getFirst().run(), "", Stats.median(Stats.of(run, Observation::value))))
-                .toList());
+        return new Quantity(name, unit, faster, deciding, others, knownNoise, noisyAs, rounding);
     }
 
     /** The median of each run, averaged over the runs. */
@@ -136,13 +128,21 @@ public record Quantity(
                         Observation::key, TreeMap::new, Collectors.averagingDouble(o -> Math.log(o.value()))));
     }
 
-    /** The larger of the spread between these runs and the known noise. Requests within a run never count as repeats. */
+    /** The logarithm of each run's level, after what its keys explain is taken out. */
+    public double[] levels() {
+        return Stats.of(runs(), run -> Stats.mean(Stats.of(run, o -> Math.log(o.value() / o.expected()))));
+    }
+
+    /** The spread between its runs. Requests within a run never count as repeats, so a lone run has none. */
+    public Optional<Noise> spread() {
+        double[] levels = Arrays.stream(levels()).map(Math::exp).toArray();
+        return levels.length < 2
+                ? Optional.empty()
+                : Optional.of(Noise.of(levels, "the spread of " + levels.length + " runs"));
+    }
+
+    /** The larger of its spread and its known noise. */
     public Optional<Noise> noise() {
-        double[] levels =
-                Stats.of(runs(), run -> Math.exp(Stats.mean(Stats.of(run, o -> Math.log(o.value() / o.expected())))));
-        Stream<Noise> own = levels.length < 2
-                ? Stream.empty()
-                : Stream.of(Noise.of(levels, "the spread of " + levels.length + " runs"));
-        return Stream.concat(own, knownNoise.stream()).max(Comparator.comparingDouble(Noise::sd));
+        return Stream.concat(spread().stream(), knownNoise.stream()).max(Comparator.comparingDouble(Noise::sd));
     }
 }

@@ -84,6 +84,16 @@ public record Request(Status status, String error, Send send, Times times, Token
         return new Request(Status.OK, "", send, times, tokens);
     }
 
+    /** A request of which nothing is known but that it failed. */
+    public static Request failed(String error) {
+        return new Request(Status.FAILED, error, Send.UNKNOWN, Times.UNKNOWN, Tokens.of(Double.NaN, Double.NaN));
+    }
+
+    /** When its answer ended, on the clock of its run. */
+    public double endS() {
+        return send.sentS() + times.doneS();
+    }
+
     public boolean ok() {
         return status == Status.OK;
     }

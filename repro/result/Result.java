@@ -1,47 +1,95 @@
 package repro.result;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
  * What a file or a run folder measured, in terms that all formats share.
  *
  * @param kind the suite or tool whose format it came in
- * @param setup what all of its points were measured on
- * @param headlines a suite's own quantities, which count only against another result of that suite
  */
-public record Result(String kind, Setup setup, List<Point> points, List<Quantity> headlines) {
+public record Result(String kind, List<Point> points) {
     /** Gathers runs into points, in the order of their first appearance. Only true repeats share a point. */
     public static Result of(String kind, List<Point> runs) {
         List<Point> points = new ArrayList<>();
         for (Point next : runs) {
-            int i = 0;
-            while (i < points.size() && !Repeats.of(points.get(i), next)) {
-                i++;
-            }
-            if (i == points.size()) {
-                points.add(next);
-            } else {
-                Point earlier = points.get(i);
-                points.set(
-                        i,
-                        new Point(
-                                earlier.workload(),
-                                earlier.setup(),
-                                Stream.concat(earlier.runs().stream(), next.runs().stream())
-                                        .toList()));
-            }
+            IntStream.range(0, points.size())
+                    .filter(i -> Repeats.of(points.get(i), next))
+                    .findFirst()
+                    .ifPresentOrElse(i -> points.set(i, points.get(i).joined(next)), () -> points.add(next));
         }
-        return new Result(kind, Setup.common(points.stream().map(Point::setup).toList()), points, List.of());
+        return new Result(kind, points);
     }
 
-    /** Every condition of validity in every run. */
+    /** What all of its points were measured on. */
+    public Setup setup() {
+        return Setup.common(points.stream().map(Point::setup).toList());
+    }
+
+    /** This result with these facts laid over those of each point. */
+    public Result with(Setup facts) {
+        return new Result(
+                kind,
+                points.stream()
+                        .map(p -> new Point(p.workload(), p.setup().with(facts), p.runs(), p.headlines()))
+                        .toList());
+    }
+
+    /** Every condition of validity. One that some run does not meet is listed with each of its faults alone. */
     public List<Condition> conditions() {
-        return points.stream()
+        List<Condition> all = points.stream()
                 .flatMap(point -> point.runs().stream())
                 .flatMap(run -> run.conditions().stream())
                 .distinct()
                 .toList();
+        Set<String> unmet = new HashSet<>();
+        all.stream().filter(condition -> !condition.met()).forEach(condition -> unmet.add(condition.name()));
+        return all.stream()
+                .filter(condition -> !condition.met() || !unmet.contains(condition.name()))
+                .toList();
+    }
+
+    /** Why its figures cannot be used; empty if they can. */
+    public List<String> invalid() {
+        return conditions().stream()
+                .filter(condition -> !condition.met())
+                .map(Condition::fault)
+                .toList();
+    }
+
+    /** A name for each point: its load, and whatever else tells it from the others. */
+    public List<String> pointNames() {
+        List<Function<Point, String>> parts = new ArrayList<>();
+        parts.add(point -> point.workload().lengths());
+        points.stream()
+                .flatMap(point -> point.setup().facts().keySet().stream())
+                .distinct()
+                .forEach(fact -> parts.add(point -> point.setup().value(fact)));
+        List<String> names =
+                points.stream().map(point -> point.workload().load()).toList();
+        for (Function<Point, String> part : parts) {
+            List<String> before = names;
+            List<String> longer = IntStream.range(0, points.size())
+                    .mapToObj(i -> joined(before.get(i), part.apply(points.get(i))))
+                    .toList();
+            names = Set.copyOf(longer).size() > Set.copyOf(before).size() ? longer : before;
+        }
+        List<String> found = names;
+        boolean unique = Set.copyOf(found).size() == found.size() && !found.contains("");
+        return unique
+                ? found
+                : IntStream.range(0, found.size())
+                        .mapToObj(i -> joined("point " + (i + 1), found.get(i)))
+                        .toList();
+    }
+
+    private static String joined(String first, String second) {
+        return String.join(
+                ", ", Stream.of(first, second).filter(part -> !part.isEmpty()).toList());
     }
 }

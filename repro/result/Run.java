@@ -21,7 +21,7 @@ import repro.analysis.Stats;
  */
 public record Run(List<Request> requests, Map<String, Double> stated, double rounding, List<Condition> ownConditions) {
     public static final String COMPLETED = "completed";
-    /** Counts empty answers too. */
+    /** Counts empty answers too, and not the requests that the client itself withdrew. */
     public static final String FAILED = "failed";
     /** Completed requests with fewer tokens than they had to have. */
     public static final String CUT_SHORT = "cut_short";
@@ -57,6 +57,24 @@ public record Run(List<Request> requests, Map<String, Double> stated, double rou
                 stated,
                 rounding,
                 Stream.concat(ownConditions.stream(), Stream.of(condition)).toList());
+    }
+
+    Run withoutTokenTimes() {
+        Map<String, Double> kept = new TreeMap<>(stated);
+        kept.keySet().removeIf(Metric::needsTokenTimes);
+        return new Run(
+                requests.stream()
+                        .map(r -> new Request(
+                                r.status(),
+                                r.error(),
+                                r.send(),
+                                Request.Times.of(
+                                        Double.NaN, Double.NaN, r.times().doneS()),
+                                r.tokens()))
+                        .toList(),
+                kept,
+                rounding,
+                ownConditions);
     }
 
     /** A figure by its key; NaN if the run does not have it. A run with nothing completed has no times or rates. */
@@ -101,14 +119,14 @@ public record Run(List<Request> requests, Map<String, Double> stated, double rou
         }
         return switch (key) {
             case COMPLETED -> total(request -> request.ok() ? 1 : 0);
-            case FAILED -> total(request -> request.ok() ? 0 : 1);
+            case FAILED -> total(request -> request.ok() || request.status() == Request.Status.CANCELLED ? 0 : 1);
             case CUT_SHORT -> total(request -> request.cutShort() ? 1 : 0);
             case INPUT_TOKENS ->
                 total(request -> request.ok() ? request.tokens().input() : 0);
             case OUTPUT_TOKENS ->
                 total(request -> request.ok() ? request.tokens().output() : 0);
             case DURATION ->
-                Stats.max(Stats.of(requests, r -> r.send().sentS() + r.times().doneS()))
+                Stats.max(Stats.of(requests, Request::endS))
                         - Stats.min(Stats.of(requests, r -> r.send().sentS()));
             case "output_throughput" -> perSecond(OUTPUT_TOKENS);
             case "request_throughput" -> perSecond(COMPLETED);

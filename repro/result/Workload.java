@@ -30,6 +30,9 @@ public record Workload(
     /** The setting that names a test which sends no requests, such as llama-bench's {@code pp512}. */
     public static final String TEST = "test";
 
+    /** The setting that says whether a suite's run was scaled down: "quick" or "full". */
+    public static final String SCALE = "scale";
+
     public static final Workload UNKNOWN =
             new Workload(Double.NaN, Double.NaN, Double.NaN, Double.NaN, Double.NaN, Map.of());
 
@@ -67,6 +70,14 @@ public record Workload(
     public String setting(String name) {
         Fact fact = settings.get(name);
         return fact == null ? "" : fact.value();
+    }
+
+    /** The most requests that can be in flight together. A cap above the count is no cap. */
+    public double effectiveConcurrency() {
+        if (Double.isInfinite(requestRate)) {
+            return count < maxConcurrency ? count : maxConcurrency;
+        }
+        return count <= maxConcurrency && Double.isFinite(requestRate) ? Double.POSITIVE_INFINITY : maxConcurrency;
     }
 
     /** The load in words, such as "10 requests a second, at most 4 at once"; empty if it is unknown. */

@@ -1,6 +1,7 @@
 //SOURCES Condition.java
 //SOURCES Fact.java
 //SOURCES Metric.java
+//SOURCES Noise.java
 //SOURCES Point.java
 //SOURCES Quantity.java
 //SOURCES Repeats.java

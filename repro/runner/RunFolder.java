@@ -23,6 +23,7 @@ import repro.base.Version;
 
 /** The folder of a live run. docs/run-folder.md describes its files. */
 public record RunFolder(Path path) {
+    private static final int MOST_RECORDS = 100;
 
     public static RunFolder create(Path path, Plan plan, List<String> command) {
         refuseIfHoldsRun(path);
@@ -106,6 +107,16 @@ public record RunFolder(Path path) {
                 .mapToObj(this::record)
                 .takeWhile(Files::exists)
                 .toList();
+        Path next = record(records.size());
+        int planned = Files.exists(path.resolve("run.json"))
+                ? run().at("/plan/workload/repeats").json().asInt()
+                : 0;
+        boolean gap = IntStream.rangeClosed(records.size(), MOST_RECORDS).anyMatch(i -> Files.exists(record(i)));
+        if (gap || (records.size() > 1 && records.size() < planned)) {
+            throw Failure.run(
+                    "%s is missing; 'repro resume %s' writes it again from the journal",
+                    next, Fmt.shell(path.toString()));
+        }
         if (records.isEmpty()) {
             throw Failure.input(
                     "%s has no record.json%s",

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
 import repro.analysis.Columns;
 import repro.analysis.Stats;
@@ -14,6 +13,10 @@ import repro.base.Version;
 import repro.gpu.Samples;
 import repro.gpu.Signal;
 import repro.report.Finding;
+import repro.result.Fact;
+import repro.result.Point;
+import repro.result.Setup;
+import repro.result.Workload;
 import tech.tablesaw.api.Table;
 
 /** The key {@code repro} of a live record: how the run was made, and what its GPUs did. */
@@ -57,10 +60,28 @@ public record LiveNotes(Node repro) {
                 .orElse(Samples.NONE);
     }
 
-    Map<String, String> facts() {
-        Map<String, String> facts = new TreeMap<>();
-        repro.get("setup").members().forEach((name, value) -> facts.put(name, value.text()));
-        return facts;
+    boolean freshEngines() {
+        return repro.get("fresh_engines").flag();
+    }
+
+    /** The set-up that the run observed. */
+    public Setup setup() {
+        Setup setup = Setup.UNKNOWN;
+        for (Map.Entry<String, Node> fact : repro.get("setup").members().entrySet()) {
+            setup = setup.with(fact.getKey(), fact.getValue().text(), Fact.Basis.MEASURED);
+        }
+        return setup;
+    }
+
+    /** A point of a suite's record, with its scale and, if the record is a live one, the set-up that was observed. */
+    public static Point point(Node record, Point point) {
+        Optional<LiveNotes> notes = of(record);
+        return new Point(
+                point.workload()
+                        .stated(Workload.SCALE, notes.filter(LiveNotes::quick).isPresent() ? "quick" : "full"),
+                point.setup().with(notes.map(LiveNotes::setup).orElse(Setup.UNKNOWN)),
+                point.runs(),
+                point.headlines());
     }
 
     /** What to know about the instrument and the hardware, given what the run measured. */

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import repro.base.Failure;
 import repro.report.Figure;
+import repro.verdict.Comparison;
 import tech.tablesaw.api.Table;
 
 /**
@@ -22,7 +23,7 @@ public record Outcome(
         return new Outcome(0, json, text, List.of(), Optional.empty());
     }
 
-    /** The first record that was read or measured. */
+    /** What was read or measured, with all its repeats. */
     public Study study() {
         if (studies.isEmpty()) {
             throw Failure.input("this command read and measured nothing");

@@ -9,9 +9,8 @@ import repro.base.Failure;
 import repro.base.Fmt;
 import repro.report.Figure;
 import repro.report.Finding;
-import repro.result.Quantity;
+import repro.result.Metric;
 import repro.result.Result;
-import repro.result.Setup;
 import tech.tablesaw.api.Table;
 
 /** A result file once it is read: published or live, ours or another tool's. All that follows is the same for each. */
@@ -37,23 +36,11 @@ public interface Study {
     List<Claim> claims();
 
     /** What it measured, in terms that all formats share. */
-    default Result result() {
-        return new Result(kind(), Setup.UNKNOWN, List.of(), quantities());
-    }
+    Result result();
 
-    /** What it can be compared on. */
-    default List<Quantity> quantities() {
-        return List.of();
-    }
-
-    /** What the file itself says of its set-up: "gpu", "model", "engine", and names that start with "workload". */
-    default Map<String, String> facts() {
-        return Map.of();
-    }
-
-    /** Why the measurement cannot be used; empty if it can. */
-    default List<String> invalid() {
-        return List.of();
+    /** The records that it was read from: one, or one for each repeat of a run folder. */
+    default List<Study> repeats() {
+        return List.of(this);
     }
 
     /** What a live run kept beside the publisher's format. */
@@ -63,8 +50,7 @@ public interface Study {
 
     /** The median time to first token in one unit of a live run. */
     default double ttftMs(String unit) {
-        return Stats.mean(Stats.of(
-                quantities(), quantity -> quantity.name().equals(Quantity.TTFT) ? quantity.value() : Double.NaN));
+        return Stats.min(Stats.of(result().points(), point -> point.value(Metric.TTFT)));
     }
 
     /** Audio in the run folder, as paths with their labels. */

@@ -1,10 +1,7 @@
-//SOURCES Comparison.java
-//SOURCES ComparisonFigures.java
-//SOURCES Difference.java
 //SOURCES Format.java
 //SOURCES LiveNotes.java
 //SOURCES Outcome.java
-//SOURCES Side.java
+//SOURCES Records.java
 //SOURCES StopwatchNotes.java
 //SOURCES Study.java
 //SOURCES Warning.java

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalDouble;
 import repro.analysis.Columns;
 import repro.base.Failure;
 import repro.base.Fmt;
@@ -21,10 +20,10 @@ import repro.runner.Runner;
 import repro.runner.Slurm;
 import repro.runner.Unit;
 import repro.runner.UnitLog;
-import repro.study.Comparison;
 import repro.study.Outcome;
-import repro.study.Side;
+import repro.study.Records;
 import repro.study.Study;
+import repro.verdict.Comparison;
 import tech.tablesaw.api.Table;
 
 /** Takes a run from its plan to its report. Starting, resuming and gathering from a cluster are all this. */
@@ -66,17 +65,16 @@ public final class Live {
     /** Compares a finished run of a suite with the published record, and reports. */
     static Outcome besidePublished(Suite suite, RunFolder folder, List<Study> studies) {
         Plan plan = folder.plan();
-        Side published = new Side("published", List.of(suite.published()));
-        Side run = new Side("this run", studies);
+        Study published = suite.published();
+        Study run = Records.of(studies);
         PublishedSetup setup = suite.setup();
-        OptionalDouble margin = plan.margin() == null ? OptionalDouble.empty() : OptionalDouble.of(plan.margin());
-        Comparison comparison = Comparison.of(published, run, setup.against(published, run, plan), margin);
+        Comparison comparison = setup.compare(published.result(), run.result(), plan);
         folder.note(Map.of(
                 "differences",
                 comparison.setup(),
                 "verdict",
                 comparison.verdict().toString()));
-        return Reports.ofRun(comparison, setup.sections(), folder.path());
+        return Reports.ofRun(comparison, published, run, setup.sections(), folder.path());
     }
 
     private static Outcome waiting(RunFolder folder, List<Slurm.Task> tasks) {

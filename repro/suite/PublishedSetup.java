@@ -1,18 +1,19 @@
 package repro.suite;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalDouble;
 import repro.analysis.Columns;
-import repro.base.Fmt;
 import repro.engine.Recipe;
 import repro.engine.Tuning;
 import repro.gpu.Telemetry;
 import repro.report.Finding;
 import repro.report.Section;
+import repro.result.Result;
+import repro.result.Setup;
 import repro.runner.Plan;
-import repro.study.Difference;
-import repro.study.Side;
+import repro.verdict.Comparison;
+import repro.verdict.Rules;
 import tech.tablesaw.api.Table;
 
 /**
@@ -54,32 +55,22 @@ public record PublishedSetup(
                 && Recipe.named(engine).installed();
     }
 
-    /** The record's set-up beside a run's. A GPU, model or engine that differs or is unknown blocks a verdict, unless the user vouches. */
-    public List<Difference> against(Side published, Side run, Plan plan) {
-        List<Difference> differences = new ArrayList<>();
-        Map<String, String> ours = run.facts();
-        for (Fact fact : facts) {
-            if (List.of("gpu", "model", "engine").contains(fact.name())) {
-                String value = ours.getOrDefault(fact.name(), "unknown");
-                boolean same = fact.name().equals("gpu") ? sameGpu(value) : value.equalsIgnoreCase(fact.value());
-                String status = same ? "same" : value.equals("unknown") ? "unknown" : "differs";
-                boolean vouched = !same && plan.sameSetup();
-                differences.add(new Difference(
-                        fact.name(),
-                        fact.value(),
-                        value,
-                        vouched ? status + ", vouched for" : status,
-                        !same && !vouched));
-            }
+    /** A run beside the record. A GPU, model or engine that differs or is unknown blocks a verdict, unless the user vouches. */
+    public Comparison compare(Result published, Result run, Plan plan) {
+        Setup stated = Setup.UNKNOWN;
+        for (String name : List.of(Setup.GPU, Setup.MODEL, Setup.ENGINE)) {
+            stated = stated.stated(name, fact(name));
         }
-        Difference.stated(published, run).stream()
-                .filter(d -> fact(d.fact()).isEmpty())
-                .forEach(differences::add);
-        if (!plan.engine().flags().isEmpty()) {
-            differences.add(new Difference(
-                    "extra engine flags", "none", Fmt.shell(plan.engine().flags()), "differs", false));
-        }
-        return differences;
+        String cards = (gpuCount > 1 ? gpuCount + " x " : "(?!\\d+ x )") + "(?!.* [+|] )(?:" + gpuPattern + ")";
+        return Comparison.of(
+                "published",
+                published.with(stated),
+                "this run",
+                run,
+                Rules.DEFAULT
+                        .withMargin(plan.margin() == null ? OptionalDouble.empty() : OptionalDouble.of(plan.margin()))
+                        .with(plan.sameSetup() ? Rules.Setups.VOUCHED : Rules.Setups.KNOWN_SAME)
+                        .withGpuPattern(cards));
     }
 
     /** The credit and the facts, for a report. */
@@ -95,9 +86,5 @@ public record PublishedSetup(
                 List.of(table),
                 List.of(),
                 List.of()));
-    }
-
-    private boolean sameGpu(String described) {
-        return described.matches((gpuCount > 1 ? gpuCount + " x " : "(?!\\d+ x )") + "(?!.* [+|] )" + gpuPattern);
     }
 }

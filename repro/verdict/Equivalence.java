@@ -2,175 +2,194 @@ package repro.verdict;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.commons.math3.distribution.TDistribution;
+import java.util.stream.IntStream;
 import repro.analysis.Stats;
 import repro.base.Fmt;
 import repro.result.Quantity;
-import repro.result.Quantity.Noise;
+import repro.result.Quantity.Faster;
+import repro.result.Quantity.Observation;
 
-/** Tests whether two sets of runs agree within a margin. docs/verdicts.md gives the method and its error rates. */
-public final class Equivalence {
-    public static final double DEFAULT_MARGIN = 0.05;
-    private static final double CONFIDENCE = 0.95;
-    /** Runs made one after another share some of their luck, so their spread understates the variance of their mean. */
-    private static final double DRIFT_ALLOWANCE = 1.6;
-    /** A margin of this many times the 95% range of one published run lets three faithful repeats pass. */
-    private static final double MARGIN_PER_RANGE = 2.2;
-    /** Beyond this, agreement on a headline would say nothing by itself. */
-    private static final double WIDEST_ALONE = 0.20;
-    /** A noisy headline may have more, where a sharp one beside it holds the verdict to account. */
-    private static final double WIDEST_IN_COMPANY = 0.70;
-
+/** Tests whether one quantity agrees on two sides, within a margin. docs/verdicts.md gives the method. */
+final class Equivalence {
     private static final int MOST_REPEATS = 100;
+    private static final int CEILING_STEPS = 24;
 
     private final Quantity published;
     private final Quantity rerun;
     private final double[] logRatios;
+    private final Optional<Uncertainty> uncertainty;
+    private final int repeats;
 
-    private Equivalence(Quantity published, Quantity rerun) {
+    /** Keeps the prompts or seeds that both sides have. */
+    Equivalence(Quantity published, Quantity rerun) {
         Map<String, Double> before = published.logsByKey();
         Map<String, Double> after = rerun.logsByKey();
         List<String> shared =
                 before.keySet().stream().filter(after::containsKey).toList();
-        this.published = restrict(published, shared);
-        this.rerun = restrict(rerun, shared);
-        this.logRatios = Stats.of(shared, key -> requireNonNull(after.get(key)) - requireNonNull(before.get(key)));
+        this.published = shared.isEmpty() ? published : restrict(published, shared);
+        this.rerun = shared.isEmpty() ? rerun : restrict(rerun, shared);
+        logRatios = Stats.of(shared, key -> requireNonNull(after.get(key)) - requireNonNull(before.get(key)));
+        uncertainty = shared.isEmpty() ? Optional.empty() : Uncertainty.of(this.published, this.rerun);
+        repeats = this.rerun.levels().length;
     }
 
-    /** The margin for a quantity: 5%, widened where its published noise demands. {@code all} are the published quantities. */
-    public static double defaultMargin(Quantity published, List<Quantity> all) {
-        boolean sharp = all.stream().anyMatch(other -> other.deciding() && demanded(other) <= WIDEST_ALONE / 2);
-        double demanded = demanded(published);
-        // In whole percent; a hair over the default is no reason to widen it.
-        return demanded > 1.1 * DEFAULT_MARGIN
-                ? Math.min(Math.ceil(100 * demanded) / 100, sharp ? WIDEST_IN_COMPANY : WIDEST_ALONE)
-                : DEFAULT_MARGIN;
+    /** Whether it takes part in the verdict. A headline that the rerun lacks still stands in the way. */
+    boolean deciding() {
+        return published.deciding() && rerun.deciding();
     }
 
-    private static double demanded(Quantity published) {
-        return published
-                .noise()
-                .map(noise -> Math.expm1(MARGIN_PER_RANGE * t(noise.degreesOfFreedom()) * noise.sd()))
-                .orElse(Double.NaN);
+    /**
+     * The margin for this pair. A gate keeps the narrowest whatever the noise: it need not show that two are equal.
+     *
+     * @param company the reference's headlines, if this is one of them
+     */
+    double margin(Rules rules, List<Quantity> company) {
+        return rules.margin().orElseGet(() -> {
+            if (uncertainty.filter(Uncertainty::assumed).isPresent()) {
+                return Margins.WIDEST;
+            }
+            return rules.gate() ? Margins.NARROWEST : Margins.of(published, company);
+        });
     }
 
-    private static double t(double freedom) {
-        return new TDistribution(null, freedom).inverseCumulativeProbability((1 + CONFIDENCE) / 2);
-    }
-
-    public static Ratio test(Quantity published, Quantity rerun, double margin) {
-        Equivalence pair = new Equivalence(published, rerun);
-        if (pair.logRatios.length == 0) {
-            boolean measured =
-                    !published.observations().isEmpty() && !rerun.observations().isEmpty();
-            return pair.undecided(
-                    published.value(),
-                    rerun.value(),
-                    measured ? "the two sides share no prompt or seed" : "it was not measured on both sides");
+    /**
+     * The ratio and what it says.
+     *
+     * @param tails the number of ways in which the whole verdict can fail
+     */
+    Ratio test(String point, double margin, int tails) {
+        if (uncertainty.isEmpty()) {
+            return ratio(point, Double.NaN, Double.NaN, Verdict.INCONCLUSIVE, whyUndecided(), "");
         }
-        return pair.test(margin);
-    }
-
-    private Ratio test(double margin) {
-        Optional<Noise> known = published.noise();
-        if (known.isEmpty()) {
-            return undecided(
-                    published.value(), rerun.value(), "a lone run whose noise is unknown cannot carry a verdict");
-        }
-        Noise before = known.get();
-        // A few runs can agree by luck, so the rerun is never taken to be quieter than the published side.
-        Noise after = rerun.noise().filter(noise -> noise.sd() > before.sd()).orElse(before);
-
-        String basis = Fmt.of(
-                "noise %s (%s) and %s (%s)",
-                Fmt.percent(before.sd()),
-                before.source(),
-                Fmt.percent(after.sd()),
-                after.equals(before) ? "taken to be the same" : after.source());
-
-        double ratio = Math.exp(Stats.mean(logRatios));
-        double spread = Math.exp(halfWidth(before, after, rerun.runs().size()));
-        Verdict verdict = decide(ratio, spread, margin);
+        Uncertainty noise = uncertainty.get();
+        Verdict verdict = decide(margin, repeats, tails);
         String reason = switch (verdict) {
             case REPRODUCED -> "the interval lies within " + Fmt.percent(margin);
-            case NOT_REPRODUCED ->
-                ((ratio > 1) == (published.faster() == Quantity.Faster.HIGHER) ? "faster" : "slower") + " by more than "
-                        + Fmt.percent(margin);
-            default ->
-                "the interval crosses the margin of " + Fmt.percent(margin) + "; "
-                        + remedy(before, after, ratio, margin);
+            case NOT_REPRODUCED -> beyond(margin);
+            default -> whyOpen(margin, tails);
         };
-        return new Ratio(
-                published.name(),
-                published.unit(),
-                deciding(),
-                published.value(),
-                rerun.value(),
-                ratio,
-                ratio / spread,
-                ratio * spread,
-                margin,
-                verdict,
-                reason,
-                basis);
-    }
-
-    /** Welch's interval for the logarithm of the ratio. */
-    private double halfWidth(Noise before, Noise after, int repeats) {
-        double first = before.sd() * before.sd() / published.runs().size();
-        double second = after.sd() * after.sd() / repeats;
-
-        double freedom = repeats == 1 && after.equals(before)
-                ? before.degreesOfFreedom()
-                : Math.pow(first + second, 2)
-                        / (first * first / before.degreesOfFreedom()
-                                + second * second / Math.max(after.degreesOfFreedom(), repeats - 1));
-        // With a lone run the noise is borrowed; how much the pairs disagree is a floor under it.
-        double floor = repeats == 1 ? Math.pow(Stats.stdev(logRatios), 2) / logRatios.length : 0;
-        return t(freedom) * Math.sqrt(Math.max(DRIFT_ALLOWANCE * (first + second), floor));
-    }
-
-    private static Verdict decide(double ratio, double spread, double margin) {
-        if (ratio / spread > 1 / (1 + margin) && ratio * spread < 1 + margin) {
-            return Verdict.REPRODUCED;
+        if (verdict == Verdict.INCONCLUSIVE && slowerAtBest(margin, tails)) {
+            verdict = Verdict.NOT_REPRODUCED;
+            reason = beyond(margin) + ", even without the spread that its slowest runs add";
         }
-        return ratio * spread < 1 / (1 + margin) || ratio / spread > 1 + margin
+        return ratio(point, halfWidth(repeats), margin, verdict, reason, noise.basis());
+    }
+
+    private Verdict decide(double margin, int runs, int tails) {
+        double distance = Math.abs(Stats.mean(logRatios));
+        double halfWidth = halfWidth(runs);
+        if (distance + halfWidth < Math.log1p(margin)) {
+            return bothLone(runs) ? Verdict.INCONCLUSIVE : Verdict.REPRODUCED;
+        }
+        return distance - halfWidth > Math.log1p(margin)
+                        && distance > uncertainty.orElseThrow().chance(runs, tails)
                 ? Verdict.NOT_REPRODUCED
                 : Verdict.INCONCLUSIVE;
     }
 
-    private String remedy(Noise before, Noise after, double ratio, double margin) {
-        int repeats = rerun.runs().size();
+    private boolean bothLone(int runs) {
+        Uncertainty noise = uncertainty.orElseThrow();
+        return noise.assumed() && noise.referenceRuns() == 1 && runs == 1;
+    }
+
+    private double halfWidth(int runs) {
+        // A lone rerun's noise is borrowed. How much its prompts or seeds disagree is a floor under that.
+        double floor = runs == 1 ? Math.pow(Stats.stdev(logRatios), 2) / logRatios.length : 0;
+        return uncertainty.orElseThrow().halfWidth(runs, floor) + published.rounding() + rerun.rounding();
+    }
+
+    /**
+     * One very slow run widens the interval until it proves nothing, so a worse rerun would get a better verdict. Hence a
+     * rerun also fails if it would have failed with its slowest runs brought down to some ceiling.
+     */
+    private boolean slowerAtBest(double margin, int tails) {
+        if (repeats < 2 || slowness() <= Math.log1p(margin)) {
+            return false;
+        }
+        double[] slowness = Stats.of(List.copyOf(rerun.runs()), this::slowness);
+        double least = Stats.min(slowness);
+        double range = Stats.max(slowness) - least;
+        // The steps are finest near the fastest run, where the best ceiling usually lies.
+        return IntStream.range(0, CEILING_STEPS)
+                .mapToDouble(step -> least + range * Math.pow((double) step / CEILING_STEPS, 3))
+                .mapToObj(ceiling -> new Equivalence(published, noSlowerThan(ceiling)))
+                .anyMatch(pair -> pair.slowness() > 0 && pair.decide(margin, repeats, tails) == Verdict.NOT_REPRODUCED);
+    }
+
+    private Quantity noSlowerThan(double ceiling) {
+        List<Observation> lowered = new ArrayList<>();
+        for (List<Observation> run : rerun.runs()) {
+            double factor = Math.exp(-sign() * Math.max(0, slowness(run) - ceiling));
+            run.forEach(o -> lowered.add(new Observation(o.run(), o.key(), o.value() * factor, o.expected())));
+        }
+        return rerun.with(lowered);
+    }
+
+    private double slowness(List<Observation> run) {
+        return sign() * rerun.with(run).levels()[0];
+    }
+
+    /** The logarithm of the ratio, with the sign that makes slower positive. */
+    private double slowness() {
+        return sign() * Stats.mean(logRatios);
+    }
+
+    private int sign() {
+        return published.faster() == Faster.LOWER ? 1 : -1;
+    }
+
+    private String beyond(double margin) {
+        return Fmt.of(
+                "%s by more than %s (%s)",
+                slowness() > 0 ? "slower" : "faster", Fmt.percent(margin), Ratio.words(Math.exp(slowness())));
+    }
+
+    private String whyOpen(double margin, int tails) {
+        String remedy = "no practical number of repeats would settle it";
         for (int more = 1; more <= MOST_REPEATS; more += Math.max(1, more / 3)) {
-            if (decide(ratio, Math.exp(halfWidth(before, after, repeats + more)), margin) != Verdict.INCONCLUSIVE) {
-                return "about " + Fmt.count(more, "more repeat") + " would settle it";
+            if (decide(margin, repeats + more, tails) != Verdict.INCONCLUSIVE) {
+                remedy = "about " + Fmt.count(more, "more repeat") + " would settle it";
+                break;
             }
         }
-        return "no practical number of repeats would settle it";
+        double distance = Math.abs(slowness());
+        String why = "the interval crosses the margin of ";
+        if (distance + halfWidth(repeats) < Math.log1p(margin)) {
+            why = "two lone runs cannot show that they agree within ";
+        } else if (distance - halfWidth(repeats) > Math.log1p(margin)) {
+            why = "among this many comparisons, chance alone could put one this far beyond ";
+        }
+        return why + Fmt.percent(margin) + "; " + remedy;
     }
 
-    private Ratio undecided(double before, double after, String reason) {
-        double ratio = logRatios.length == 0 ? after / before : Math.exp(Stats.mean(logRatios));
+    private String whyUndecided() {
+        if (logRatios.length > 0) {
+            return "a lone run whose noise is unknown cannot carry a verdict";
+        }
+        return published.observations().isEmpty() || rerun.observations().isEmpty()
+                ? "it was not measured on both sides"
+                : "the two sides share no prompt or seed";
+    }
+
+    private Ratio ratio(String point, double halfWidth, double margin, Verdict verdict, String reason, String basis) {
+        double ratio = logRatios.length == 0 ? rerun.value() / published.value() : Math.exp(Stats.mean(logRatios));
         return new Ratio(
-                published.name(),
-                published.unit(),
+                point,
+                published,
+                rerun,
                 deciding(),
-                before,
-                after,
                 ratio,
-                Double.NaN,
-                Double.NaN,
-                Double.NaN,
-                Verdict.INCONCLUSIVE,
+                ratio / Math.exp(halfWidth),
+                ratio * Math.exp(halfWidth),
+                margin,
+                verdict,
                 reason,
-                "");
-    }
-
-    private boolean deciding() {
-        return published.deciding() || rerun.deciding();
+                basis,
+                uncertainty.filter(Uncertainty::assumed).isPresent());
     }
 
     private static Quantity restrict(Quantity quantity, List<String> keys) {

@@ -6,56 +6,100 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import repro.analysis.Columns;
+import repro.base.Fmt;
 import repro.base.Json;
+import repro.result.Quantity;
 import tech.tablesaw.api.Table;
 
 /**
- * A rerun's value over the published one, with its 95% interval and what that says. NaN where there is none.
+ * A rerun's value over the reference's, with its 95% interval and what that says. NaN where there is none.
  *
+ * @param point the point's name; empty where the quantity's own name is enough
+ * @param ratio the geometric mean over the prompts or seeds that both sides have
  * @param reason why the verdict is what it is
- * @param basis where the noise and the margin come from
+ * @param basis where the noise comes from
+ * @param assumed whether the noise rests on the prior, because a side is a lone run
  */
 public record Ratio(
-        String name,
-        String unit,
+        String point,
+        Quantity before,
+        Quantity after,
         boolean deciding,
-        double published,
-        double rerun,
         double ratio,
         double low,
         double high,
         double margin,
         Verdict verdict,
         String reason,
-        String basis) {
+        String basis,
+        boolean assumed) {
+
+    public String name() {
+        return before.name();
+    }
+
+    /** Its name with its point's. */
+    public String label() {
+        return point.isEmpty() ? name() : name() + " at " + point;
+    }
+
+    public String unit() {
+        return before.unit();
+    }
+
+    public double published() {
+        return before.value();
+    }
+
+    public double rerun() {
+        return after.value();
+    }
+
+    /** How many times as slow the rerun is; under 1 if it is faster. */
+    public double slowdown() {
+        return before.faster() == Quantity.Faster.LOWER ? ratio : 1 / ratio;
+    }
+
+    /** Whether the interval rules out that the rerun is slower by more than the margin. */
+    public boolean shownNoSlower() {
+        return (before.faster() == Quantity.Faster.LOWER ? high : 1 / low) < 1 + margin;
+    }
+
+    /** The change in words, such as "12% slower" or "3.9 times as fast". */
+    public String words() {
+        return words(slowdown());
+    }
+
+    static String words(double slowdown) {
+        double factor = Math.max(slowdown, 1 / slowdown);
+        if (factor < 1.5) {
+            return factor < 1.0005 ? "as fast" : Fmt.percent(factor - 1) + (slowdown > 1 ? " slower" : " faster");
+        }
+        return Fmt.of(factor < 9.95 ? "%.1f times as %s" : "%.0f times as %s", factor, slowdown > 1 ? "slow" : "fast");
+    }
 
     /** As --json gives it. */
     public JsonNode json() {
         ObjectNode json = Json.object()
-                .put("name", name)
-                .put("unit", unit)
+                .put("name", name())
+                .put("point", point.isEmpty() ? null : point)
+                .put("unit", unit())
                 .put("deciding", deciding)
                 .put("verdict", verdict.toString());
         new TreeMap<>(Map.of(
-                        "published",
-                        published,
-                        "rerun",
-                        rerun,
-                        "ratio",
-                        ratio,
-                        "low",
-                        low,
-                        "high",
-                        high,
-                        "margin",
-                        margin))
+                        "published", published(),
+                        "rerun", rerun(),
+                        "ratio", ratio,
+                        "low", low,
+                        "high", high,
+                        "margin", margin))
                 .forEach((key, value) -> json.set(key, Json.tree(value)));
         return json.put("reason", reason).put("basis", basis);
     }
 
-    public static Table table(List<Ratio> ratios, String first, String second) {
+    static Table table(List<Ratio> ratios, String first, String second) {
         return Columns.of("comparison", ratios)
-                .text("quantity", ratio -> ratio.name() + (ratio.unit().isEmpty() ? "" : " (" + ratio.unit() + ")"))
+                .text("quantity", ratio -> ratio.label() + (ratio.unit().isEmpty() ? "" : " (" + ratio.unit() + ")"))
                 .number(first, Ratio::published)
                 .number(second, Ratio::rerun)
                 .number("ratio", Ratio::ratio)

@@ -17,12 +17,12 @@ public enum Verdict {
         this.exitCode = exitCode;
     }
 
-    /** One headline that fails is enough to fail; to pass, all must. */
-    public static Verdict ofHeadlines(List<Verdict> headlines) {
-        if (headlines.contains(NOT_REPRODUCED)) {
+    /** One part that fails is enough to fail; to pass, all must. */
+    public static Verdict ofAll(List<Verdict> parts) {
+        if (parts.contains(NOT_REPRODUCED)) {
             return NOT_REPRODUCED;
         }
-        return headlines.isEmpty() || headlines.contains(INCONCLUSIVE) ? INCONCLUSIVE : REPRODUCED;
+        return parts.isEmpty() || parts.contains(INCONCLUSIVE) ? INCONCLUSIVE : REPRODUCED;
     }
 
     public int exitCode() {

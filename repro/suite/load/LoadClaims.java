@@ -8,6 +8,7 @@ import repro.analysis.Claim;
 import repro.analysis.Claims;
 import repro.analysis.Stats;
 import repro.base.Node;
+import repro.result.Request;
 
 /** Checks every derived number in a record of the load format. */
 final class LoadClaims {
@@ -73,17 +74,19 @@ final class LoadClaims {
                 0.011 + 1e-4 * Math.sqrt(run.requests().size() / 100.0),
                 "the sum of done_t - send_t");
         // The publisher's last request may end after the window.
-        double[] sendsS = Stats.of(run.requests(), LoadRun.Sent::sendS);
+        double[] sendsS = Stats.of(run.requests(), r -> r.send().sentS());
         claims.crossCheck(
                 node.get("wall_s"),
                 !(Stats.max(sendsS) - Stats.min(sendsS) > run.wallS() + 0.01),
                 "long enough to hold the sends");
         for (int i = 0; i < run.requests().size(); i++) {
-            LoadRun.Sent request = run.requests().get(i);
+            Request request = run.requests().get(i);
             // A first token's time is often a sum, which may round to a hair past the end.
-            if (request.firstS() < request.sendS()
-                    || request.doneS() < request.firstS() - 1e-6
-                    || request.doneS() < request.sendS()) {
+            if ((request.send().sentS() + request.times().firstTokenS())
+                            < request.send().sentS()
+                    || request.endS()
+                            < (request.send().sentS() + request.times().firstTokenS()) - 1e-6
+                    || request.endS() < request.send().sentS()) {
                 claims.crossCheck(
                         node.get("requests").get(i),
                         false,
@@ -95,7 +98,9 @@ final class LoadClaims {
             // The window ends with the run, or earlier if the last requests outlasted it.
             double endS = run.live().present()
                     ? run.windowS()
-                    : run.wallS() - Stats.sum(Stats.max(Stats.of(run.requests(), r -> r.doneS() - r.sendS())));
+                    : run.wallS()
+                            - Stats.sum(Stats.max(Stats.of(
+                                    run.requests(), r -> r.endS() - r.send().sentS())));
             boolean regenerates =
                     run.scheduleErrorS() <= TIMER_SLACK_S && schedule[schedule.length - 1] >= endS - TIMER_SLACK_S;
             Node seed = node.get("arrival_seed");

@@ -8,7 +8,7 @@ import repro.analysis.Stats;
 import repro.base.Fmt;
 import repro.report.Figure;
 import repro.report.Plot;
-import repro.suite.load.LoadRun.Sent;
+import repro.result.Request;
 
 /** The pictures of a load record. Those of the GPU are left out where none was sampled. */
 final class LoadFigures {
@@ -20,8 +20,8 @@ final class LoadFigures {
         List<Figure> figures = new ArrayList<>(List.of(
                 busy(patterns),
                 timeline(patterns),
-                distribution(patterns, "ttft", "Time to the first token", Sent::ttftMs),
-                distribution(patterns, "latency", "Time to the whole answer", Sent::latencyMs)));
+                distribution(patterns, "ttft", "Time to the first token", Request::ttftMs),
+                distribution(patterns, "latency", "Time to the whole answer", Request::latencyMs)));
         if (patterns.stream().anyMatch(pooled -> pooled.mean("mean_power_w") > 0)) {
             figures.add(power(patterns));
             figures.add(againstLoad(
@@ -83,7 +83,7 @@ final class LoadFigures {
     }
 
     private static Figure distribution(
-            List<Pooled> patterns, String name, String title, ToDoubleFunction<Sent> valueMs) {
+            List<Pooled> patterns, String name, String title, ToDoubleFunction<Request> valueMs) {
         double[] all = patterns.stream()
                 .flatMapToDouble(pooled -> Arrays.stream(pooled.each(valueMs)))
                 .toArray();

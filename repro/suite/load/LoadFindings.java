@@ -10,8 +10,8 @@ import java.util.stream.Stream;
 import repro.analysis.Stats;
 import repro.base.Fmt;
 import repro.report.Finding;
+import repro.result.Request;
 import repro.study.Warning;
-import repro.suite.load.LoadRun.Sent;
 
 /** What a careful reader finds in a load record. */
 final class LoadFindings {
@@ -141,8 +141,9 @@ final class LoadFindings {
     }
 
     private static Optional<Finding> failures(List<LoadRun> runs) {
-        List<Sent> all = runs.stream().flatMap(run -> run.requests().stream()).toList();
-        List<Sent> failed = all.stream().filter(request -> !request.ok()).toList();
+        List<Request> all =
+                runs.stream().flatMap(run -> run.requests().stream()).toList();
+        List<Request> failed = all.stream().filter(request -> !request.ok()).toList();
         String where = runs.stream()
                 .filter(run -> run.requests().stream().anyMatch(r -> !r.ok()))
                 .map(LoadRun::pattern)
@@ -183,7 +184,8 @@ final class LoadFindings {
         long count = runs.stream()
                 .mapToLong(run -> run.requests().stream()
                         .filter(r -> r.ok()
-                                && r.tokens() < run.live().get("max_tokens").numberOrNaN())
+                                && r.tokens().output()
+                                        < run.live().get("max_tokens").numberOrNaN())
                         .count())
                 .sum();
         return count == 0
@@ -204,7 +206,7 @@ final class LoadFindings {
     private static Optional<Finding> lateness(List<LoadRun> runs) {
         double[] lateMs = runs.stream()
                 .filter(LoadRun::poisson)
-                .flatMapToDouble(run -> Arrays.stream(Stats.of(run.requests(), Sent::lateMs)))
+                .flatMapToDouble(run -> Arrays.stream(Stats.of(run.requests(), Request::lateMs)))
                 .toArray();
         return Optional.of(Finding.of(
                         "How well the schedule was kept",

@@ -2,23 +2,21 @@ package repro.suite.load;
 
 import static java.util.stream.Collectors.joining;
 
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import repro.analysis.Claim;
-import repro.analysis.Lateness;
 import repro.analysis.Stats;
 import repro.base.Fmt;
 import repro.base.Node;
 import repro.report.Figure;
 import repro.report.Finding;
-import repro.result.Quantity;
+import repro.result.Request;
+import repro.result.Result;
 import repro.study.LiveNotes;
 import repro.study.Study;
-import repro.suite.load.LoadRun.Sent;
 import tech.tablesaw.api.Table;
 
 /** A record in the format of the H100 load study. */
@@ -75,7 +73,7 @@ final class LoadRecord implements Study {
                         "in_flight",
                         pooled.inFlight(),
                         "ttft_ms",
-                        Stats.median(pooled.each(Sent::ttftMs)),
+                        Stats.median(pooled.each(Request::ttftMs)),
                         "tokens_per_s",
                         pooled.tokensPerS(),
                         "joules_per_token",
@@ -107,48 +105,8 @@ final class LoadRecord implements Study {
     }
 
     @Override
-    public List<Quantity> quantities() {
-        return LoadQuantities.of(patterns, intervalS(root));
-    }
-
-    @Override
-    public Map<String, String> facts() {
-        Node meta = root.get("meta");
-        Map<String, String> facts = new TreeMap<>();
-        facts.put("gpu", meta.get("gpu").textOr(""));
-        facts.put("model", meta.get("model").textOr(""));
-        facts.put(
-                "engine",
-                meta.get("vllm_version").present()
-                        ? "vllm " + meta.get("vllm_version").textOr("")
-                        : "");
-        facts.put(
-                "workload: output tokens",
-                "about "
-                        + Fmt.number(Math.rint(
-                                Stats.median(patterns.getFirst().each(r -> r.ok() ? r.tokens() : Double.NaN)))));
-        patterns.forEach(pooled -> facts.put(
-                "workload: " + pooled.canonical(),
-                Fmt.number(pooled.runs().getFirst().windowS()) + " s"));
-        return facts;
-    }
-
-    @Override
-    public List<String> invalid() {
-        List<String> reasons = new ArrayList<>();
-        for (LoadRun run : runs) {
-            Lateness.fault(Stats.of(run.requests(), Sent::lateMs))
-                    .ifPresent(fault -> reasons.add(LoadRun.unit(run.pattern(), run.seed()) + ": " + fault));
-        }
-        List<Sent> all = runs.stream().flatMap(run -> run.requests().stream()).toList();
-        if (all.stream().noneMatch(request -> request.ok() || request.error().contains("time limit"))) {
-            reasons.add(
-                    all.isEmpty()
-                            ? "no request fell within the window"
-                            : "every request failed, the first with: "
-                                    + all.getFirst().error());
-        }
-        return reasons;
+    public Result result() {
+        return LoadResult.of(root, patterns);
     }
 
     @Override
@@ -160,6 +118,8 @@ final class LoadRecord implements Study {
     public double ttftMs(String unit) {
         return Stats.mean(Stats.of(
                 runs,
-                run -> LoadRun.unit(run.pattern(), run.seed()).equals(unit) ? run.median(Sent::ttftMs) : Double.NaN));
+                run -> LoadRun.unit(run.pattern(), run.seed()).equals(unit)
+                        ? run.median(Request::ttftMs)
+                        : Double.NaN));
     }
 }

@@ -12,6 +12,7 @@ import repro.base.Node;
 import repro.client.Arrivals;
 import repro.gpu.Samples;
 import repro.gpu.Signal;
+import repro.result.Request;
 import repro.study.LiveNotes;
 
 /**
@@ -25,28 +26,9 @@ record LoadRun(
         Node node,
         Node live,
         Samples samples,
-        List<Sent> requests,
+        List<Request> requests,
         List<Stretch> stretches,
         double startS) {
-    /** A request, on the publisher's clock. */
-    record Sent(double plannedS, double sendS, double firstS, double doneS, int tokens, boolean ok, String error) {
-        double ttftMs() {
-            return ok ? 1e3 * (firstS - sendS) : Double.NaN;
-        }
-
-        double latencyMs() {
-            return ok ? 1e3 * (doneS - sendS) : Double.NaN;
-        }
-
-        double tpotMs() {
-            return ok && tokens > 1 ? 1e3 * (doneS - firstS) / (tokens - 1) : Double.NaN;
-        }
-
-        double lateMs() {
-            return 1e3 * (sendS - plannedS);
-        }
-    }
-
     /** A time during which at least one request was in flight. */
     record Stretch(double fromS, double toS) {}
 
@@ -69,22 +51,14 @@ record LoadRun(
         String unit = unit(pattern, seed(node, ""));
         Node live = root.at("/repro/runs").get(unit);
         double[] planned = live.get("planned_t").numbersOrNaN();
-        List<Sent> requests = new ArrayList<>();
+        List<Request> requests = new ArrayList<>();
         for (Node request : node.get("requests").list()) {
-            boolean ok = request.get("ok").flag();
-            requests.add(new Sent(
-                    requests.size() < planned.length ? planned[requests.size()] : Double.NaN,
-                    request.get("send_t").number(),
-                    request.get("first_token_t").numberOrNaN(),
-                    ok ? request.get("done_t").number() : request.get("done_t").numberOrNaN(),
-                    request.get("n_tokens").present() ? request.get("n_tokens").integer() : 0,
-                    ok,
-                    request.get("error").textOr("")));
+            requests.add(request(request, requests.size() < planned.length ? planned[requests.size()] : Double.NaN));
         }
         node.get("wall_s").require(node.get("wall_s").number() > 0, "above 0");
         double startS = live.present()
                 ? live.get("start_t").number()
-                : Stats.min(Stats.of(requests, Sent::sendS)) - firstArrivalS(pattern, node);
+                : Stats.min(Stats.of(requests, r -> r.send().sentS())) - firstArrivalS(pattern, node);
         Samples samples = LiveNotes.of(root).map(notes -> notes.samples(unit)).orElse(Samples.NONE);
         return new LoadRun(
                 pattern,
@@ -93,8 +67,23 @@ record LoadRun(
                 live,
                 samples.between(startS, startS + node.get("wall_s").number()),
                 requests,
-                merged(requests, Sent::doneS),
+                merged(requests, Request::endS),
                 startS);
+    }
+
+    /** The format has no time for the last token, so the end of the answer stands for it. */
+    private static Request request(Node row, double plannedS) {
+        boolean ok = row.get("ok").flag();
+        double sentS = row.get("send_t").number();
+        double doneS = (ok ? row.get("done_t").number() : row.get("done_t").numberOrNaN()) - sentS;
+        return new Request(
+                ok ? Request.Status.OK : Request.Status.FAILED,
+                row.get("error").textOr(""),
+                new Request.Send(plannedS, sentS, 0),
+                Request.Times.of(row.get("first_token_t").numberOrNaN() - sentS, doneS, doneS),
+                Request.Tokens.of(
+                        Double.NaN,
+                        row.get("n_tokens").present() ? row.get("n_tokens").integer() : 0));
     }
 
     /** A published run does not say when it began, but its seed says how long before the first request that was. */
@@ -116,19 +105,19 @@ record LoadRun(
                 : Arrivals.poisson(seed.json().longValue(), rate, Double.POSITIVE_INFINITY);
     }
 
-    private static List<Stretch> merged(List<Sent> requests, ToDoubleFunction<Sent> end) {
+    private static List<Stretch> merged(List<Request> requests, ToDoubleFunction<Request> end) {
         List<Stretch> stretches = new ArrayList<>();
         requests.stream()
-                .filter(r -> Double.isFinite(r.doneS()))
-                .sorted(Comparator.comparingDouble(Sent::sendS))
+                .filter(r -> Double.isFinite(r.endS()))
+                .sorted(Comparator.comparingDouble(r -> r.send().sentS()))
                 .forEach(request -> {
                     double toS = end.applyAsDouble(request);
                     if (!stretches.isEmpty()
-                            && request.sendS() <= stretches.getLast().toS()) {
+                            && request.send().sentS() <= stretches.getLast().toS()) {
                         Stretch last = stretches.removeLast();
                         stretches.add(new Stretch(last.fromS(), Math.max(last.toS(), toS)));
                     } else {
-                        stretches.add(new Stretch(request.sendS(), toS));
+                        stretches.add(new Stretch(request.send().sentS(), toS));
                     }
                 });
         return stretches;
@@ -160,19 +149,25 @@ record LoadRun(
                 .isPresent();
     }
 
+    /** Requests a second; NaN unless they arrive at random. */
+    double rate() {
+        if (!poisson()) {
+            return Double.NaN;
+        }
+        return live.present() ? live.get("rate").number() : Load.of(pattern).size();
+    }
+
     /** What its seed gives, for its own requests and one more. Empty for other patterns. */
     double[] schedule() {
-        double rate = !poisson()
-                ? Double.NaN
-                : live.present() ? live.get("rate").number() : Load.of(pattern).size();
-        return schedule(rate, node).limit(requests.size() + 1L).toArray();
+        return schedule(rate(), node).limit(requests.size() + 1L).toArray();
     }
 
     /** The largest distance of a send from its place in the seed's schedule. */
     double scheduleErrorS() {
         double[] schedule = schedule();
         double[] sends = requests.stream()
-                .mapToDouble(r -> live.present() ? r.plannedS() : r.sendS())
+                .mapToDouble(
+                        r -> live.present() ? r.send().plannedS() : r.send().sentS())
                 .sorted()
                 .toArray();
         return schedule.length == 0
@@ -183,7 +178,7 @@ record LoadRun(
                         .orElse(0);
     }
 
-    double median(ToDoubleFunction<Sent> value) {
+    double median(ToDoubleFunction<Request> value) {
         return Stats.median(Stats.of(requests, value));
     }
 
@@ -197,16 +192,19 @@ record LoadRun(
 
     /** The share of the run covered if each request kept the GPU "busy" for this long. */
     double covered(double eachS) {
-        return Math.min(1, lengthS(merged(requests, request -> request.sendS() + eachS)) / wallS());
+        return Math.min(1, lengthS(merged(requests, request -> request.send().sentS() + eachS)) / wallS());
     }
 
     /** The share of samples that would be busy if each stretch of work gained one sampling period. */
     double modelledBusy(double intervalS) {
-        return Math.min(1, lengthS(merged(requests, request -> request.doneS() + intervalS)) / wallS());
+        return Math.min(1, lengthS(merged(requests, request -> request.endS() + intervalS)) / wallS());
     }
 
     double tokens() {
-        return requests.stream().filter(Sent::ok).mapToDouble(Sent::tokens).sum();
+        return requests.stream()
+                .filter(Request::ok)
+                .mapToDouble(request -> request.tokens().output())
+                .sum();
     }
 
     double energyJ() {
@@ -217,12 +215,14 @@ record LoadRun(
 
     /** The fields that follow from the requests. */
     Map<String, Object> counts() {
-        long completed = requests.stream().filter(Sent::ok).count();
+        long completed = node.get("requests").list().stream()
+                .filter(row -> row.get("ok").flag())
+                .count();
         return Map.of("n_requests", requests.size(), "n_completed", completed, "n_failed", requests.size() - completed);
     }
 
     double totalRequestS() {
-        return Stats.sum(Stats.of(requests, request -> request.doneS() - request.sendS()));
+        return Stats.sum(Stats.of(requests, request -> request.times().doneS()));
     }
 
     /** The fields that follow from the GPU's samples. */

@@ -11,12 +11,12 @@ import java.util.stream.Stream;
 import repro.analysis.Columns;
 import repro.analysis.Stats;
 import repro.gpu.Signal;
-import repro.suite.load.LoadRun.Sent;
+import repro.result.Request;
 import tech.tablesaw.api.Table;
 
 /** The rows of a load record. */
 final class LoadTables {
-    private record Line(LoadRun run, Sent request) {}
+    private record Line(LoadRun run, Request request) {}
 
     private record Sample(LoadRun run, int index, double atS, Map<Signal, double[]> signals) {}
 
@@ -29,7 +29,7 @@ final class LoadTables {
                         .integer("requests", Pooled::requests)
                         .number("busy", pooled -> Stats.mean(pooled.busy()))
                         .number("in_flight", Pooled::inFlight)
-                        .number("ttft_ms", pooled -> Stats.median(pooled.each(Sent::ttftMs)))
+                        .number("ttft_ms", pooled -> Stats.median(pooled.each(Request::ttftMs)))
                         .number("tokens_per_s", Pooled::tokensPerS)
                         .number("joules_per_token", Pooled::joulesPerToken)
                         .number("usd_per_million", Pooled::usdPerMillion)
@@ -57,11 +57,12 @@ final class LoadTables {
                         .text("seed", line -> line.run().seed())
                         .number(
                                 "send_s",
-                                line -> line.request().sendS() - line.run().startS())
+                                line -> line.request().send().sentS()
+                                        - line.run().startS())
                         .number("late_ms", line -> line.request().lateMs())
                         .number("ttft_ms", line -> line.request().ttftMs())
                         .number("latency_ms", line -> line.request().latencyMs())
-                        .integer("tokens", line -> line.request().tokens())
+                        .integer("tokens", line -> (int) line.request().tokens().output())
                         .flag("ok", line -> line.request().ok())
                         .text("error", line -> line.request().error())
                         .table()));

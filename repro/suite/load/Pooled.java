@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import repro.analysis.Stats;
-import repro.suite.load.LoadRun.Sent;
+import repro.result.Request;
 
 /** The runs of one pattern, taken together. */
 record Pooled(String pattern, List<LoadRun> runs, double usdPerHour) {
@@ -30,7 +30,7 @@ record Pooled(String pattern, List<LoadRun> runs, double usdPerHour) {
         return Load.parse(pattern).map(Load::canonical).orElse(pattern);
     }
 
-    double[] each(ToDoubleFunction<Sent> value) {
+    double[] each(ToDoubleFunction<Request> value) {
         return runs.stream()
                 .flatMapToDouble(run -> Arrays.stream(Stats.of(run.requests(), value)))
                 .toArray();

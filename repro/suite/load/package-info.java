@@ -4,9 +4,9 @@
 //SOURCES LoadFindings.java
 //SOURCES LoadFold.java
 //SOURCES LoadPlanner.java
-//SOURCES LoadQuantities.java
 //SOURCES LoadRecord.java
 //SOURCES LoadReplay.java
+//SOURCES LoadResult.java
 //SOURCES LoadRun.java
 //SOURCES LoadSuite.java
 //SOURCES LoadTables.java

@@ -9,7 +9,10 @@ import repro.base.Fmt;
 import repro.report.Figure;
 import repro.report.Finding;
 import repro.report.Plot;
-import repro.result.Quantity;
+import repro.result.Point;
+import repro.result.Result;
+import repro.result.Setup;
+import repro.result.Workload;
 import repro.study.Study;
 import tech.tablesaw.api.Table;
 
@@ -146,12 +149,11 @@ final class PageStudy implements Study {
     }
 
     @Override
-    public List<Quantity> quantities() {
-        return List.of(Score.quantity(page.score()));
-    }
-
-    @Override
-    public Map<String, String> facts() {
-        return Map.of("workload: prompts", "the contest's own, not published");
+    public Result result() {
+        Workload workload = Workload.UNKNOWN
+                .stated("prompts", "the contest's own, not published")
+                .stated(Workload.SCALE, "full");
+        return new Result(
+                kind(), List.of(new Point(workload, Setup.UNKNOWN, List.of(), List.of(Score.quantity(page.score())))));
     }
 }

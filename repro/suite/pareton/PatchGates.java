@@ -20,6 +20,7 @@ import repro.base.Sha256;
 import repro.base.Source;
 import repro.report.Figure;
 import repro.report.Finding;
+import repro.result.Result;
 import repro.study.Study;
 import tech.tablesaw.api.Table;
 
@@ -106,6 +107,12 @@ record PatchGates(String hash, String commit, List<String> paths, Rules rules, M
     @Override
     public String kind() {
         return ParetonSuite.NAME;
+    }
+
+    /** Gates measure nothing. */
+    @Override
+    public Result result() {
+        return new Result(kind(), List.of());
     }
 
     @Override

@@ -1,6 +1,7 @@
 package repro.suite.pareton;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -10,6 +11,7 @@ import java.util.stream.Stream;
 import repro.analysis.Stats;
 import repro.base.Fmt;
 import repro.base.Node;
+import repro.result.Request;
 
 /** A round, scored by the contest's rules from its raw token times. */
 record Race(Lane baseline, Lane candidate, Lane again) {
@@ -20,33 +22,38 @@ record Race(Lane baseline, Lane candidate, Lane again) {
     private static final double MOST_SPREAD = 0.335;
 
     /** One answer. A failed one has no tokens. */
-    record Answer(
-            int tokens,
-            double[] offsetsS,
-            double endToEndS,
-            double lateMs,
-            String text,
-            boolean buffered,
-            String error) {
+    record Answer(Request request, double[] offsetsS, String text, boolean buffered) {
         static Answer of(Node node) {
             String error = node.get("error").textOr("");
             double[] offsetsS = node.get("token_offsets_s").numbers();
+            int tokens =
+                    error.isEmpty() && offsetsS.length > 0 ? node.get("tokens").integer() : 0;
+            // The record keeps how late a request was and not when it was sent, so each has its own clock.
+            Request.Send send = new Request.Send(-node.get("late_ms").number() / 1e3, 0, 0);
             return new Answer(
-                    error.isEmpty() && offsetsS.length > 0 ? node.get("tokens").integer() : 0,
+                    new Request(
+                            error.isEmpty() ? Request.Status.OK : Request.Status.FAILED,
+                            error,
+                            send,
+                            Request.Times.ofChunks(
+                                    Arrays.stream(offsetsS).distinct().toArray(),
+                                    node.get("e2e_s").number()),
+                            Request.Tokens.of(Double.NaN, tokens)),
                     offsetsS,
-                    node.get("e2e_s").number(),
-                    node.get("late_ms").number(),
                     node.get("text").textOr(""),
-                    node.get("buffered").flag(),
-                    error);
+                    node.get("buffered").flag());
+        }
+
+        int tokens() {
+            return (int) request.tokens().output();
         }
 
         /** Where only chunks were timed, tokens are spread evenly over them. */
         double toToken(int k) {
             return offsetsS[
-                    offsetsS.length >= tokens - 1
+                    offsetsS.length >= tokens() - 1
                             ? Math.min(k, offsetsS.length) - 1
-                            : (int) Math.ceilDiv((long) k * offsetsS.length, tokens) - 1];
+                            : (int) Math.ceilDiv((long) k * offsetsS.length, tokens()) - 1];
         }
     }
 
@@ -68,8 +75,9 @@ record Race(Lane baseline, Lane candidate, Lane again) {
             return IntStream.range(0, repetitions.getFirst().size())
                     .mapToObj(prompt -> repetitions.stream()
                             .map(answers -> answers.get(prompt))
-                            .sorted(Comparator.comparingDouble(
-                                    answer -> answer.tokens() == 0 ? Double.POSITIVE_INFINITY : answer.endToEndS()))
+                            .sorted(Comparator.comparingDouble(answer -> answer.tokens() == 0
+                                    ? Double.POSITIVE_INFINITY
+                                    : answer.request().latencyMs()))
                             .toList()
                             .get(repetitions.size() / 2))
                     .toList();
@@ -79,8 +87,11 @@ record Race(Lane baseline, Lane candidate, Lane again) {
         double spread() {
             double[] p99 = Stats.of(
                     repetitions,
-                    answers ->
-                            Stats.percentile(Stats.of(answers, a -> a.tokens() == 0 ? Double.NaN : a.endToEndS()), 99));
+                    answers -> Stats.percentile(
+                            Stats.of(
+                                    answers,
+                                    a -> a.request().ok() ? a.request().times().doneS() : Double.NaN),
+                            99));
             return (Stats.max(p99) - Stats.min(p99)) / Stats.median(p99);
         }
 

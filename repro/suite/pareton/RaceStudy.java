@@ -16,7 +16,13 @@ import repro.base.Node;
 import repro.report.Figure;
 import repro.report.Finding;
 import repro.report.Plot;
+import repro.result.Condition;
+import repro.result.Point;
 import repro.result.Quantity;
+import repro.result.Result;
+import repro.result.Run;
+import repro.result.Setup;
+import repro.result.Workload;
 import repro.study.LiveNotes;
 import repro.study.Study;
 import repro.study.Warning;
@@ -171,40 +177,48 @@ final class RaceStudy implements Study {
         return claims;
     }
 
+    /** Its one run is the candidate's: the repetitions share an engine, so they are not repeats. */
     @Override
-    public List<Quantity> quantities() {
-        return List.of(Score.quantity(quality.faults().isEmpty() ? race.score(race.candidate()) : Double.NaN));
-    }
-
-    @Override
-    public Map<String, String> facts() {
-        return Map.of(
-                "workload: prompts",
+    public Result result() {
+        Workload workload = Workload.UNKNOWN.stated(
+                "prompts",
                 root.get("prompts").list().size() + " of repro's own, up to "
                         + root.get("max_tokens").integer() + " tokens");
+        // With no shared clock there is no duration, and so no throughput.
+        Run run = new Run(
+                race.candidate().all().stream().map(Answer::request).toList(),
+                Map.of(Run.DURATION, 0.0),
+                0,
+                conditions());
+        Quantity score = Score.quantity(quality.faults().isEmpty() ? race.score(race.candidate()) : Double.NaN);
+        return new Result(
+                kind(),
+                List.of(LiveNotes.point(root, new Point(workload, Setup.UNKNOWN, List.of(run), List.of(score)))));
     }
 
-    @Override
-    public List<String> invalid() {
-        List<String> reasons = new ArrayList<>();
-        Stream.of(race.baseline(), race.again())
+    private List<Condition> conditions() {
+        List<Condition> conditions = new ArrayList<>();
+        conditions.add(new Condition(
+                "every request to the baseline succeeded",
+                Stream.of(race.baseline(), race.again())
+                        .flatMap(lane -> lane.all().stream())
+                        .map(answer -> answer.request().error())
+                        .filter(error -> !error.isEmpty())
+                        .findFirst()
+                        .map(error -> "a request to the baseline failed: " + error)
+                        .orElse(duels.isEmpty() ? "the baseline answered no prompt" : "")));
+        double[] lateMs = Stream.of(race.baseline(), race.candidate(), race.again())
                 .flatMap(lane -> lane.all().stream())
-                .filter(answer -> !answer.error().isEmpty())
-                .findFirst()
-                .ifPresent(answer -> reasons.add("a request to the baseline failed: " + answer.error()));
-        Lateness.fault(Stats.of(
-                        Stream.of(race.baseline(), race.candidate(), race.again())
-                                .flatMap(lane -> lane.all().stream())
-                                .toList(),
-                        Answer::lateMs))
-                .ifPresent(reasons::add);
-        if (duels.isEmpty()) {
-            reasons.add("the baseline answered no prompt");
-        }
+                .mapToDouble(answer -> answer.request().lateMs())
+                .toArray();
+        conditions.add(new Condition(Lateness.CONDITION, Lateness.fault(lateMs).orElse("")));
         if (notes().filter(LiveNotes::quick).isEmpty()) {
-            race.voided().forEach(why -> reasons.add("the round is void: " + why));
+            conditions.add(Condition.of(
+                    "the machine was steady enough for the round to stand",
+                    race.voided().isEmpty(),
+                    "the round is void: " + String.join(", and ", race.voided())));
         }
-        return reasons;
+        return conditions;
     }
 
     @Override

@@ -1,7 +1,6 @@
 package repro.suite.pareton;
 
 import java.util.Arrays;
-import java.util.Optional;
 import java.util.stream.IntStream;
 import repro.base.Fmt;
 import repro.report.Figure;
@@ -24,7 +23,7 @@ final class Score {
 
     static Quantity quantity(double score) {
         return Quantity.of("speed-up", "", Quantity.Faster.HIGHER, timesAsFast(score))
-                .asHeadline(Optional.empty());
+                .deciding(true);
     }
 
     static Figure figure(double score) {

@@ -1,7 +1,5 @@
 package repro.suite.qwen;
 
-import static java.util.stream.Collectors.joining;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -12,13 +10,9 @@ import repro.analysis.Claim;
 import repro.analysis.Stats;
 import repro.base.Fmt;
 import repro.base.Node;
-import repro.base.Sha256;
-import repro.base.Source;
 import repro.report.Figure;
 import repro.report.Finding;
-import repro.result.Quantity;
-import repro.result.Quantity.Faster;
-import repro.result.Quantity.Observation;
+import repro.result.Result;
 import repro.study.LiveNotes;
 import repro.study.Study;
 import repro.study.Warning;
@@ -137,51 +131,8 @@ final class QwenRecord implements Study {
     }
 
     @Override
-    public List<Quantity> quantities() {
-        double[] reruns = Source.bundled("data/qwen-b70/setup.json")
-                .json()
-                .get("reruns_tok_s")
-                .numbers();
-        return List.of(
-                quantity("decode rate", "tokens/s", Faster.HIGHER, Row::intervalRate)
-                        .asHeadline(Optional.of(
-                                Quantity.Noise.of(reruns, "the Qwen publisher's " + reruns.length + " reruns"))),
-                quantity(Quantity.TTFT, "ms", Faster.LOWER, row -> 1e3 * row.ttftS()),
-                quantity(Quantity.STEP, "ms", Faster.LOWER, row -> 1e3 * row.windowS() / row.windowSteps()),
-                quantity(Quantity.TOKENS_A_STEP, "", Faster.HIGHER, row -> (derived.window() - 1) / row.windowSteps()),
-                quantity(Quantity.TPOT, "ms", Faster.LOWER, row -> 1e3 * row.tpotS()),
-                quantity(Quantity.THROUGHPUT, "tokens/s", Faster.HIGHER, Row::wallRate));
-    }
-
-    @Override
-    public Map<String, String> facts() {
-        Node identity = root.get("run_identity");
-        String prompts = derived.hashes("prompt_sha256").stream()
-                .map(String::valueOf)
-                .sorted()
-                .collect(joining());
-        return Map.of(
-                "model", identity.get("model").textOr(""),
-                "workload: prompts",
-                        rows.size() + " with digest " + Sha256.of(prompts).substring(0, 8),
-                "workload: answers",
-                        (identity.at("/request_extra/ignore_eos").flag() ? "forced to " : "up to ")
-                                + identity.get("max_tokens").textOr("?") + " tokens");
-    }
-
-    @Override
-    public List<String> invalid() {
-        List<String> reasons = new ArrayList<>();
-        List<Node> failures = root.at("/repro/failures").listOrEmpty();
-        if (!failures.isEmpty()) {
-            reasons.add(Fmt.count(failures.size(), "request") + " failed, the first with: "
-                    + failures.getFirst().get("error").text());
-        }
-        long warm = rows.stream().filter(row -> row.cachedTokens() > 0).count();
-        if (warm > 0) {
-            reasons.add(Fmt.count(warm, "prompt") + " hit the prefix cache, which this suite needs off");
-        }
-        return reasons;
+    public Result result() {
+        return new QwenResult(root, derived).result();
     }
 
     @Override
@@ -231,15 +182,5 @@ final class QwenRecord implements Study {
 
     private double median(ToDoubleFunction<Row> value) {
         return Stats.median(Stats.of(rows, value));
-    }
-
-    private Quantity quantity(String name, String unit, Faster faster, ToDoubleFunction<Row> value) {
-        return Quantity.of(
-                name,
-                unit,
-                faster,
-                rows.stream()
-                        .map(row -> new Observation("", row.id(), value.applyAsDouble(row)))
-                        .toList());
     }
 }

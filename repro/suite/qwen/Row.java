@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import repro.analysis.Stats;
 import repro.base.Node;
+import repro.result.Request;
 
 /**
  * One prompt's answer: its raw times, and all that follows from them.
@@ -140,10 +141,12 @@ record Row(Node node, double[] chunksS, double[] tokensS, boolean byChunk, int w
         return node.get(BUFFERED).flag();
     }
 
-    double tpotS() {
-        return tokensS.length < 2 || buffered()
-                ? Double.NaN
-                : (tokensS[tokensS.length - 1] - tokensS[0]) / (completionTokens() - tokensPerTime());
+    /** The row in the common model. */
+    Request request() {
+        return Request.ok(
+                Request.Send.UNKNOWN,
+                new Request.Times(ttftS(), Stats.max(tokensS), elapsedS(), chunksS),
+                Request.Tokens.of(node.get("prompt_tokens").numberOrNaN(), completionTokens()));
     }
 
     /** How many tokens each of {@code tokensS} stands for. One more token than chunks is the end of the text, which no chunk holds. */

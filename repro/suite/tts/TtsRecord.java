@@ -10,8 +10,12 @@ import repro.base.Fmt;
 import repro.base.Node;
 import repro.report.Figure;
 import repro.report.Finding;
+import repro.result.Point;
 import repro.result.Quantity;
 import repro.result.Quantity.Faster;
+import repro.result.Result;
+import repro.result.Setup;
+import repro.result.Workload;
 import repro.study.LiveNotes;
 import repro.study.Study;
 import tech.tablesaw.api.Table;
@@ -100,8 +104,20 @@ final class TtsRecord implements Study {
         return claims;
     }
 
+    /** Speech has rows of its own, so its point has headlines and no runs. */
     @Override
-    public List<Quantity> quantities() {
+    public Result result() {
+        Node frames = jobs.getFirst().done().get("frames");
+        Workload workload = Workload.UNKNOWN.stated(
+                "jobs",
+                frames.present()
+                        ? frames.textOr("") + " frames, over the publisher's WebSocket"
+                        : "whole texts, over /v1/audio/speech");
+        return new Result(
+                kind(), List.of(LiveNotes.point(root, new Point(workload, Setup.UNKNOWN, List.of(), headlines()))));
+    }
+
+    private List<Quantity> headlines() {
         Trial last = trials.getLast();
         return List.of(
                 Quantity.of(
@@ -109,22 +125,12 @@ final class TtsRecord implements Study {
                                 "",
                                 Faster.LOWER,
                                 pair().map(pair -> 1 - pair.saving()).orElse(Double.NaN))
-                        .asHeadline(Optional.empty()),
+                        .deciding(true),
                 Quantity.of(
                         "real-time factor", "", Faster.LOWER, Stats.median(Stats.of(last.jobs(), Job::realTimeFactor))),
                 Quantity.of(
                         "wait for first audio", "ms", Faster.LOWER, Stats.median(Stats.of(last.jobs(), Job::waitedMs))),
                 Quantity.of("time of the last trial", "ms", Faster.LOWER, last.totalMs()));
-    }
-
-    @Override
-    public Map<String, String> facts() {
-        Node frames = jobs.getFirst().done().get("frames");
-        return Map.of(
-                "workload: jobs",
-                frames.present()
-                        ? frames.textOr("") + " frames, over the publisher's WebSocket"
-                        : "whole texts, over /v1/audio/speech");
     }
 
     @Override

@@ -143,11 +143,7 @@ class CommandLineTest {
                 try {
                     Study study = Repro.read(Given.file(folder.resolve("x"), root.toString()));
                     assertThat(List.of(
-                                    study.answer(),
-                                    study.findings(),
-                                    study.tables(),
-                                    study.figures(),
-                                    study.quantities()))
+                                    study.answer(), study.findings(), study.tables(), study.figures(), study.result()))
                             .as(place.pointer())
                             .doesNotContainNull();
                 } catch (Failure e) {

@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import repro.base.Node;
+import repro.result.Request;
 import repro.suite.pareton.Race.Answer;
 import repro.suite.pareton.Race.Lane;
 import repro.testing.Cli;
@@ -36,7 +37,7 @@ class RaceTest {
     @Test
     void eachPromptCountsByItsMedianRepetition() {
         Lane lane = new Lane(List.of(List.of(answer(10, 3)), List.of(answer(0, 0)), List.of(answer(10, 1))));
-        assertThat(lane.typical().getFirst().endToEndS()).isEqualTo(30);
+        assertThat(lane.typical().getFirst().request().times().doneS()).isEqualTo(30);
     }
 
     @Test
@@ -137,14 +138,16 @@ class RaceTest {
     }
 
     private static Answer answer(int tokens, double gapS) {
+        double[] offsetsS =
+                IntStream.rangeClosed(1, tokens).mapToDouble(k -> k * gapS).toArray();
         return new Answer(
-                tokens,
-                IntStream.rangeClosed(1, tokens).mapToDouble(k -> k * gapS).toArray(),
-                tokens * gapS,
-                0,
+                Request.ok(
+                        Request.Send.UNKNOWN,
+                        Request.Times.ofChunks(offsetsS, tokens * gapS),
+                        Request.Tokens.of(Double.NaN, tokens)),
+                offsetsS,
                 "",
-                false,
-                "");
+                false);
     }
 
     private static Lane lane(Answer... answers) {

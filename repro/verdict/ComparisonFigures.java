@@ -1,4 +1,4 @@
-package repro.study;
+package repro.verdict;
 
 import java.util.List;
 import java.util.stream.Stream;
@@ -6,8 +6,8 @@ import repro.analysis.Stats;
 import repro.base.Fmt;
 import repro.report.Figure;
 import repro.report.Plot;
+import repro.result.Quantity;
 import repro.result.Quantity.Observation;
-import repro.verdict.Ratio;
 
 /** The pictures of a comparison. */
 final class ComparisonFigures {
@@ -27,12 +27,12 @@ final class ComparisonFigures {
 
     private static Figure forest(Comparison comparison, List<Ratio> ratios) {
         double[] all = Stats.of(ratios, Ratio::ratio);
-        String axis = "ratio of " + comparison.rerun().label() + " to "
-                + comparison.published().label();
+        String axis = "ratio of " + comparison.rerun().name() + " to "
+                + comparison.reference().name();
         Plot plot = Plot.rows(
                         "Each quantity as a ratio",
                         axis,
-                        ratios.stream().map(Ratio::name).toList())
+                        ratios.stream().map(Ratio::label).toList())
                 .zoom();
         if (Stats.max(all) > 5 || Stats.min(all) < 0.2) {
             plot.logX();
@@ -54,28 +54,26 @@ final class ComparisonFigures {
     }
 
     private static Figure sideBySide(Comparison comparison, Ratio ratio) {
-        List<Side> sides = List.of(comparison.published(), comparison.rerun());
+        List<Quantity> sides = List.of(ratio.before(), ratio.after());
+        List<String> names =
+                List.of(comparison.reference().name(), comparison.rerun().name());
         List<String> keys = sides.stream()
-                .flatMap(side -> observations(side, ratio))
+                .flatMap(side -> side.observations().stream())
                 .map(Observation::key)
                 .distinct()
                 .limit(40)
                 .toList();
         Plot plot = Plot.rows(
-                "Side by side: " + ratio.name(),
+                "Side by side: " + ratio.label(),
                 ratio.name() + (ratio.unit().isEmpty() ? "" : " (" + ratio.unit() + ")"),
                 keys.stream().map(key -> key.isEmpty() ? "all runs" : key).toList());
-        for (Side side : sides) {
-            observations(side, ratio)
-                    .filter(o -> keys.contains(o.key()))
-                    .forEach(o -> plot.dot(side.label(), keys.indexOf(o.key()), o.value()));
+        for (int side = 0; side < sides.size(); side++) {
+            for (Observation o : sides.get(side).observations()) {
+                if (keys.contains(o.key())) {
+                    plot.dot(names.get(side), keys.indexOf(o.key()), o.value());
+                }
+            }
         }
         return plot.figure("side-by-side", "One mark for each run.");
-    }
-
-    private static Stream<Observation> observations(Side side, Ratio ratio) {
-        return side.quantities().stream()
-                .filter(quantity -> quantity.name().equals(ratio.name()))
-                .flatMap(quantity -> quantity.observations().stream());
     }
 }

@@ -1,0 +1,241 @@
+package repro.study;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import repro.analysis.Claim;
+import repro.analysis.Stats;
+import repro.base.Failure;
+import repro.base.Fmt;
+import repro.report.Figure;
+import repro.report.Finding;
+import repro.result.Metric;
+import repro.result.Point;
+import repro.result.Quantity;
+import repro.result.Result;
+import repro.result.Setup;
+import tech.tablesaw.api.Table;
+
+/** The records of one run folder as one study: every repeat, and what the run noted about itself. */
+public final class Records implements Study {
+    private final List<Study> records;
+    private final Result result;
+
+    private Records(List<Study> records) {
+        this.records = records;
+        Result pooled = records.size() == 1
+                ? first().result()
+                : Result.of(
+                        kind(),
+                        records.stream()
+                                .flatMap(record -> record.result().points().stream())
+                                .toList());
+        List<String> gpus = gpus();
+        Result placed =
+                gpus.size() > 1 ? pooled.with(Setup.UNKNOWN.stated(Setup.GPU, String.join(" | ", gpus))) : pooled;
+        result = allNotes().anyMatch(LiveNotes::buffered)
+                ? new Result(
+                        kind(),
+                        placed.points().stream().map(Point::withoutTokenTimes).toList())
+                : placed;
+    }
+
+    /** A lone record that no live run wrote is returned as it is. */
+    public static Study of(List<Study> records) {
+        Study first = records.getFirst();
+        for (int i = 1; i < records.size(); i++) {
+            if (!records.get(i).kind().equals(first.kind())) {
+                throw Failure.run(
+                        "%s is a result of %s, but record.json is one of %s; they are not one run",
+                        file(i), records.get(i).kind(), first.kind());
+            }
+        }
+        return records.size() == 1 && (first.notes().isEmpty() || first instanceof Records)
+                ? first
+                : new Records(records);
+    }
+
+    @Override
+    public List<Study> repeats() {
+        return records;
+    }
+
+    @Override
+    public String kind() {
+        return first().kind();
+    }
+
+    @Override
+    public String title() {
+        return first().title();
+    }
+
+    @Override
+    public String answer() {
+        if (records.size() == 1) {
+            return first().answer();
+        }
+        return result.points().stream()
+                        .flatMap(point -> point.headlines().stream())
+                        .filter(quantity -> quantity.runs().size() > 1)
+                        .findFirst()
+                        .map(Records::overRepeats)
+                        .orElse("It has " + records.size() + " repeats. ")
+                + claimsSentence();
+    }
+
+    /** Each number is the median over the repeats, and a flag holds only if it does in all. */
+    @Override
+    public Map<String, Object> headline() {
+        if (records.size() == 1) {
+            return first().headline();
+        }
+        List<Map<String, Object>> each = records.stream().map(Study::headline).toList();
+        Map<String, Object> headline = new LinkedHashMap<>();
+        each.getFirst().keySet().stream()
+                .sorted()
+                .forEach(key -> headline.put(
+                        key,
+                        typical(each.stream()
+                                .flatMap(one -> Stream.ofNullable(one.get(key)))
+                                .toList())));
+        headline.put("each_repeat", each);
+        return headline;
+    }
+
+    /** Each finding once, from the first repeat that has it. */
+    @Override
+    public List<Finding> findings() {
+        List<Finding> findings = new ArrayList<>();
+        Set<String> seen = new HashSet<>();
+        for (int i = 0; i < records.size(); i++) {
+            String where = records.size() > 1 ? " (From repeat " + (i + 1) + " of " + records.size() + ".)" : "";
+            List<Finding> own = Stream.concat(records.get(i).findings().stream(), liveFindings(records.get(i)))
+                    .filter(finding -> !seen.contains(finding.title()))
+                    .toList();
+            own.forEach(finding -> findings.add(finding.withText(finding.text() + where)));
+            own.forEach(finding -> seen.add(finding.title()));
+        }
+        List<String> gpus = gpus();
+        if (gpus.size() > 1) {
+            findings.add(Warning.MIXED_GPUS.with(String.join(" and ", gpus)));
+        }
+        if (records.size() > 1 && allNotes().anyMatch(notes -> !notes.freshEngines())) {
+            findings.add(Warning.ONE_SERVER.with());
+        }
+        return findings;
+    }
+
+    /** Those of the first repeat. */
+    @Override
+    public List<Figure> figures() {
+        return first().figures();
+    }
+
+    /** The tables of a later repeat are numbered like its file. The last ones say where each repeat ran. */
+    @Override
+    public List<Table> tables() {
+        return Stream.concat(
+                        numbered(Study::tables),
+                        numbered(record ->
+                                record.notes().map(LiveNotes::table).stream().toList()))
+                .toList();
+    }
+
+    /** The claims of a later record name its file in their note. */
+    @Override
+    public List<Claim> claims() {
+        return IntStream.range(0, records.size())
+                .boxed()
+                .flatMap(i -> records.get(i).claims().stream().map(claim -> i == 0 ? claim : claim.from(file(i))))
+                .toList();
+    }
+
+    @Override
+    public Result result() {
+        return result;
+    }
+
+    @Override
+    public Optional<LiveNotes> notes() {
+        return first().notes();
+    }
+
+    @Override
+    public Map<String, String> audio() {
+        return first().audio();
+    }
+
+    @Override
+    public boolean fails() {
+        return records.stream().anyMatch(Study::fails);
+    }
+
+    private Study first() {
+        return records.getFirst();
+    }
+
+    private Stream<LiveNotes> allNotes() {
+        return records.stream().flatMap(record -> record.notes().stream());
+    }
+
+    private List<String> gpus() {
+        return allNotes().flatMap(notes -> notes.gpus().stream()).distinct().toList();
+    }
+
+    private static String file(int index) {
+        return "record-" + (index + 1) + ".json";
+    }
+
+    private static String overRepeats(Quantity quantity) {
+        double[] each = Stats.of(quantity.runs(), run -> quantity.with(run).value());
+        return Fmt.of(
+                "Over %d repeats, the %s is %s on average, from %s to %s. ",
+                each.length,
+                quantity.name(),
+                (Fmt.number(quantity.value()) + " " + quantity.unit()).strip(),
+                Fmt.number(Stats.min(each)),
+                Fmt.number(Stats.max(each)));
+    }
+
+    private static Object typical(List<Object> values) {
+        if (values.stream().distinct().count() > 1) {
+            if (values.stream().allMatch(Number.class::isInstance)) {
+                return Stats.median(Stats.of(values, value -> ((Number) value).doubleValue()));
+            }
+            if (values.contains(false)) {
+                return false;
+            }
+        }
+        return values.getFirst();
+    }
+
+    private static Stream<Finding> liveFindings(Study record) {
+        return record.notes().stream()
+                .flatMap(notes -> notes.findings(record::ttftMs, stepMs(record.result())).stream());
+    }
+
+    /** The time of one decoding step, which is that of a token unless a step brings several. */
+    private static double stepMs(Result result) {
+        return result.points().stream()
+                .flatMap(point -> point.headlines().stream())
+                .filter(quantity -> quantity.name().equals(Quantity.STEP))
+                .mapToDouble(Quantity::value)
+                .findFirst()
+                .orElse(Stats.min(Stats.of(result.points(), point -> point.value(Metric.TPOT))));
+    }
+
+    private Stream<Table> numbered(Function<Study, List<Table>> tables) {
+        return IntStream.range(0, records.size())
+                .boxed()
+                .flatMap(i -> tables.apply(records.get(i)).stream()
+                        .map(table -> i == 0 ? table : table.copy().setName(table.name() + "-" + (i + 1))));
+    }
+}

@@ -1,0 +1,125 @@
+package repro.suite.qwen;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
+import repro.analysis.Stats;
+import repro.base.Fmt;
+import repro.base.Node;
+import repro.base.Sha256;
+import repro.base.Source;
+import repro.result.Condition;
+import repro.result.Metric;
+import repro.result.Noise;
+import repro.result.Point;
+import repro.result.Quantity;
+import repro.result.Quantity.Faster;
+import repro.result.Quantity.Observation;
+import repro.result.Request;
+import repro.result.Result;
+import repro.result.Run;
+import repro.result.Setup;
+import repro.result.Workload;
+import repro.study.LiveNotes;
+
+/** A Qwen record in the common model: one point with one run, whose headlines are paired by prompt. */
+record QwenResult(Node root, Derived derived) {
+    Result result() {
+        Setup setup =
+                Setup.UNKNOWN.stated(Setup.MODEL, root.at("/run_identity/model").textOr(""));
+        return new Result(
+                QwenSuite.NAME,
+                List.of(LiveNotes.point(root, new Point(workload(), setup, List.of(run()), headlines()))));
+    }
+
+    private Workload workload() {
+        Node identity = root.get("run_identity");
+        List<Row> rows = derived.rows();
+        String prompts = derived.hashes("prompt_sha256").stream()
+                .map(String::valueOf)
+                .sorted()
+                .collect(joining());
+        return Workload.UNKNOWN
+                .withLoad(Double.POSITIVE_INFINITY, 1)
+                .withCount(rows.size())
+                .withLengths(
+                        Stats.mean(Stats.of(rows, row -> row.request().tokens().input())),
+                        identity.get("max_tokens").numberOrNaN())
+                .stated(
+                        "prompts",
+                        rows.size() + " with digest " + Sha256.of(prompts).substring(0, 8))
+                .stated(
+                        "answers",
+                        (identity.at("/request_extra/ignore_eos").flag() ? "forced to " : "up to ")
+                                + identity.get("max_tokens").textOr("?") + " tokens");
+    }
+
+    private Run run() {
+        List<Row> rows = derived.rows();
+        List<Request> failures = root.at("/repro/failures").listOrEmpty().stream()
+                .map(failure -> Request.failed(failure.get("error").text()))
+                .toList();
+        long warm = rows.stream().filter(row -> row.cachedTokens() > 0).count();
+        return Run.of(Stream.concat(rows.stream().map(Row::request), failures.stream())
+                        .toList())
+                .with(Run.DURATION, Stats.sum(Stats.of(rows, Row::elapsedS)))
+                .with(new Condition(
+                        "every request succeeded",
+                        failures.isEmpty()
+                                ? ""
+                                : Fmt.count(failures.size(), "request") + " failed, the first with: "
+                                        + failures.getFirst().error()))
+                .with(Condition.of(
+                        "no prompt is known to have hit the prefix cache",
+                        warm == 0,
+                        Fmt.count(warm, "prompt") + " hit the prefix cache, which this suite needs off"));
+    }
+
+    /** The publisher claims the decode rate alone. Between two of our own runs the first token decides too. */
+    private List<Quantity> headlines() {
+        return List.of(
+                each("decode rate", "tokens/s", Faster.HIGHER, Row::intervalRate)
+                        .noisyAs(Metric.TPOT)
+                        .deciding(true)
+                        .withKnownNoise(publishersNoise()),
+                each(Quantity.TTFT, "ms", Faster.LOWER, row -> row.request().ttftMs())
+                        .noisyAs(Metric.TTFT)
+                        .deciding(LiveNotes.of(root).isPresent()),
+                each(Quantity.STEP, "ms", Faster.LOWER, row -> 1e3 * row.windowS() / row.windowSteps()),
+                each(Quantity.TOKENS_A_STEP, "", Faster.HIGHER, row -> (derived.window() - 1) / row.windowSteps()),
+                each(Quantity.TPOT, "ms", Faster.LOWER, row -> row.request().tpotMs()),
+                each(Quantity.THROUGHPUT, "tokens/s", Faster.HIGHER, Row::wallRate));
+    }
+
+    /** The publisher's reruns tell the noise of the publisher's record, and of no other file in its format. */
+    private Optional<Noise> publishersNoise() {
+        if (LiveNotes.of(root).isPresent()) {
+            return Optional.empty();
+        }
+        Node setup = Source.bundled("data/qwen-b70/setup.json").json();
+        double[] reruns = setup.get("reruns_tok_s").numbers();
+        double[] published = Stats.of(
+                Source.bundled("data/qwen-b70/" + setup.get("record").text())
+                        .json()
+                        .get("rows")
+                        .list(),
+                row -> row.get("elapsed_s").number());
+        return Arrays.equals(published, Stats.of(derived.rows(), Row::elapsedS))
+                ? Optional.of(Noise.of(reruns, "the Qwen publisher's " + reruns.length + " reruns"))
+                : Optional.empty();
+    }
+
+    private Quantity each(String name, String unit, Faster faster, ToDoubleFunction<Row> value) {
+        return Quantity.of(
+                name,
+                unit,
+                faster,
+                derived.rows().stream()
+                        .map(row -> new Observation("", row.id(), value.applyAsDouble(row)))
+                        .toList());
+    }
+}

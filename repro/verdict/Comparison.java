@@ -1,0 +1,177 @@
+package repro.verdict;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import repro.report.Figure;
+import repro.report.Finding;
+import repro.result.Quantity;
+import repro.result.Result;
+import tech.tablesaw.api.Table;
+
+/**
+ * Two results, point by point and quantity by quantity, and the one verdict that follows.
+ *
+ * @param points the pairs that are set side by side; if any pair is comparable, only those that are
+ */
+public record Comparison(Named reference, Named rerun, Rules rules, List<Match> matches, List<Judged> points) {
+    /** A result, with the name that heads its columns. */
+    public record Named(String name, Result result) {}
+
+    /** What was found at one pair of points. */
+    public record Judged(String name, Match match, List<Ratio> ratios, Optional<Shortfall> shortfall) {
+        public Verdict verdict() {
+            if (!match.comparable()) {
+                return Verdict.NOT_COMPARABLE;
+            }
+            List<Verdict> timings =
+                    ratios.stream().filter(Ratio::deciding).map(Ratio::verdict).toList();
+            return Verdict.ofAll(
+                    Stream.concat(Stream.of(Verdict.ofAll(timings)), shortfall.map(Shortfall::verdict).stream())
+                            .toList());
+        }
+
+        /** A suite may show a point and rest its claim on the others, as the load record does with its burst. */
+        boolean counts() {
+            return shortfall.isPresent()
+                    || ratios.stream().anyMatch(Ratio::deciding)
+                    || match.reference().headlines().isEmpty()
+                    || ratios.isEmpty();
+        }
+    }
+
+    public static Comparison of(String firstName, Result first, String secondName, Result second, Rules rules) {
+        List<Match> matches = Match.all(first, second, rules);
+        boolean anyComparable = matches.stream().anyMatch(Match::comparable);
+        List<Match> shown = matches.stream()
+                .filter(anyComparable ? Match::comparable : Match::sameLoad)
+                .toList();
+        List<Quantity> headlines =
+                first.kind().equals(second.kind()) && rules.metrics().isEmpty()
+                        ? first.points().stream()
+                                .flatMap(point -> point.headlines().stream())
+                                .toList()
+                        : List.of();
+        List<List<Equivalence>> pairs = shown.stream()
+                .map(match -> headlines.isEmpty()
+                        ? MetricChoice.metrics(match.reference(), match.rerun(), rules.metrics())
+                        : MetricChoice.headlines(match.reference(), match.rerun()))
+                .toList();
+        long tests = pairs.stream()
+                .flatMap(List::stream)
+                .filter(Equivalence::deciding)
+                .count();
+        int tails = (int) Math.max(1, tests) * (rules.gate() ? 1 : 2);
+        List<String> names = first.pointNames();
+        boolean several = first.points().size() > 1 || second.points().size() > 1;
+        List<Judged> points = new ArrayList<>();
+        for (int i = 0; i < shown.size(); i++) {
+            Match match = shown.get(i);
+            String name = several ? names.get(match.first()) : "";
+            points.add(new Judged(
+                    name,
+                    match,
+                    pairs.get(i).stream()
+                            .map(pair ->
+                                    pair.test(headlines.isEmpty() ? name : "", pair.margin(rules, headlines), tails))
+                            .toList(),
+                    Shortfall.of(name, match.reference(), match.rerun(), shown.size())));
+        }
+        return new Comparison(new Named(firstName, first), new Named(secondName, second), rules, matches, points);
+    }
+
+    public Verdict verdict() {
+        if (!invalid().isEmpty()) {
+            return Verdict.INVALID;
+        }
+        if (!comparable()) {
+            return Verdict.NOT_COMPARABLE;
+        }
+        Verdict found = Verdict.ofAll(
+                points.stream().filter(Judged::counts).map(Judged::verdict).toList());
+        return found == Verdict.REPRODUCED && !missing().isEmpty() ? Verdict.INCONCLUSIVE : found;
+    }
+
+    /** The verdict at one of the rerun's points, by its index. */
+    public Verdict verdictAt(int index) {
+        if (!invalid().isEmpty()) {
+            return Verdict.INVALID;
+        }
+        return points.stream()
+                .filter(point -> point.match().second() == index)
+                .map(Judged::verdict)
+                .findFirst()
+                .orElse(Verdict.NOT_COMPARABLE);
+    }
+
+    /** Whether at least one pair of points has the same workload on a set-up that counts as the same. */
+    public boolean comparable() {
+        return matches.stream().anyMatch(Match::comparable);
+    }
+
+    /** Why either side cannot be used; empty if both can. */
+    public List<String> invalid() {
+        return Stream.of(reference, rerun)
+                .flatMap(side -> side.result().invalid().stream())
+                .distinct()
+                .toList();
+    }
+
+    public List<Ratio> ratios() {
+        return points.stream().flatMap(point -> point.ratios().stream()).toList();
+    }
+
+    public List<Shortfall> shortfalls() {
+        return points.stream().flatMap(point -> point.shortfall().stream()).toList();
+    }
+
+    /** The points that only one side has, in words. */
+    public List<String> missing() {
+        return Stream.concat(lacked(reference, rerun, Match::first), lacked(rerun, reference, Match::second))
+                .toList();
+    }
+
+    /** The facts of the two set-ups and workloads. */
+    public List<Difference> setup() {
+        return (points.isEmpty() ? matches.stream() : points.stream().map(Judged::match))
+                .flatMap(match -> match.differences().stream())
+                .distinct()
+                .toList();
+    }
+
+    /** The verdict and its reason, in a sentence. */
+    public String reason() {
+        return new ComparisonText(this).reason();
+    }
+
+    /** The quantity that matters most, on both sides, in a sentence. */
+    public String summary() {
+        return new ComparisonText(this).summary();
+    }
+
+    public List<Finding> findings() {
+        return new ComparisonText(this).findings();
+    }
+
+    public Table table() {
+        return Ratio.table(ratios(), reference.name(), rerun.name());
+    }
+
+    public Table setupTable() {
+        return Difference.table(setup(), reference.name(), rerun.name());
+    }
+
+    public List<Figure> figures() {
+        return ComparisonFigures.of(this);
+    }
+
+    private Stream<String> lacked(Named side, Named other, ToIntFunction<Match> index) {
+        List<String> names = side.result().pointNames();
+        return IntStream.range(0, names.size())
+                .filter(i -> matches.stream().noneMatch(match -> match.comparable() && index.applyAsInt(match) == i))
+                .mapToObj(i -> names.get(i) + " is in " + side.name() + " and not in " + other.name());
+    }
+}

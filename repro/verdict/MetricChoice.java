@@ -1,0 +1,139 @@
+package repro.verdict;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import repro.analysis.Stats;
+import repro.base.Failure;
+import repro.base.Fmt;
+import repro.result.Metric;
+import repro.result.Point;
+import repro.result.Quantity;
+import repro.result.Quantity.Observation;
+import repro.result.Run;
+
+/** Chooses what two points are compared on, and which of that decides. */
+final class MetricChoice {
+    private static final List<Metric> DECIDING =
+            List.of(Metric.TPOT, Metric.TTFT, Metric.OUTPUT_THROUGHPUT, Metric.TOKENS_PER_S);
+    /** These decide only where the two sides share none of the above. */
+    private static final List<Metric> FALLBACK = List.of(Metric.E2EL, Metric.REQUEST_THROUGHPUT, Metric.ITL);
+
+    private MetricChoice() {}
+
+    /** A name from --metrics: a metric such as {@code ttft}, or a key such as {@code p99_ttft_ms}. */
+    static String checked(String name) {
+        String word = name.strip().toLowerCase(Locale.ROOT).replace('-', '_');
+        String known = switch (word) {
+            case "throughput" -> Metric.OUTPUT_THROUGHPUT.id();
+            case "goodput" -> Metric.GOODPUT.id();
+            case "latency" -> Metric.E2EL.id();
+            default -> Metric.ofKey(word + "_ms").isPresent() ? word + "_ms" : word;
+        };
+        if (metric(known).isEmpty() || known.startsWith("std_")) {
+            throw Failure.input(
+                    "--metrics does not know '%s'; use %s, or a key such as p99_ttft_ms",
+                    Fmt.line(name),
+                    String.join(", ", Stream.of(Metric.values()).map(Metric::id).toList()));
+        }
+        return known;
+    }
+
+    /** A suite's own headlines, for two points of that suite. */
+    static List<Equivalence> headlines(Point reference, Point rerun) {
+        List<Equivalence> pairs = new ArrayList<>();
+        for (Quantity quantity : reference.headlines()) {
+            Quantity other = rerun.headlines().stream()
+                    .filter(q -> q.name().equals(quantity.name()))
+                    .findFirst()
+                    .orElse(quantity.with(List.of()));
+            boolean measured = !other.observations().isEmpty();
+            if (!quantity.observations().isEmpty() && (measured || (quantity.deciding() && other.deciding()))) {
+                pairs.add(new Equivalence(quantity, other));
+            }
+        }
+        return pairs;
+    }
+
+    /** The common metrics. One that the user asked for is kept even if a side lacks it, and so stands in the way. */
+    static List<Equivalence> metrics(Point reference, Point rerun, List<String> asked) {
+        List<String> usual = shared(DECIDING, reference, rerun);
+        List<String> fallback = shared(FALLBACK, reference, rerun);
+        List<String> deciding = asked.isEmpty()
+                ? (usual.isEmpty() ? fallback : usual)
+                : asked.stream()
+                        .map(name -> Metric.ofKey(name).isPresent()
+                                ? name
+                                : key(metric(name).orElseThrow(), reference, rerun))
+                        .toList();
+        return Stream.of(deciding, usual, shared(List.of(Metric.E2EL), reference, rerun))
+                .flatMap(List::stream)
+                .distinct()
+                .map(key -> new Equivalence(
+                        quantity(reference, key, deciding.contains(key)), quantity(rerun, key, deciding.contains(key))))
+                .toList();
+    }
+
+    /** The deciding metrics that the reference has and the rerun lacks. */
+    static List<String> lacking(Point reference, Point rerun) {
+        return DECIDING.stream()
+                .filter(metric -> !shared(List.of(metric), reference, reference).isEmpty()
+                        && shared(List.of(metric), reference, rerun).isEmpty())
+                .map(Metric::label)
+                .toList();
+    }
+
+    private static Optional<Metric> metric(String name) {
+        return Metric.ofKey(name)
+                .or(() -> Stream.of(Metric.values())
+                        .filter(metric -> metric.id().equals(name))
+                        .findFirst());
+    }
+
+    private static List<String> shared(List<Metric> metrics, Point reference, Point rerun) {
+        return metrics.stream()
+                .map(metric -> key(metric, reference, rerun))
+                .filter(key -> has(reference, key) && has(rerun, key))
+                .toList();
+    }
+
+    /** The median if both sides have it, and otherwise the mean if both have that. */
+    private static String key(Metric metric, Point reference, Point rerun) {
+        return Stream.of(metric.key("median"), metric.key("mean"))
+                .filter(key -> has(reference, key) && has(rerun, key))
+                .findFirst()
+                .orElse(metric.key("median"));
+    }
+
+    private static boolean has(Point point, String key) {
+        return Arrays.stream(point.values(key)).anyMatch(value -> value > 0);
+    }
+
+    private static Quantity quantity(Point point, String key, boolean deciding) {
+        Metric metric = Metric.ofKey(key).orElseThrow();
+        List<Run> runs = point.runs();
+        List<Observation> observations = IntStream.range(0, runs.size())
+                .mapToObj(i -> new Observation("" + i, "", value(runs.get(i), metric, key)))
+                .toList();
+        String statistic = metric.isTime() && !key.startsWith("median") ? key.substring(0, key.indexOf('_')) + " " : "";
+        double rounding = Stats.max(0, Stats.max(Stats.of(runs, run -> run.rounding() / run.value(key))));
+        return new Quantity(
+                statistic + metric.label(),
+                metric.unit(),
+                metric.faster(),
+                deciding,
+                observations,
+                Optional.empty(),
+                key,
+                rounding);
+    }
+
+    /** A ratio needs a value above zero, so a run in which no request met its limits counts as half of one. */
+    private static double value(Run run, Metric metric, String key) {
+        return metric == Metric.GOODPUT && run.value(key) == 0 ? 0.5 / run.value(Run.DURATION) : run.value(key);
+    }
+}

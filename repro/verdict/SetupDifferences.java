@@ -1,0 +1,126 @@
+package repro.verdict;
+
+import static repro.result.Setup.ENGINE;
+import static repro.result.Setup.GPU;
+import static repro.result.Setup.MODEL;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import repro.result.Setup;
+import repro.verdict.Difference.Status;
+import repro.verdict.Rules.Setups;
+
+/** Sets two set-ups side by side. */
+public final class SetupDifferences {
+    private static final List<String> MAIN = List.of(GPU, MODEL, ENGINE);
+    /** These make the hardware where no GPU does the work. */
+    private static final Set<String> HOST = Set.of(Setup.CPU, Setup.CORES, Setup.MEMORY, Setup.SYSTEM);
+
+    private static final Set<String> VENDOR_WORDS =
+            Set.of("nvidia", "amd", "intel", "geforce", "tesla", "instinct", "r", "tm");
+    private static final Pattern COUNTED = Pattern.compile("(\\d{1,4}) ?[x×] ?(.+)|(.+?) ?\\b[x×] ?(\\d{1,4})");
+    private static final Pattern HUB_CACHE = Pattern.compile("models--.+?--([^/]+)");
+    /** A run joins the values with this where its units differed in a fact. */
+    private static final String MIXED = " | ";
+
+    private SetupDifferences() {}
+
+    public static List<Difference> of(Setup reference, Setup rerun, Rules rules) {
+        Set<String> facts = new LinkedHashSet<>(MAIN);
+        facts.addAll(reference.facts().keySet());
+        facts.addAll(rerun.facts().keySet());
+        boolean onCpu =
+                Stream.of(reference, rerun).anyMatch(setup -> Set.of("", "none").contains(setup.value(GPU)));
+        List<Difference> differences = new ArrayList<>();
+        for (String fact : facts) {
+            String a = reference.value(fact);
+            String b = rerun.value(fact);
+            Status status = status(fact, a, b, rules);
+            boolean needed = rules.setups() != Setups.AS_STATED && MAIN.contains(fact);
+            boolean matters = fact.equals(GPU) || fact.equals(MODEL) || (onCpu && HOST.contains(fact));
+            boolean blocks = status == Status.DIFFERS ? needed || matters : status == Status.UNKNOWN && needed;
+            if (blocks && rules.setups() == Setups.VOUCHED) {
+                status = status == Status.DIFFERS ? Status.DIFFERS_VOUCHED : Status.UNKNOWN_VOUCHED;
+            }
+            differences.add(new Difference(fact, a, b, status, blocks && !status.vouched()));
+        }
+        if (reference.value(GPU).contains(MIXED) || rerun.value(GPU).contains(MIXED)) {
+            differences.add(
+                    new Difference("mix of gpus", reference.value(GPU), rerun.value(GPU), Status.DIFFERS, true));
+        }
+        return differences;
+    }
+
+    private static Status status(String fact, String a, String b, Rules rules) {
+        if (a.isEmpty() || b.isEmpty()) {
+            return Status.UNKNOWN;
+        }
+        return switch (fact) {
+            case GPU -> rules.gpuPattern().isEmpty() ? gpu(a, b) : same(b.matches(rules.gpuPattern()));
+            case MODEL -> same(modelName(a).equals(modelName(b)) && !otherPublishers(a, b));
+            case ENGINE -> byWords(a, b);
+            default -> same(a.equalsIgnoreCase(b));
+        };
+    }
+
+    private static Status gpu(String a, String b) {
+        Cards first = Cards.of(a);
+        Cards second = Cards.of(b);
+        return first.count() == second.count() ? byWords(first.name(), second.name()) : Status.DIFFERS;
+    }
+
+    private record Cards(int count, String name) {
+        static Cards of(String text) {
+            Matcher counted = COUNTED.matcher(text);
+            if (!counted.matches()) {
+                return new Cards(1, text);
+            }
+            return counted.group(1) != null
+                    ? new Cards(Integer.parseInt(counted.group(1)), counted.group(2))
+                    : new Cards(Integer.parseInt(counted.group(4)), counted.group(3));
+        }
+    }
+
+    /** "H100" may or may not be an "NVIDIA H100 PCIe", and "vllm" may or may not be "vllm 0.24.0". */
+    private static Status byWords(String a, String b) {
+        Set<String> first = words(a);
+        Set<String> second = words(b);
+        if (first.equals(second)) {
+            return Status.SAME;
+        }
+        return first.containsAll(second) || second.containsAll(first) ? Status.UNKNOWN : Status.DIFFERS;
+    }
+
+    private static Set<String> words(String name) {
+        return Stream.of(name.toLowerCase(Locale.ROOT).split("[^\\p{L}\\p{N}.]+", -1))
+                .map(word -> word.replaceFirst("^v(?=\\d+\\.)", ""))
+                .filter(word -> !word.isEmpty() && !VENDOR_WORDS.contains(word))
+                .collect(Collectors.toSet());
+    }
+
+    /** The last part of a hub name or a path, so that a model on disk is the same as its name on the hub. */
+    private static String modelName(String model) {
+        String path = model.toLowerCase(Locale.ROOT).replace('\\', '/').replaceFirst("/$", "");
+        Matcher cached = HUB_CACHE.matcher(path);
+        return cached.find()
+                ? cached.group(1)
+                : path.substring(path.lastIndexOf('/') + 1).replaceFirst("^.*--", "");
+    }
+
+    /** Two publishers on the hub may give different weights the same name. */
+    private static boolean otherPublishers(String a, String b) {
+        String hubName = "(?i)(?!(models?|weights|checkpoints|data)/)\\w[\\w.-]*/[\\w.-]+";
+        return a.matches(hubName) && b.matches(hubName) && !a.equalsIgnoreCase(b);
+    }
+
+    private static Status same(boolean same) {
+        return same ? Status.SAME : Status.DIFFERS;
+    }
+}

@@ -1,0 +1,115 @@
+package repro.verdict;
+
+import java.util.Optional;
+import java.util.function.ToDoubleFunction;
+import org.apache.commons.math3.distribution.HypergeometricDistribution;
+import repro.analysis.Stats;
+import repro.base.Fmt;
+import repro.result.Point;
+import repro.result.Run;
+
+/**
+ * One side of a point did less of the work than the other: more of its requests failed, or its answers are shorter.
+ * Timings cover only what completed, so they cannot show this.
+ *
+ * @param verdict the best that the point can then get
+ */
+public record Shortfall(String point, Verdict verdict, boolean rerunWorse, String reason) {
+    private static final double FALSE_ALARMS = 0.01;
+    /** A significant excess of failures fails a rerun if it is at least one request in a hundred. */
+    private static final double NOTABLE_EXCESS = 0.01;
+    /** Mean answers in real repeats differ by up to 2%, and tools count tokens a little differently. */
+    private static final double SHORTER = 1.1;
+
+    /** A side's requests over all its runs. Empty answers, and those cut under a forced length, are among the bad. */
+    private record Tally(double bad, double all) {
+        static Tally of(Point point) {
+            return new Tally(
+                    sum(point, run -> Stats.sum(run.value(Run.FAILED), run.value(Run.CUT_SHORT))),
+                    sum(point, run -> Stats.sum(run.value(Run.FAILED), run.value(Run.COMPLETED))));
+        }
+
+        /** A side that does not count its requests is taken to have made as many as the other, and lost none. */
+        Tally or(Tally other) {
+            return all > 0 ? this : new Tally(0, other.all);
+        }
+
+        double share() {
+            return bad / all;
+        }
+
+        String words() {
+            return Fmt.of("%.0f of %.0f", bad, all);
+        }
+    }
+
+    /** {@code points} is the number of points in the verdict, which share its allowance of false alarms. */
+    static Optional<Shortfall> of(String point, Point reference, Point rerun, int points) {
+        Optional<Shortfall> failures = failures(point, Tally.of(reference), Tally.of(rerun), points);
+        Optional<Shortfall> lengths = lengths(point, answerLength(reference), answerLength(rerun));
+        return lengths.filter(found -> found.verdict == Verdict.NOT_REPRODUCED)
+                .map(found ->
+                        failures.filter(other -> other.verdict == found.verdict).orElse(found))
+                .or(() -> failures)
+                .or(() -> lengths);
+    }
+
+    public String label() {
+        return point.isEmpty() ? reason : "at " + point + ", " + reason;
+    }
+
+    private static Optional<Shortfall> failures(String point, Tally reference, Tally rerun, int points) {
+        Tally before = reference.or(rerun);
+        Tally after = rerun.or(reference);
+        double excess = after.share() - before.share();
+        if (!(Math.abs(excess) > 0)) {
+            return Optional.empty();
+        }
+        double chance = excess > 0 ? chanceOfSoMany(after, before) : chanceOfSoMany(before, after);
+        // A short run cannot make an excess significant, so one beyond the margins counts without that.
+        if (chance >= FALSE_ALARMS && Math.abs(excess) <= Margins.NARROWEST) {
+            return Optional.empty();
+        }
+        boolean fails = excess > Margins.WIDEST || (excess >= NOTABLE_EXCESS && chance < FALSE_ALARMS / 2 / points);
+        return Optional.of(new Shortfall(
+                point,
+                fails ? Verdict.NOT_REPRODUCED : Verdict.INCONCLUSIVE,
+                excess > 0,
+                Fmt.of(
+                        "%s requests failed or were cut short, against %s in the reference",
+                        rerun.all() > 0 ? after.words() : "it is not known how many",
+                        reference.all() > 0 ? before.words() : "none stated")));
+    }
+
+    /** Fisher's exact test, on one side. */
+    private static double chanceOfSoMany(Tally worse, Tally other) {
+        int all = (int) (worse.all() + other.all());
+        int bad = (int) (worse.bad() + other.bad());
+        if (bad > all || worse.bad() < 0 || other.bad() < 0 || worse.all() < 1 || other.all() < 1 || all > 1e8) {
+            return 0;
+        }
+        return new HypergeometricDistribution(null, all, bad, (int) worse.all())
+                .upperCumulativeProbability((int) worse.bad());
+    }
+
+    private static Optional<Shortfall> lengths(String point, double before, double after) {
+        if (!(Math.max(before, after) > SHORTER * Math.min(before, after))) {
+            return Optional.empty();
+        }
+        return Optional.of(new Shortfall(
+                point,
+                before > (1 + Margins.WIDEST) * after ? Verdict.NOT_REPRODUCED : Verdict.INCONCLUSIVE,
+                after < before,
+                Fmt.of(
+                        "answers have %s tokens on average, against %s in the reference",
+                        Fmt.number(after), Fmt.number(before))));
+    }
+
+    private static double answerLength(Point point) {
+        return Stats.mean(Stats.of(point.runs(), run -> run.value(Run.OUTPUT_TOKENS) / run.value(Run.COMPLETED)));
+    }
+
+    private static double sum(Point point, ToDoubleFunction<Run> each) {
+        return Stats.sum(Stats.of(point.runs(), each));
+    }
+}

@@ -1,0 +1,108 @@
+package repro.verdict;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+import repro.base.Fmt;
+import repro.result.Fact;
+import repro.result.Workload;
+import repro.verdict.Difference.Status;
+
+/** Sets two workloads side by side. What one side leaves unknown is listed, and rules nothing out. */
+public final class WorkloadDifferences {
+    static final String LOAD = "workload: load";
+
+    /** Tools count the same text's tokens differently, and some count the chat template too. */
+    private static final double LENGTH_RATIO = 1.25;
+    /** A rate may have been printed with fewer digits on one side. */
+    private static final double RATE_RATIO = 1.01;
+    /** Settings that change the work. Others, such as the seed or the backend, are only listed. */
+    private static final Set<String> DEFINING = Set.of(
+            Workload.DATASET,
+            Workload.TEST,
+            Workload.SCALE,
+            "burstiness",
+            "random-input-len",
+            "random-output-len",
+            "random-prefix-len",
+            "ramp-up-strategy",
+            "ramp-up-start-rps",
+            "ramp-up-end-rps",
+            "prompts",
+            "answers",
+            "window",
+            "jobs");
+
+    private WorkloadDifferences() {}
+
+    public static List<Difference> of(Workload a, Workload b) {
+        List<Difference> differences = new ArrayList<>();
+        add(differences, LOAD, a.load(), b.load(), load(a, b), true);
+        add(differences, "workload: input tokens", a.inputLen(), b.inputLen(), LENGTH_RATIO, true);
+        add(differences, "workload: output tokens", a.outputLen(), b.outputLen(), LENGTH_RATIO, true);
+        add(differences, "workload: requests", a.count(), b.count(), 1, false);
+        Set<String> names = new TreeSet<>(a.settings().keySet());
+        names.addAll(b.settings().keySet());
+        for (String name : names) {
+            boolean known =
+                    isKnown(a.settings().get(name)) && isKnown(b.settings().get(name));
+            boolean defining =
+                    DEFINING.contains(name) && !(name.equals("burstiness") && Double.isInfinite(a.requestRate()));
+            if (known) {
+                Status status = plain(a.setting(name)).equals(plain(b.setting(name))) ? Status.SAME : Status.DIFFERS;
+                add(differences, "workload: " + name, a.setting(name), b.setting(name), status, defining);
+            } else if (name.equals("ramp-up-strategy") || name.equals(Workload.TEST)) {
+                // Every tool that can do these says when it did, so silence means that it did not.
+                add(differences, "workload: " + name, a.setting(name), b.setting(name), Status.DIFFERS, true);
+            }
+        }
+        return differences;
+    }
+
+    /** The rate and the cap together. Where all requests go at once, their count is the cap. */
+    static Status load(Workload a, Workload b) {
+        if (!a.setting(Workload.TEST).isEmpty() || !b.setting(Workload.TEST).isEmpty()) {
+            return a.load().equals(b.load()) ? Status.SAME : Status.DIFFERS;
+        }
+        Status rate = within(a.requestRate(), b.requestRate(), RATE_RATIO);
+        Status cap = a.maxConcurrency() == b.maxConcurrency() && rate == Status.UNKNOWN
+                ? Status.SAME
+                : within(a.effectiveConcurrency(), b.effectiveConcurrency(), 1);
+        if (rate == Status.DIFFERS || cap == Status.DIFFERS) {
+            return Status.DIFFERS;
+        }
+        return rate == Status.SAME && cap == Status.SAME ? Status.SAME : Status.UNKNOWN;
+    }
+
+    private static Status within(double a, double b, double ratio) {
+        if (Double.isNaN(a) || Double.isNaN(b)) {
+            return Status.UNKNOWN;
+        }
+        return Math.max(a, b) <= ratio * Math.min(a, b) ? Status.SAME : Status.DIFFERS;
+    }
+
+    private static boolean isKnown(@Nullable Fact fact) {
+        return fact != null && (fact.basis() == Fact.Basis.STATED || fact.basis() == Fact.Basis.MEASURED);
+    }
+
+    /** 1 and 1.0 are the same setting. */
+    private static String plain(String value) {
+        return value.replaceFirst("^(\\d+)\\.0*$", "$1");
+    }
+
+    private static void add(List<Difference> to, String fact, double a, double b, double ratio, boolean defining) {
+        add(to, fact, rounded(a), rounded(b), within(a, b, ratio), defining);
+    }
+
+    private static void add(List<Difference> to, String fact, String a, String b, Status status, boolean defining) {
+        if (!a.isEmpty() || !b.isEmpty()) {
+            to.add(new Difference(fact, a, b, status, defining && status == Status.DIFFERS));
+        }
+    }
+
+    private static String rounded(double value) {
+        return Double.isNaN(value) ? "" : (value == Math.rint(value) ? "" : "about ") + Fmt.number(Math.rint(value));
+    }
+}
