@@ -3,15 +3,27 @@
 //RUNTIME_OPTIONS --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow
 //RUNTIME_OPTIONS -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xms128m -Xmn64m -Xlog:disable
 //CDS
-//MANIFEST Enable-Native-Access=ALL-UNNAMED
+//DEPS Start.java
+//FILES scripts/ReproMain.java=ReproMain.java
+/* JBang reads the next line, which the formatter would respace outside this comment.
+//MAIN scripts.Start
+*/
 
 package scripts;
+
+import repro.cli.JvmOptions;
+import repro.cli.Main;
 
 /** The command line. */
 public final class ReproMain {
     private ReproMain() {}
 
     public static void main(String[] args) {
-        repro.cli.Main.main(args);
+        if (ReproMain.class.getModule().isNativeAccessEnabled()) {
+            Main.main(args);
+        } else {
+            // An exported jar carries no JVM options.
+            System.exit(JvmOptions.restartWithThem(args));
+        }
     }
 }

@@ -25,13 +25,14 @@ import repro.suite.Experiment;
 final class PlanView {
     private PlanView() {}
 
-    static Outcome of(Experiment suite, LiveOptions.Planned planned, Telemetry telemetry, Path folder) {
+    static Outcome of(Experiment suite, LiveOptions.Planned planned, Telemetry machine, Path folder) {
         Plan plan = planned.plan();
+        Telemetry telemetry = plan.gpu().on(machine);
         List<Unit> units = suite.units(plan);
         List<EngineSpec> engines = planned.workload().engines();
         EngineSpec spec = plan.engine();
         // A login node cannot know the compute nodes' cards.
-        String device = plan.sbatch() != null ? "cuda" : telemetry.device();
+        String device = plan.sbatch() != null && plan.gpu().device() == null ? "cuda" : telemetry.device();
         Map<String, String> lines = new LinkedHashMap<>();
         lines.put("suite", suite.name() + (plan.quick() ? " (quick: scaled down)" : ""));
         lines.put("workload", planned.workload().description());
@@ -55,7 +56,13 @@ final class PlanView {
                 "gpu",
                 plan.sbatch() != null
                         ? "checked on each compute node"
-                        : Card.describe(telemetry.visible()) + " on this machine");
+                        : Card.describe(plan.gpu().candidates(telemetry)) + " on this machine");
+        // A running server may be on another machine, so its warning waits until it has been reached.
+        if (plan.sbatch() == null
+                && !spec.builtin()
+                && (spec.launched() || !plan.gpu().cards().isEmpty())) {
+            plan.gpu().trial(telemetry).ifPresent(warning -> lines.put("warning", warning));
+        }
         lines.put(
                 "duration",
                 "about " + Fmt.duration(Unit.seconds(units)) + " in " + Fmt.count(units.size(), "independent run")

@@ -1,4 +1,5 @@
 //SOURCES Audit.java Catalog.java Compare.java Doctor.java LiveOptions.java Main.java Margin.java Output.java
+//SOURCES JvmOptions.java
 //SOURCES PlanView.java Resume.java SuiteCommand.java Task.java WarmStart.java
 //SOURCES VerdictOptions.java
 //DEPS info.picocli:picocli:4.7.7

@@ -54,14 +54,18 @@ public record Recipe(String name, Node data) {
 
     public boolean installed() {
         List<String> check = data.get("check").texts();
-        return sidecar().isPresent()
-                || (Programs.find(data.get("program").get(0).text()).isPresent()
+        return sidecar()
+                .map(Sidecar::available)
+                .orElseGet(() -> Programs.find(data.get("program").get(0).text())
+                                .isPresent()
                         && (check.isEmpty()
                                 || Programs.run(60, new ProcessBuilder(check)).ok()));
     }
 
     public String howToInstall() {
-        return data.get("install").textOr("");
+        return sidecar().isPresent()
+                ? "run repro through JBang, since the archive has no built-in engine; or use --url, --engine-cmd or another --engine"
+                : data.get("install").textOr("");
     }
 
     /** The model that it runs on a laptop. */

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import java.io.File;
 import java.io.IOException;
+import java.lang.module.ModuleFinder;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,6 +15,8 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import repro.base.Disk;
+import repro.base.Failure;
+import repro.base.Fmt;
 import repro.base.Programs;
 import repro.base.Progress;
 import repro.base.Sha256;
@@ -26,10 +29,38 @@ import repro.base.Source;
  * @param script the name of its entry point in scripts/
  */
 public record Sidecar(String script) {
+    private static final Path JAVA_HOME = Path.of(System.getProperty("java.home"));
     private static final Pattern LISTED = Pattern.compile("^//(?:SOURCES|FILES) (.*)$", Pattern.MULTILINE);
+
+    /** Whether it is built or can be. The archive's small runtime has no compiler. */
+    public boolean available() {
+        return Files.exists(carried(JAVA_HOME))
+                || ModuleFinder.ofSystem().find("jdk.compiler").isPresent();
+    }
+
+    /** Where a runtime that carries this program ready built lists its jars, one a line and relative to the runtime. */
+    public Path carried(Path runtime) {
+        return runtime.resolve("programs").resolve(script);
+    }
 
     /** The command that starts it. It needs neither JBang nor a network once this has returned. */
     public List<String> command() {
+        return Programs.java(
+                classPath(), "scripts." + script, List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xmx1g"));
+    }
+
+    /** Its jars, which are built if need be. */
+    public String classPath() {
+        if (Files.exists(carried(JAVA_HOME))) {
+            return Source.of(carried(JAVA_HOME))
+                    .text()
+                    .lines()
+                    .map(jar -> JAVA_HOME.resolve(jar).normalize().toString())
+                    .collect(joining(File.pathSeparator));
+        }
+        if (!available()) {
+            throw Failure.run("this Java runtime cannot build %s; that needs a full JDK 25", script);
+        }
         Map<String, byte[]> files = new TreeMap<>();
         collect("scripts/" + script + ".java", files);
         String content = files.values().stream().map(Sha256::of).collect(joining());
@@ -39,13 +70,12 @@ public record Sidecar(String script) {
         Path saved = folder.resolve("classpath");
         String classPath =
                 Source.of(Disk.once(saved, file -> build(files, folder, file))).text();
-        if (!Pattern.compile(File.pathSeparator).splitAsStream(classPath).allMatch(jar -> new File(jar).exists())) {
+        if (!allExist(classPath)) {
             // JBang's or Maven's cache was cleared.
             Disk.replace(saved, file -> build(files, folder, file));
             classPath = Source.of(saved).text();
         }
-        return Programs.java(
-                classPath, "scripts." + script, List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xmx1g"));
+        return classPath;
     }
 
     private void build(Map<String, byte[]> files, Path folder, Path result) throws IOException {
@@ -56,16 +86,29 @@ public record Sidecar(String script) {
         String launcher = Programs.WINDOWS ? "jbang.cmd" : "jbang";
         Disk.write(folder.resolve(launcher), Source.bundled(launcher).bytes());
         jbang(folder, "build");
-        Files.writeString(result, jbang(folder, "info", "classpath").strip());
+        Files.writeString(result, classPathIn(jbang(folder, "info", "classpath")));
+    }
+
+    /** A launcher, a shell's start-up file or the JVM may print other lines, before the class path or after it. */
+    static String classPathIn(String output) {
+        return output.lines()
+                .map(String::strip)
+                .filter(line -> line.endsWith(".jar") && allExist(line))
+                .reduce((_, last) -> last)
+                .orElseThrow(() -> Failure.run("JBang printed no class path, only: %s", Fmt.line(output)));
+    }
+
+    private static boolean allExist(String classPath) {
+        return Pattern.compile(File.pathSeparator).splitAsStream(classPath).allMatch(jar -> new File(jar).isFile());
     }
 
     private String jbang(Path folder, String... verb) {
-        List<String> command =
-                new ArrayList<>(Programs.WINDOWS ? List.of("cmd", "/c", "jbang.cmd") : List.of("bash", "./jbang"));
+        List<String> command = new ArrayList<>(
+                Programs.WINDOWS ? List.of("cmd", "/d", "/c", ".\\jbang.cmd") : List.of("bash", "./jbang"));
         command.addAll(List.of(verb));
         command.add("scripts/" + script + ".java");
         ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
-        builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
+        builder.environment().put("JAVA_HOME", JAVA_HOME.toString());
         return Programs.run(1800, builder).orFail("building " + script);
     }
 

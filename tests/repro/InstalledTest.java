@@ -4,10 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.SimpleFileServer;
+import java.io.File;
+import java.io.IOException;
+import java.lang.classfile.ClassFile;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.jar.JarFile;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -81,7 +85,7 @@ class InstalledTest {
     }
 
     @Test
-    void anExportedJarCarriesItsRecordsAndItsEngines() {
+    void anExportedJarCarriesItsRecordsAndItsEngines() throws IOException {
         Cli.of(new ProcessBuilder(
                         JBANG.toString(),
                         "export",
@@ -91,9 +95,18 @@ class InstalledTest {
                         "repro@catalog"))
                 .exits(0);
         Path java = Path.of(System.getProperty("java.home"), "bin", "java");
-        assertThat(elsewhere(java, "-jar", "repro.jar", "qwen-b70").out()).contains("95.385");
+        Cli record = elsewhere(java, "-jar", "repro.jar", "qwen-b70");
+        assertThat(record.out()).contains("95.385");
+        try (JarFile jar = new JarFile(folder.resolve("repro.jar").toFile())) {
+            // Java 11 can load the first class, and so say what is needed.
+            String first = jar.getManifest().getMainAttributes().getValue("Main-Class");
+            byte[] bytes = jar.getInputStream(jar.getEntry(first.replace('.', '/') + ".class"))
+                    .readAllBytes();
+            assertThat(ClassFile.of().parse(bytes).majorVersion()).isEqualTo(ClassFile.JAVA_11_VERSION);
+        }
         Cli speech = elsewhere(java, "-jar", "repro.jar", "tts-pilot", "--live", "--audio-format", "wav", "--json");
         assertThat(speech.json().get("same_audio").flag()).isTrue();
+        assertThat(record.err() + speech.err()).doesNotContain("WARNING");
     }
 
     @Test

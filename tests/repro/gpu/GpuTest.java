@@ -1,11 +1,13 @@
 package repro.gpu;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -13,24 +15,35 @@ import org.junit.jupiter.api.io.TempDir;
 import repro.Repro;
 import repro.analysis.Claim;
 import repro.base.Node;
-import repro.base.Programs;
 import repro.testing.Cli;
 import repro.testing.Given;
 import repro.testing.ScriptedEngine;
 import repro.testing.ScriptedServer;
 
-/** The bindings, through a C library with NVML's signatures and a script that prints what xpu-smi does. */
+/** Whole runs on pretend GPU machines. */
+@Tag("slow")
 @EnabledOnOs(OS.LINUX)
 class GpuTest {
     @TempDir
     Path folder;
 
+    private StandIns machine;
+
+    @BeforeEach
+    void setUp() {
+        machine = new StandIns(folder);
+    }
+
     @Test
-    void theEnginesCardIsSampledAndItsFiguresAreRecomputed() {
-        Given.file(folder.resolve("pids"), "4000000\n");
-        Cli cli = load(
-                nvml(), "--engine-cmd", "echo $$ >> " + folder.resolve("pids") + "; exec " + ScriptedEngine.command());
-        Node record = Given.json(folder.resolve("run/record.json"));
+    void theEnginesCardIsSampledAndItsFiguresAreRecomputed() throws IOException {
+        machine.nvml();
+        machine.set("pids", "4000000\n");
+        Cli cli = machine.load(
+                stubDriver(),
+                "--engine-cmd",
+                "echo $$ >> " + folder.resolve("pids") + "; exec " + ScriptedEngine.command());
+        assertThat(cli.err()).contains("no roofline", "CUDA_ERROR_STUB_LIBRARY");
+        Node record = machine.record();
         Node run = record.at("/patterns/burst_2/runs/0");
         assertThat(record.at("/meta/gpu").text()).isEqualTo("Card 1");
         assertThat(run.get("gpu_busy_frac").number()).isEqualTo(1);
@@ -52,67 +65,44 @@ class GpuTest {
     }
 
     @Test
-    void whatNvmlDoesNotSupportIsAbsentNotZero() {
-        Given.file(folder.resolve("mig"), "");
-        Given.file(folder.resolve("pids"), "" + ProcessHandle.current().pid());
+    void namedCardsAreSampledForARunningServerAndWhatIsMissingIsReported() {
+        machine.tool("xpu-smi", "1.3.7");
+        machine.set("not-root", "");
         try (ScriptedServer server = ScriptedServer.steady(0)) {
-            load(nvml(), "--url", server.url());
+            Cli cli = machine.load(Map.of(), "--url", server.url(), "--gpus", "0,1");
+            assertThat(cli.err()).contains("gives no utilisation");
+            assertThat(cli.findings()).contains("gives no utilisation", "sudo");
         }
-        Node run = Given.json(folder.resolve("run/record.json")).at("/patterns/burst_2/runs/0");
-        assertThat(run.get("mean_mem_used_gib").number()).isEqualTo(74);
-        assertThat(List.of(run.get("gpu_busy_frac"), run.get("mean_power_w"))).noneMatch(Node::present);
+        assertThat(machine.record().at("/repro/setup/gpu").text()).isEqualTo("2 x Intel(R) Graphics [0xe223]");
+        Node run = machine.record().at("/patterns/burst_2/runs/0");
+        assertThat(run.get("mean_power_w").number()).isEqualTo(210);
+        assertThat(run.get("gpu_busy_frac").present()).isFalse();
     }
 
     @Test
-    void aServerThatIsNotOnTheLocalCardIsNotCreditedWithIt() {
-        Given.file(folder.resolve("pids"), "4000000");
+    void aCardWithoutItsToolIsAWarningInTheReport() {
+        machine.onBus("0000:03:00.0", "0x8086", "0xe223", "0x030000");
         try (ScriptedServer server = ScriptedServer.steady(0)) {
-            load(nvml(), "--url", server.url());
+            machine.load(Map.of(), "--url", server.url());
         }
-        Node record = Given.json(folder.resolve("run/record.json"));
-        assertThat(record.at("/repro/setup/gpu").text()).isEqualTo("unknown");
-        assertThat(record.at("/patterns/burst_2/runs/0/samples").present()).isFalse();
+        assertThat(Given.text(folder.resolve("run/report.md")))
+                .contains("cannot be sampled: xpu-smi is not on the PATH");
+        assertThat(machine.record().at("/repro/setup/gpu").text()).isEqualTo("unknown");
     }
 
     @Test
-    void withNoDriverThereIsNoGpu() {
-        Given.file(folder.resolve("no-driver"), "");
-        assertThat(Cli.spawn(nvml(), "doctor").exits(0).out()).contains("none found");
-        assertThat(Cli.spawn(nvml(), "doctor", "--calibrate").exits(3).err()).contains("needs an NVIDIA GPU");
+    void aCalibrationThatFailsStillSavesWhatItRead() throws IOException {
+        machine.nvml();
+        Cli cli = machine.repro(stubDriver(), "doctor", "--calibrate", "--out", folder.resolve("card"));
+        assertThat(cli.exits(3).err()).contains("CUDA_ERROR_STUB_LIBRARY");
+        Node recording = Given.json(folder.resolve("card/calibration.json"));
+        assertThat(recording.get("driver").text()).isEqualTo("580.1");
+        assertThat(recording.at("/samples/cards/1/power_w").numbers()).containsOnly(250);
     }
 
-    private Map<String, String> nvml() {
-        assumeTrue(Programs.find("cc").isPresent(), "needs a C compiler");
-        Path library = folder.resolve("libnvml.so");
-        Programs.run(
-                        60,
-                        "cc",
-                        "-shared",
-                        "-fPIC",
-                        "-Wall",
-                        "-Werror",
-                        "-o",
-                        library.toString(),
-                        "tests/fixtures/nvml.c")
-                .orFail("cc");
-        return Map.of("REPRO_NVML_LIBRARY", library.toString(), "FAKE_NVML", folder.toString());
-    }
-
-    private Cli load(Map<String, String> env, String option, String engine) {
-        return Cli.spawn(
-                        env,
-                        "vllm-load",
-                        option,
-                        engine,
-                        "--pattern",
-                        "burst_2",
-                        "--seeds",
-                        "1",
-                        "--window",
-                        "1.5",
-                        "--json",
-                        "--out",
-                        folder.resolve("run"))
-                .exits(0);
+    /** NVIDIA's stub of the CUDA driver. JCuda links against it as against the real one, and its cuInit then refuses. */
+    private Map<String, String> stubDriver() throws IOException {
+        Files.createSymbolicLink(folder.resolve("libcuda.so.1"), StandIns.nvidiaFile("lib/stubs/libcuda.so"));
+        return Map.of("LD_LIBRARY_PATH", folder.toString());
     }
 }
