@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.SimpleFileServer;
-import java.io.File;
 import java.io.IOException;
 import java.lang.classfile.ClassFile;
 import java.net.InetAddress;
