@@ -117,7 +117,10 @@ final class RaceReplay {
         Traffic traffic = new Traffic(
                 measured.engine().client(),
                 requests::get,
-                (index, completion) -> answers.put(index, answer(completion)),
+                (index, completion) -> {
+                    runner.count(completion);
+                    answers.put(index, answer(completion));
+                },
                 () -> {
                     measured.engine().checkAlive();
                     runner.status("%s, %d of %d answered", what, answers.size(), requests.size());

@@ -1,5 +1,7 @@
 package repro.suite.qwen;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import repro.base.Clock;
@@ -34,6 +36,7 @@ final class QwenReplay {
         TextApi api = measured.text(
                 TextApi.Route.CHAT, requestExtra(plan).put("top_p", 1).put("seed", SEED));
         Prompts suite = prompts(plan);
+        boolean absentIsZero = measured.engine().omitsZeroCachedTokens();
         runner.measure("prompts", measured, () -> {
             for (int i = 0; i < suite.prompts().size(); i++) {
                 Prompts.Prompt prompt = suite.prompts().get(i);
@@ -52,7 +55,8 @@ final class QwenReplay {
                             raw(
                                     row.put("request_id", request.id().orElseThrow()),
                                     answer,
-                                    epochAtZeroS + answer.sentS()));
+                                    epochAtZeroS + answer.sentS(),
+                                    absentIsZero));
                 } else {
                     measured.engine().checkSurvived();
                     runner.log("failure", row.put("error", answer.error()));
@@ -61,7 +65,7 @@ final class QwenReplay {
         });
     }
 
-    private static ObjectNode raw(ObjectNode row, Completion answer, double startEpochS) {
+    private static ObjectNode raw(ObjectNode row, Completion answer, double startEpochS, boolean absentIsZero) {
         boolean byChunk = answer.timing() == Completion.Timing.CHUNKS;
         row.put("request_started_epoch_s", startEpochS).put("request_ended_epoch_s", startEpochS + answer.elapsedS());
         row.set("first_text_epoch_s", Json.tree(startEpochS + answer.ttftS()));
@@ -95,8 +99,8 @@ final class QwenReplay {
             usage.put("prompt_tokens", answer.promptTokens())
                     .put("total_tokens", answer.promptTokens() + answer.tokens());
         }
-        if (answer.cachedTokens() != null) {
-            usage.putObject("prompt_tokens_details").put("cached_tokens", answer.cachedTokens());
+        if (answer.cachedTokens() != null || (absentIsZero && answer.promptTokens() != null)) {
+            usage.putObject("prompt_tokens_details").put("cached_tokens", requireNonNullElse(answer.cachedTokens(), 0));
         }
         row.set("chunk_offsets_s", Json.tree(answer.chunkOffsetsS()));
         return row.set("token_id_offsets_s", Json.tree(byChunk ? new double[0] : answer.tokenOffsetsS()));
