@@ -9,6 +9,7 @@ import repro.base.Failure;
 import repro.base.Fmt;
 import repro.report.Figure;
 import repro.report.Finding;
+import repro.report.Section;
 import repro.result.Metric;
 import repro.result.Result;
 import tech.tablesaw.api.Table;
@@ -34,6 +35,16 @@ public interface Study {
     List<Table> tables();
 
     List<Claim> claims();
+
+    /** What the first screen of its report says. */
+    default Gist gist() {
+        return Gist.of(answer(), "");
+    }
+
+    /** The part of its report that shows its tables. */
+    default Section numbers() {
+        return Section.ofTables("The numbers", tables().subList(0, 1));
+    }
 
     /** What it measured, in terms that all formats share. */
     Result result();

@@ -1,4 +1,5 @@
 //SOURCES Format.java
+//SOURCES Gist.java
 //SOURCES LiveNotes.java
 //SOURCES Outcome.java
 //SOURCES Records.java
