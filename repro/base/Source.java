@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.io.InputStream;
@@ -29,6 +30,7 @@ public final class Source {
     private final byte[] bytes;
     private final @Nullable Path path;
     private @Nullable List<Node> documents;
+    private String jsonFault = "";
 
     private Source(String name, byte[] bytes, @Nullable Path path) {
         this.name = name;
@@ -56,6 +58,20 @@ public final class Source {
             return new Source(file.toString(), Files.readAllBytes(file), file);
         } catch (IOException e) {
             throw Failure.input("%s: cannot be read: %s", file, Failure.cause(e));
+        }
+    }
+
+    /** All that is piped or pasted in. */
+    public static Source standardInput() {
+        String name = "standard input";
+        try {
+            byte[] bytes = System.in.readNBytes((LIMIT_MIB << 20) + 1);
+            if (bytes.length > LIMIT_MIB << 20) {
+                throw Failure.input("%s: larger than the limit of %d MiB", name, LIMIT_MIB);
+            }
+            return new Source(name, bytes, null);
+        } catch (IOException e) {
+            throw Failure.input("%s: cannot be read: %s", name, Failure.cause(e));
         }
     }
 
@@ -99,15 +115,24 @@ public final class Source {
         }
     }
 
+    public boolean isJson() {
+        return jsonFault().isEmpty();
+    }
+
+    /** Why it is not JSON, in words such as "is cut off at line 3"; empty if it is. */
+    public String jsonFault() {
+        if (documents == null && jsonFault.isEmpty()) {
+            parse();
+        }
+        return jsonFault;
+    }
+
     /** Every JSON value in the file: one, or one for each line. Several are addressed as if they were a list. */
     public List<Node> documents() {
-        if (documents == null) {
-            List<JsonNode> values = parse();
-            documents = IntStream.range(0, values.size())
-                    .mapToObj(i -> new Node(name, values.size() == 1 ? "" : "/" + i, values.get(i)))
-                    .toList();
+        if (!isJson()) {
+            throw Failure.input("%s: not valid JSON: it %s", name, jsonFault);
         }
-        return documents;
+        return requireNonNull(documents);
     }
 
     /** The file's only JSON value. */
@@ -120,24 +145,30 @@ public final class Source {
         return documents().getFirst();
     }
 
-    private List<JsonNode> parse() {
+    private void parse() {
         List<JsonNode> values = new ArrayList<>();
         try (JsonParser parser = Json.MAPPER.createParser(bytes)) {
             parser.enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION);
             while (parser.nextToken() != null) {
                 values.add(Json.MAPPER.readTree(parser));
             }
+            jsonFault = values.isEmpty() ? "is empty" : "";
+            documents = IntStream.range(0, values.size())
+                    .mapToObj(i -> new Node(name, values.size() == 1 ? "" : "/" + i, values.get(i)))
+                    .toList();
+        } catch (StreamConstraintsException e) {
+            jsonFault = "has nesting too deep, or a value too long, to be read";
         } catch (JsonProcessingException e) {
-            String where =
-                    e.getLocation() == null ? "" : " at line " + e.getLocation().getLineNr();
-            String why = e.getOriginalMessage().replaceFirst("(?s)(: was expecting| \\((start marker|for)).*", "");
-            throw Failure.input("%s: not valid JSON%s: %s", name, where, Fmt.line(why));
+            String why = e.getOriginalMessage();
+            String fault = why.startsWith("Duplicate field ")
+                    ? "has the key " + Fmt.line(why.substring("Duplicate field ".length())) + " twice"
+                    : why.startsWith("Unexpected end-of-input") ? "is cut off" : "is damaged";
+            jsonFault = fault
+                    + (e.getLocation() == null
+                            ? ""
+                            : " at line " + e.getLocation().getLineNr());
         } catch (IOException e) {
-            throw Failure.input("%s: not valid JSON: %s", name, Failure.cause(e));
+            jsonFault = "is not in a Unicode encoding";
         }
-        if (values.isEmpty()) {
-            throw Failure.input("%s: the file is empty", name);
-        }
-        return values;
     }
 }

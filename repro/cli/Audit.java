@@ -2,27 +2,50 @@ package repro.cli;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import repro.output.Reports;
+import repro.study.Format;
 import repro.study.Outcome;
+import repro.study.Study;
 
 /** {@code repro audit}. */
 @Command(
         name = "audit",
         description =
-                "Recompute a result file: a suite's record, a run folder, or a result of vllm bench serve, GuideLLM or AIPerf.")
+                "Check result files: a suite's record, a run folder, or what another tool wrote. Several files give one table.")
 final class Audit implements Callable<Outcome> {
     @Mixin
     private Output output = new Output();
 
-    @Parameters(paramLabel = "FILE", description = "It is recognised by its content.")
-    private Path file = Path.of("");
+    @Option(
+            names = "--format",
+            paramLabel = "NAME",
+            completionCandidates = Catalog.FormatNames.class,
+            description = "Read it as this format, whatever it looks like: ${COMPLETION-CANDIDATES}.")
+    private @Nullable String format;
+
+    @Parameters(
+            paramLabel = "FILE",
+            arity = "1..*",
+            description = "It is recognised by its content. - is standard input.")
+    private List<Path> files = List.of();
 
     @Override
     public Outcome call() {
-        return Reports.ofStudy(Catalog.read(file), List.of(), output.folder("audit"));
+        Optional<Format> chosen = Optional.ofNullable(format).map(Catalog::format);
+        return files.size() == 1
+                ? audit(Catalog.read( files.getFirst(), chosen), output.folder("audit"))
+                : AuditTable.of(
+                        files, output.folder("audit"), (file, folder) -> audit(Catalog.read( file, chosen), folder));
+    }
+
+    private static Outcome audit(Study study, Path folder) {
+        return Reports.ofStudy(study, List.of(), folder);
     }
 }

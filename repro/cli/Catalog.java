@@ -4,14 +4,15 @@ import static java.util.stream.Collectors.joining;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import repro.base.Failure;
 import repro.base.Fmt;
 import repro.base.Source;
-import repro.format.AiPerf;
-import repro.format.GuideLlm;
-import repro.format.VllmBench;
+import repro.format.Formats;
 import repro.runner.RunFolder;
 import repro.study.Format;
 import repro.study.Records;
@@ -26,7 +27,16 @@ import repro.suite.tts.TtsSuite;
 public final class Catalog {
     static final List<Suite> SUITES = List.of(new QwenSuite(), new LoadSuite(), new TtsSuite(), new ParetonSuite());
 
-    private static final List<Format> PEERS = List.of(new VllmBench(), new GuideLlm(), new AiPerf());
+    private static final List<Format> FORMATS =
+            Stream.<Format>concat(SUITES.stream(), Formats.ALL.stream()).toList();
+
+    /** The names that --format takes. */
+    static final class FormatNames implements Iterable<String> {
+        @Override
+        public Iterator<String> iterator() {
+            return FORMATS.stream().map(Format::name).iterator();
+        }
+    }
 
     private Catalog() {}
 
@@ -39,28 +49,52 @@ public final class Catalog {
                         Fmt.line(name), SUITES.stream().map(Suite::name).collect(joining(", "))));
     }
 
-    /** Reads a result file of any known kind, or all the records of a run folder. It goes by the content, not the name. */
-    public static Study read(Path file) {
-        return Records.of(
-                Files.isDirectory(file)
-                        ? new RunFolder(file)
-                                .records().stream()
-                                        .map(record -> read(Source.stored(record)))
-                                        .toList()
-                        : List.of(read(Source.of(file))));
-    }
-
-    private static Study read(Source source) {
-        // The one format that is not JSON is asked first.
-        return Stream.concat(SUITES.reversed().stream(), PEERS.stream())
-                .filter(format -> format.recognises(source))
+    static Format format(String name) {
+        return FORMATS.stream()
+                .filter(format -> format.name().equals(name))
                 .findFirst()
                 .orElseThrow(() -> Failure.input(
-                        "%s: not a record of a suite, nor a result of vllm bench serve, GuideLLM or AIPerf%s",
-                        source.name(),
-                        source.documents().getFirst().json().isArray()
-                                ? ". It is a JSON list; those tools write one object to a line"
-                                : ""))
-                .read(source);
+                        "unknown format '%s'; there are %s", Fmt.line(name), String.join(", ", new FormatNames())));
     }
+
+    /**
+     * Reads a result file of any known kind, standard input for "-", or all the records of a run folder. It goes by the
+     * content, not the name.
+     */
+    public static Study read(Path file) {
+        return read(file, Optional.empty());
+    }
+
+    static Study read(Path file, Optional<Format> format) {
+        if (Files.isDirectory(file)) {
+            return Records.of(new RunFolder(file)
+                    .records().stream().map(record -> read(Source.stored(record), format)).toList());
+        }
+        return Records.of(List.of(read(file.toString().equals("-") ? Source.standardInput() : Source.of(file), format)));
+    }
+
+    private static Study read(Source source, Optional<Format> chosen) {
+        Format format = chosen.orElseGet(() -> bestFit(source));
+        try {
+            return format.read(source);
+        } catch (Failure e) {
+            if (chosen.isPresent() || format.fit(source) == Format.Fit.WEAK) {
+                throw Failure.input(
+                        "%s (it was read as %s; if it is something else, %s)",
+                        e.getMessage(), format.name(), Unreadable.REMEDY);
+            }
+            throw e;
+        }
+    }
+
+    private static Format bestFit(Source source) {
+        record Ranked(Format format, Format.Fit fit) {}
+        return FORMATS.stream()
+                .map(format -> new Ranked(format, format.fit(source)))
+                .filter(ranked -> ranked.fit() != Format.Fit.NONE)
+                .max(Comparator.comparing(Ranked::fit))
+                .orElseThrow(() -> Unreadable.failure(source))
+                .format();
+    }
+
 }

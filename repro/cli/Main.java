@@ -142,7 +142,7 @@ public final class Main implements Callable<Outcome> {
                 .setUsageHelpLongOptionsMaxWidth(28);
     }
 
-    private static Failure explain(Throwable error) {
+    static Failure explain(Throwable error) {
         return switch (error) {
             case Failure failure -> failure;
             case CompletionException wrapped when wrapped.getCause() != null -> explain(wrapped.getCause());

@@ -1,7 +1,7 @@
 //SOURCES Audit.java Catalog.java Compare.java Doctor.java LiveOptions.java Main.java Margin.java Output.java
-//SOURCES JvmOptions.java
+//SOURCES AuditTable.java
 //SOURCES PlanView.java Resume.java SuiteCommand.java Task.java WarmStart.java
-//SOURCES VerdictOptions.java
+//SOURCES Unreadable.java
 //DEPS info.picocli:picocli:4.7.7
 
 /** The commands, what they print, and their exit codes. */

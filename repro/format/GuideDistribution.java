@@ -62,18 +62,11 @@ final class GuideDistribution {
 
     static void crossCheck(Claims claims, Node summary) {
         Order.check(claims, ranks(summary));
-        double mean = summary.get("mean").numberOrNaN();
-        double slack = 1e-9 * Math.abs(mean);
-        claims.crossCheck(
-                summary.get("mean"),
-                !(mean < summary.get("min").numberOrNaN() - slack
-                        || mean > summary.get("max").numberOrNaN() + slack),
-                "between the extremes; " + Order.NO_ROWS);
-        claims.consistent(
-                summary.get("std_dev"),
-                Math.sqrt(summary.get("variance").numberOrNaN()),
-                0,
-                "the root of the variance; " + Order.NO_ROWS);
+        Order.checkMean(claims, summary.get("mean"), summary.get("min"), summary.get("max"));
+        double deviation = Math.sqrt(JsonValues.number(summary.get("variance")));
+        if (Double.isFinite(deviation)) {
+            claims.consistent(summary.get("std_dev"), deviation, 0, "the root of the variance; " + Order.NO_ROWS);
+        }
     }
 
     /** Its key p001 is the 0.1th percentile, and p999 the 99.9th. */

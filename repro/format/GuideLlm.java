@@ -4,128 +4,91 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.ToDoubleFunction;
 import repro.analysis.Claims;
+import repro.analysis.Lateness;
 import repro.analysis.Stats;
+import repro.base.Fmt;
 import repro.base.Node;
 import repro.base.Source;
 import repro.format.GuideDistribution.Weighted;
+import repro.report.Finding;
+import repro.result.Metric;
+import repro.result.Run;
 import repro.study.Format;
 import repro.study.Study;
 
-/** The results of GuideLLM, in its old, unversioned schema and in the current one. */
-public final class GuideLlm implements Format {
-    /** A request's raw times, in epoch seconds. */
-    private record Request(Node node, boolean old) {
-        double time(String oldKey, String key) {
-            return (old ? node.get(oldKey) : node.at("/info/timings").get(key)).numberOrNaN();
-        }
+/** The results of GuideLLM, in its old, unversioned schema and in the later ones. */
+final class GuideLlm implements Format {
+    private static final Map<Metric, String> TIMES = Map.of(
+            Metric.TTFT,
+            "time_to_first_token_ms",
+            Metric.TPOT,
+            "inter_token_latency_ms",
+            Metric.E2EL,
+            "request_latency");
 
-        double startS() {
-            return time("start_time", "request_start");
-        }
-
-        double endS() {
-            return time("end_time", "request_end");
-        }
-
-        double firstS() {
-            return time("first_token_time", "first_token_iteration");
-        }
-
-        double lastS() {
-            return time("last_token_time", "last_token_iteration");
-        }
-
-        double tokens() {
-            return node.get("output_tokens").numberOrNaN();
-        }
-
-        Timed timed(boolean scheduled) {
-            double plannedS = (old
-                            ? node.at("/scheduler_info/targeted_start_time")
-                            : node.at("/info/timings/targeted_start"))
-                    .numberOrNaN();
-            return new Timed(
-                    1e3 * (firstS() - startS()),
-                    1e3 * (lastS() - startS()),
-                    1e3 * (endS() - startS()),
-                    node.get("prompt_tokens").numberOrNaN(),
-                    tokens(),
-                    node.at("/info/timings/token_iterations").numberOrNaN(),
-                    scheduled ? 1e3 * (startS() - plannedS) : Double.NaN);
-        }
-
-        /** Its derived fields, by the tool's definitions. */
-        Map<String, Double> metrics() {
-            double fromS = old ? firstS() : startS();
-            double toS = old || Double.isFinite(lastS()) ? lastS() : endS();
-            return new TreeMap<>(Map.of(
-                    "request_latency",
-                    endS() - startS(),
-                    "time_to_first_token_ms",
-                    1e3 * (firstS() - startS()),
-                    "time_per_output_token_ms",
-                    1e3 * (toS - fromS) / tokens(),
-                    "inter_token_latency_ms",
-                    timed(false).tpotMs()));
-        }
+    /** The measured part of a run, in epoch seconds. */
+    private record Window(double fromS, double toS) {
+        static final Window ALL = new Window(Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY);
     }
 
-    public GuideLlm() {}
+    @Override
+    public String name() {
+        return "guidellm";
+    }
 
     @Override
-    public boolean recognises(Source source) {
-        return source.documents().getFirst().at("/benchmarks/0/metrics").exists();
+    public Fit fit(Source source) {
+        return Fit.EXACT.when(JsonValues.objects(source).stream()
+                .map(file -> file.at("/benchmarks/0/metrics"))
+                .anyMatch(metrics -> metrics.at("/request_latency/successful").exists()
+                        || metrics.get("request_totals").exists()));
     }
 
     @Override
     public Study read(Source source) {
         Claims claims = new Claims();
-        List<Node> nodes = source.json().get("benchmarks").list();
+        Node file = source.json();
+        List<Node> nodes = file.get("benchmarks").list();
+        file.get("benchmarks").require(!nodes.isEmpty(), "a list of benchmarks");
         boolean old = !nodes.getFirst().get("config").exists();
-        List<Benchmark> benchmarks =
-                nodes.stream().map(node -> benchmark(node, old, claims)).toList();
-        return new PeerStudy(
-                "GuideLLM",
-                "Its ITL is our time per output token. Its TPOT is not: "
-                        + (old
-                                ? "it divides the same time by all the tokens, one more than the intervals."
-                                : "it includes the wait for the first token.")
-                        + " Its summaries of both weight each request by its tokens.",
-                benchmarks,
-                claims.list());
+        List<Entry> entries =
+                nodes.stream().map(node -> entry(file, node, old, claims)).toList();
+        Finding glossary = ToolStudy.glossary("Its ITL is our time per output token. Its TPOT is not: "
+                + (old
+                        ? "it divides the same time by all the tokens, one more than the intervals."
+                        : "it includes the wait for the first token.")
+                + " Its summaries of both weight each request by its tokens.");
+        return ToolStudy.of("GuideLLM", entries, claims.list(), List.of(glossary));
     }
 
-    private static Benchmark benchmark(Node node, boolean old, Claims claims) {
+    private static Entry entry(Node file, Node node, boolean old, Claims claims) {
         Node metrics = node.get("metrics");
-        Node totals = old ? node.get("request_totals") : metrics.get("request_totals");
-        double fromS = old ? Double.NEGATIVE_INFINITY : node.get("start_time").number();
-        double toS = old ? Double.POSITIVE_INFINITY : node.get("end_time").number();
-        List<Request> kept = node.at("/requests/successful").listOrEmpty().stream()
-                .map(row -> new Request(row, old))
-                .filter(request -> request.endS() >= fromS && request.startS() <= toS)
+        Node totals = JsonValues.first(node, "/request_totals", "/metrics/request_totals");
+        Window window = old
+                ? Window.ALL
+                : new Window(
+                        node.get("start_time").number(), node.get("end_time").number());
+        List<GuideRow> kept = node.at("/requests/successful").listOrEmpty().stream()
+                .map(row -> new GuideRow(row, old))
+                .filter(row -> row.endS() >= window.fromS() && row.startS() <= window.toS())
                 .toList();
-        kept.forEach(request -> request.metrics().forEach((key, value) -> {
+        kept.forEach(row -> row.metrics().forEach((key, value) -> {
             if (Double.isFinite(value)) {
                 claims.recomputed(
-                        request.node().get(key), value, 1e-6 * value + 1e-9, "a row's figure, from its raw times");
+                        row.node().get(key), value, 1e-6 * value + 1e-9, "a row's figure, from its raw times");
             }
         }));
         double completed = totals.get("successful").number();
-        double failed =
-                totals.get("errored").number() + totals.get("incomplete").number();
+        double incomplete = totals.get("incomplete").number();
+        double failed = totals.get("errored").number() + incomplete;
         boolean whole = !kept.isEmpty()
                 && (kept.size() == completed
-                        || kept.size()
-                                == metrics.at("/request_latency/successful/count")
-                                        .numberOrNaN());
-        List<Request> requests = whole ? kept : List.of();
+                        || kept.size() == JsonValues.number(metrics.at("/request_latency/successful/count")));
+        List<GuideRow> rows = whole ? kept : List.of();
         if (whole) {
-            claims.recomputed(totals.get("successful"), requests.size(), "counted from the rows");
-            distributions(requests, fromS, toS)
-                    .forEach((name, values) -> GuideDistribution.recompute(
-                            claims, metrics.get(name).get("successful"), values, old));
+            claims.recomputed(totals.get("successful"), rows.size(), "counted from the rows");
+            recompute(claims, metrics, rows, trimsTimes(file) ? window : Window.ALL, window);
         }
         claims.consistent(totals.get("total"), completed + failed, 0, "successful, errored and incomplete together");
         claims.consistent(
@@ -135,63 +98,102 @@ public final class GuideLlm implements Format {
                 "the end less the start");
         remainder(claims, metrics);
 
-        Node strategy = node.at(old ? "/args/strategy" : "/config/strategy");
-        boolean scheduled = strategy.get("rate").json().isNumber();
-        ToDoubleFunction<String> median =
-                name -> metrics.get(name).at("/successful/median").numberOrNaN();
+        GuideSettings settings = new GuideSettings(file, node);
+        StatedFigures stated = stated(metrics, totals);
+        double originS = Stats.min(Stats.of(rows, GuideRow::startS));
+        Run run = whole
+                ? Run.of(rows.stream()
+                        .map(row -> row.request(originS, settings.scheduled()))
+                        .toList())
+                : stated.run(Double.NaN);
+        run = run.with(Run.FAILED, failed + (whole ? run.value(Run.FAILED) : 0));
+        List<Finding> findings = new ArrayList<>(stated.findings());
+        RunFindings.chunks(Stats.median(Stats.of(rows, GuideRow::tokensPerChunk)))
+                .ifPresent(findings::add);
         double lateMs = 1e3
-                * node.at(
-                                old
-                                        ? "/run_stats/request_start_time_targeted_delay_avg"
-                                        : "/scheduler_metrics/request_targeted_start_delay_avg")
-                        .numberOrNaN();
-        Timed stated = Benchmark.summary(
-                median.applyAsDouble("time_to_first_token_ms"),
-                median.applyAsDouble("inter_token_latency_ms"),
-                1e3 * median.applyAsDouble("request_latency"),
-                median.applyAsDouble("prompt_token_count"),
-                median.applyAsDouble("output_token_count"),
-                scheduled ? lateMs : Double.NaN);
-        double atOnce = strategy.get("type_").textOr("").equals("synchronous")
-                ? 1
-                : strategy.get("streams").numberOrNaN();
-        return new Benchmark(
-                node.at(old ? "/worker/backend_model" : "/config/backend/model").textOr(""),
-                PeerStudy.load(strategy.get("rate").numberOrNaN(), atOnce),
-                completed,
-                failed,
-                metrics.at("/output_token_count/successful/total_sum").numberOrNaN()
-                        / node.get("duration").numberOrNaN(),
-                requests.stream().map(request -> request.timed(scheduled)).toList(),
-                stated,
-                Stats.max(Stats.of(
-                        GuideDistribution.ranks(metrics.at("/request_latency/successful"))
-                                .values(),
-                        rank -> rank < 100 ? rank : Double.NaN)),
-                List.of());
+                * JsonValues.number(JsonValues.first(
+                        node,
+                        "/run_stats/request_start_time_targeted_delay_avg",
+                        "/scheduler_metrics/request_targeted_start_delay_avg"));
+        if (!whole
+                && settings.scheduled()
+                && Lateness.fault(new double[] {lateMs}).isPresent()) {
+            findings.add(RunFindings.fellBehind("sends were " + Fmt.number(lateMs) + " ms late on average"));
+        }
+        if (incomplete > 0) {
+            findings.add(Finding.of(
+                    "Requests were cut off at the end",
+                    "%.0f of its %.0f failed requests were only still running when the tool stopped.",
+                    incomplete,
+                    failed));
+        }
+        return new Entry(
+                Workloads.filledFrom(settings.workload(run), run),
+                settings.setup(),
+                run,
+                stated.highestPercentile(),
+                findings);
     }
 
-    private static Map<String, List<Weighted>> distributions(List<Request> requests, double fromS, double toS) {
+    /** From 0.8 on, a request that straddles the warm-up or the end counts only with the times inside the window. */
+    private static boolean trimsTimes(Node file) {
+        return !file.at("/metadata/guidellm_version").textOr("").matches("0\\.[0-7]\\..*");
+    }
+
+    private static StatedFigures stated(Node metrics, Node totals) {
+        StatedFigures stated = new StatedFigures(0)
+                .put(Run.COMPLETED, totals.get("successful"), 1)
+                .put(Run.INPUT_TOKENS, metrics.at("/prompt_token_count/successful/total_sum"), 1)
+                .put(Run.OUTPUT_TOKENS, metrics.at("/output_token_count/successful/total_sum"), 1)
+                .put(Metric.OUTPUT_THROUGHPUT.id(), metrics.at("/output_tokens_per_second/successful/mean"), 1)
+                .put(Metric.REQUEST_THROUGHPUT.id(), metrics.at("/requests_per_second/successful/mean"), 1);
+        TIMES.forEach((time, name) -> {
+            Node summary = metrics.get(name).get("successful");
+            double scale = name.endsWith("_ms") ? 1 : 1e3;
+            stated.put(time.key("mean"), summary.get("mean"), scale)
+                    .put(time.key("median"), summary.get("median"), scale);
+            GuideDistribution.ranks(summary).forEach((published, rank) -> {
+                if (rank > 50 && rank < 100) {
+                    stated.put(time.key("p" + JsonValues.text(rank)), published, scale);
+                }
+            });
+        });
+        return stated;
+    }
+
+    /** A development version may trim before its number says so, or after, which the count of a summary shows. */
+    private static void recompute(Claims claims, Node metrics, List<GuideRow> rows, Window expected, Window window) {
+        Map<String, List<Weighted>> others = distributions(rows, expected.equals(window) ? Window.ALL : window);
+        distributions(rows, expected).forEach((name, values) -> {
+            Node summary = metrics.get(name).get("successful");
+            double count = JsonValues.number(summary.get("count"));
+            List<Weighted> other = others.getOrDefault(name, values);
+            boolean otherFits = weight(values) != count && weight(other) == count;
+            GuideDistribution.recompute(
+                    claims, summary, otherFits ? other : values, rows.getFirst().old());
+        });
+    }
+
+    private static double weight(List<Weighted> values) {
+        return Stats.sum(Stats.of(values, Weighted::weight));
+    }
+
+    private static Map<String, List<Weighted>> distributions(List<GuideRow> rows, Window window) {
         Map<String, List<Weighted>> all = new TreeMap<>();
-        for (Request request : requests) {
-            Map<String, Double> values = request.metrics();
-            double prompt = request.node().get("prompt_tokens").numberOrNaN();
+        for (GuideRow row : rows) {
+            Map<String, Double> values = row.metrics();
             values.putAll(Map.of(
-                    "prompt_token_count",
-                    prompt,
-                    "output_token_count",
-                    request.tokens(),
-                    "total_token_count",
-                    Stats.sum(prompt, request.tokens())));
+                    "prompt_token_count", row.promptTokens(),
+                    "output_token_count", row.tokens(),
+                    "total_token_count", Stats.sum(row.promptTokens(), row.tokens())));
             values.forEach((name, value) -> {
                 double weight = switch (name) {
-                    case "time_per_output_token_ms" -> request.tokens();
-                    // The current schema leaves out what fell outside the measured window.
-                    case "inter_token_latency_ms" -> request.firstS() > toS ? 0 : request.tokens() - 1;
-                    case "time_to_first_token_ms" -> request.firstS() >= fromS ? 1 : 0;
+                    case "time_per_output_token_ms" -> row.tokens();
+                    case "inter_token_latency_ms" -> row.firstS() > window.toS() ? 0 : row.tokens() - 1;
+                    case "time_to_first_token_ms" -> row.firstS() < window.fromS() ? 0 : 1;
                     default -> 1;
                 };
-                if (!request.old() || Double.isFinite(value)) {
+                if (!row.old() || Double.isFinite(value)) {
                     all.computeIfAbsent(name, _ -> new ArrayList<>())
                             .add(new Weighted(Double.isFinite(value) ? value : 0, weight));
                 }
@@ -200,13 +202,13 @@ public final class GuideLlm implements Format {
         return all;
     }
 
-    /** Cross-checks every summary that the rows did not settle. One of nothing claims nothing. */
+    /** Cross-checks every summary that the rows did not settle. A summary of no requests claims nothing. */
     private static void remainder(Claims claims, Node place) {
         if (!place.get("percentiles").exists()) {
             place.members().values().stream()
                     .filter(inner -> inner.json().isObject())
                     .forEach(inner -> remainder(claims, inner));
-        } else if (place.get("count").numberOrNaN() > 0) {
+        } else if (JsonValues.number(place.get("count")) > 0) {
             if (!claims.has(place.get("mean"))) {
                 GuideDistribution.crossCheck(claims, place);
             }

@@ -5,31 +5,46 @@ import static java.util.Objects.requireNonNull;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import repro.analysis.Claims;
 import repro.base.Node;
 
-/** The cross-check that remains when a summary has no rows. */
+/** The cross-check of percentiles that remains when a summary has no rows. */
 final class Order {
     static final String NO_ROWS = "the file has no rows for it";
 
     private Order() {}
 
-    /** Percentiles must not fall as their rank rises. The minimum has rank 0 and the maximum 100. */
+    /**
+     * Percentiles must not fall as their rank rises. The minimum has rank 0 and the maximum 100. Nothing shows which of
+     * two that are out of order is the wrong one, so both are named. A lone percentile gets no claim.
+     */
     static void check(Claims claims, Map<Node, Double> ranks) {
         List<Node> nodes = ranks.keySet().stream()
-                .filter(node -> node.json().isNumber())
-                .sorted(Comparator.comparing(node -> requireNonNull(ranks.get(node))))
+                .filter(node -> Double.isFinite(JsonValues.number(node)))
+                .sorted(Comparator.comparing((Node node) -> requireNonNull(ranks.get(node)))
+                        .thenComparing(JsonValues::number))
                 .toList();
-        for (int i = 0; i < nodes.size(); i++) {
-            if (nodes.size() == 1) {
-                claims.unverifiable(nodes.get(i), NO_ROWS);
-            } else {
-                double value = nodes.get(i).json().doubleValue();
+        for (int i = 0; i < nodes.size() && nodes.size() > 1; i++) {
+            if (!claims.has(nodes.get(i))) {
                 claims.crossCheck(
                         nodes.get(i),
-                        i == 0 || !(nodes.get(i - 1).json().doubleValue() > value + 1e-9 * Math.abs(value)),
+                        (i == 0 || inOrder(nodes.get(i - 1), nodes.get(i)))
+                                && (i == nodes.size() - 1 || inOrder(nodes.get(i), nodes.get(i + 1))),
                         "the percentiles are in order; " + NO_ROWS);
             }
         }
+    }
+
+    /** A mean lies between the extremes. Without both it gets no claim. */
+    static void checkMean(Claims claims, Node mean, Node min, Node max) {
+        if (Stream.of(mean, min, max).allMatch(node -> Double.isFinite(JsonValues.number(node)))) {
+            claims.crossCheck(mean, inOrder(min, mean) && inOrder(mean, max), "between the extremes; " + NO_ROWS);
+        }
+    }
+
+    private static boolean inOrder(Node lower, Node higher) {
+        double value = JsonValues.number(higher);
+        return JsonValues.number(lower) <= value + 1e-9 * Math.abs(value);
     }
 }

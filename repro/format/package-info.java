@@ -1,5 +1,18 @@
-//SOURCES AiPerf.java AiPerfFiles.java Benchmark.java GuideDistribution.java GuideLlm.java Order.java PeerStudy.java
-//SOURCES Timed.java VllmBench.java
+//SOURCES AiPerfChecks.java
+//SOURCES Entry.java
+//SOURCES Formats.java
+//SOURCES GuideRow.java
+//SOURCES GuideSettings.java
+//SOURCES InferencePerf.java
+//SOURCES JsonValues.java
+//SOURCES Metadata.java
+//SOURCES RunFindings.java
+//SOURCES ServingResult.java
+//SOURCES ServingRows.java
+//SOURCES SgLangBench.java
+//SOURCES StatedFigures.java
+//SOURCES ToolStudy.java
+//SOURCES Workloads.java
 
 /** Readers of other tools' result files. Each recomputes a file by its tool's own definitions, then restates it in ours. */
 @NullMarked

@@ -13,6 +13,7 @@ import repro.study.Study;
 /** Something that can be run live: a published suite, or a workload of the user's own. */
 public interface Experiment extends Format {
     /** What a plan calls it. */
+    @Override
     String name();
 
     /** The independent parts of a run. The same plan always gives the same units. */

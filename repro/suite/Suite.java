@@ -1,6 +1,7 @@
 package repro.suite;
 
 import java.util.List;
+import repro.base.Failure;
 import repro.base.Source;
 import repro.runner.RunFolder;
 import repro.study.Outcome;
@@ -10,6 +11,19 @@ import repro.study.Study;
 public interface Suite extends Experiment {
     /** A new holder of the suite's own options. */
     Planner planner();
+
+    /** Whether the file has a key or a phrase of this suite's format. It may throw for a file that is not JSON. */
+    boolean recognises(Source source);
+
+    /** Another tool's file may have that key too, as metadata, so any format that fits it fully comes first. */
+    @Override
+    default Fit fit(Source source) {
+        try {
+            return Fit.WEAK.when(recognises(source));
+        } catch (Failure notJson) {
+            return Fit.NONE;
+        }
+    }
 
     default PublishedSetup setup() {
         return Source.bundled("data/" + name() + "/setup.json").json().as(PublishedSetup.class);

@@ -80,7 +80,7 @@ class CommandLineTest {
             pareton --baseline-url http://localhost | --candidate-url
             pareton --patch pom.xml | go together
             pareton --patch pom.xml --repo nowhere | git repository
-            audit pom.xml | not valid JSON at line 1
+            audit pom.xml | looks like XML
             audit jbang-catalog.json | not a record of a suite
             resume docs | no run.json
             """)
@@ -96,9 +96,9 @@ class CommandLineTest {
                         "[{}]",
                         "a JSON list",
                         "{\"rows\": [",
-                        "not valid JSON",
+                        "JSON that is cut off",
                         "{\"a\": 1, \"a\": 2}",
-                        "Duplicate",
+                        "the key 'a' twice",
                         "{\"run_identity\": {}}",
                         "/rows should be a list",
                         "[".repeat(5000),

@@ -1,0 +1,120 @@
+package repro.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import repro.analysis.Columns;
+import repro.base.Failure;
+import repro.base.Fmt;
+import repro.base.Json;
+import repro.report.Finding;
+import repro.report.Report;
+import repro.report.Section;
+import repro.report.TableView;
+import repro.runner.RunFolder;
+import repro.study.Outcome;
+import tech.tablesaw.api.Table;
+
+/** The audit of several files: a row for each, and each one's own report in a folder beside the table. */
+final class AuditTable {
+    private static final int NAME_LENGTH = 60;
+
+    /**
+     * @param json what an audit of the file alone gives with --json
+     * @param worst the title of its worst finding, or why it could not be read
+     */
+    private record Row(Path file, int exitCode, ObjectNode json, String worst) {
+        boolean read() {
+            return !json.has("error");
+        }
+
+        double number(String pointer) {
+            JsonNode value = json.at(pointer);
+            return value.isNumber() ? value.doubleValue() : Double.NaN;
+        }
+    }
+
+    private AuditTable() {}
+
+    /** The exit code is the highest of the files'. */
+    static Outcome of(List<Path> files, Path folder, BiFunction<Path, Path, Outcome> audit) {
+        List<Row> rows = new ArrayList<>();
+        for (Path file : files) {
+            String name = String.valueOf(file.getFileName()).replaceAll("[^\\w-]+", "-");
+            Path own = folder.resolve(rows.size() + 1 + "-" + name.substring(0, Math.min(NAME_LENGTH, name.length())));
+            rows.add(row(file, own, audit));
+        }
+        Table table = Columns.of("files", rows)
+                .text("file", row -> row.file().toString())
+                .text("format", row -> row.json().path("suite").asText())
+                .number("completed", row -> row.number("/completed"))
+                .number("failed", row -> row.number("/failed"))
+                .number("tokens_per_s", row -> row.number("/tokens_per_s"))
+                .number("ttft_ms", row -> row.number("/ttft_ms"))
+                .number("tpot_ms", row -> row.number("/tpot_ms"))
+                .number("mismatches", row -> row.number("/claims/mismatch"))
+                .text("worst_finding", Row::worst)
+                .table();
+        List<Finding> unread = rows.stream()
+                .filter(row -> !row.read())
+                .map(row -> Finding.of(
+                        "not-read",
+                        Finding.Severity.WARNING,
+                        "Not read",
+                        "%s.",
+                        row.json().path("error").asText()))
+                .toList();
+        String answer = Fmt.of(
+                "Of %s, %d could be read, and %d of those %s a mismatch. The figures are those of each file's first benchmark.",
+                Fmt.count(rows.size(), "file"),
+                rows.size() - unread.size(),
+                mismatched(rows),
+                mismatched(rows) == 1 ? "has" : "have");
+        TableView view = TableView.of(table).mostRows(rows.size());
+        String title = "An audit of " + Fmt.count(rows.size(), "file");
+        new Report(
+                        title,
+                        answer,
+                        List.of(Section.of("The files").table(view).findings(unread)),
+                        List.of(),
+                        List.of(table))
+                .write(folder);
+        ObjectNode json = Json.object().put("answer", answer).put("out", folder.toString());
+        json.set("files", Json.tree(rows.stream().map(Row::json).toList()));
+        StringBuilder text = new StringBuilder(title + "\n\n" + Fmt.wrap(answer, "") + "\n" + view.plain() + "\n");
+        unread.forEach(finding -> text.append(Fmt.line(finding.text())).append('\n'));
+        return new Outcome(
+                rows.stream().mapToInt(Row::exitCode).max().orElse(0),
+                json,
+                text + "Report: " + folder.resolve("report.html") + ", with each file's own in a folder beside it\n",
+                List.of(),
+                Optional.empty());
+    }
+
+    private static long mismatched(List<Row> rows) {
+        return rows.stream().filter(row -> row.number("/claims/mismatch") > 0).count();
+    }
+
+    private static Row row(Path file, Path folder, BiFunction<Path, Path, Outcome> audit) {
+        ObjectNode json = Json.object().put("file", file.toString());
+        try {
+            RunFolder.refuseIfHoldsRun(folder);
+            Outcome outcome = audit.apply(file, folder);
+            String worst = outcome.studies().stream()
+                    .flatMap(study -> study.findings().stream())
+                    .filter(Finding::warns)
+                    .min(Comparator.comparing(Finding::severity))
+                    .map(Finding::title)
+                    .orElse("");
+            return new Row(file, outcome.exitCode(), json.setAll(outcome.json()), worst);
+        } catch (RuntimeException e) {
+            Failure failure = Main.explain(e);
+            return new Row(file, failure.exitCode(), json.put("error", failure.getMessage()), "Not read");
+        }
+    }
+}

@@ -1,0 +1,81 @@
+package repro.cli;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.util.List;
+import java.util.regex.Pattern;
+import repro.base.Failure;
+import repro.base.Source;
+
+/** Says what a file that no format fits looks like, and what to do about it. */
+final class Unreadable {
+    static final String REMEDY = "type its figures into a claim file, as docs/formats.md shows";
+
+    private static final int START_BYTES = 16_384;
+
+    private record Look(Pattern start, String description) {
+        Look(String start, String description) {
+            this(Pattern.compile(start, Pattern.DOTALL), description);
+        }
+    }
+
+    /** These are tried on the file's first bytes, whether or not it is JSON. */
+    private static final List<Look> KINDS = List.of(
+            new Look(
+                    "\\Aversion https://git-lfs",
+                    "a Git LFS pointer, not the file itself, which 'git lfs pull' fetches"),
+            new Look("\\A%PDF", "a PDF"),
+            new Look("\\A(\\x89PNG|\\xff\\xd8\\xff|GIF8)", "a picture"),
+            new Look(
+                    "\\A(PK\\x03\\x04|\\x1f\\x8b|\\x28\\xb5\\x2f\\xfd)",
+                    "an archive or a spreadsheet, which has to be unpacked"),
+            new Look("(?i)\\A\\W{0,80}(!doctype html|html)", "a web page, perhaps saved in place of the raw file"),
+            new Look("\\A\\W{0,80}\\?xml", "XML"),
+            new Look("\"results_ttft_s_|\"inter_token_latency_s\"", "a result of LLMPerf"),
+            new Look("\"aggregated_metrics\"", "a result of genai-bench"),
+            new Look(
+                    "\"elapsed_time\".{0,400}\"tokens_per_second\"",
+                    "a result of vllm bench throughput, which times no requests"),
+            new Look("\"avg_latency\".{0,400}\"latencies\"", "a result of vllm bench latency, which uses no server"),
+            new Look(
+                    "\"stage_id\".{0,400}\"start_time\"|\"start_time\".{0,200}\"end_time\".{0,200}\"request\"",
+                    "the rows of inference-perf, whose lifecycle summary can be read"),
+            new Look("\"nbformat\"|\\A\\s{0,9}\\{\\s{0,9}\"cells\"", "a notebook"));
+
+    private Unreadable() {}
+
+    static Failure failure(Source source) {
+        byte[] bytes = source.bytes();
+        String start = new String(bytes, 0, Math.min(bytes.length, START_BYTES), ISO_8859_1)
+                .replaceFirst("\\A\\xef\\xbb\\xbf", "");
+        if (start.isBlank() && bytes.length < START_BYTES) {
+            return Failure.input("%s: the file is empty", source.name());
+        }
+        String description = KINDS.stream()
+                .filter(look -> look.start().matcher(start).find())
+                .map(Look::description)
+                .findFirst()
+                .orElseGet(() -> byShape(source, start));
+        return Failure.input(
+                "%s: looks like %s, and is not a record of a suite or a result that repro reads; %s",
+                source.name(), description, REMEDY);
+    }
+
+    private static String byShape(Source source, String start) {
+        if (source.isJson()) {
+            return source.documents().getFirst().json().isArray()
+                    ? "a JSON list of some other kind"
+                    : "JSON of some other kind";
+        }
+        if (start.matches("(?s)\\s*(\\{\\s*\"|\\[\\s*[\\[{\"]).*")) {
+            return "JSON that " + source.jsonFault();
+        }
+        if (Pattern.compile("[\\x00-\\x06]").matcher(start).find() && !start.matches("(?s)(\\xff\\xfe|\\xfe\\xff).*")) {
+            return "binary data";
+        }
+        String firstLine = start.lines().findFirst().orElse("");
+        return firstLine.chars().filter(c -> c == ',').count() >= 3 && !firstLine.contains(", ")
+                ? "a CSV table"
+                : "text with no table of results in it";
+    }
+}

@@ -1,0 +1,153 @@
+package repro.format;
+
+import static repro.report.Finding.Severity.WARNING;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiFunction;
+import repro.analysis.Claims;
+import repro.base.Failure;
+import repro.base.Fmt;
+import repro.base.Node;
+import repro.base.Source;
+import repro.report.Finding;
+import repro.result.Metric;
+import repro.result.Run;
+import repro.result.Setup;
+import repro.result.Workload;
+import repro.study.Study;
+
+/** One result of vLLM's {@code benchmark_serving.py} or of a descendant: {@code vllm bench serve}, SGLang's, a fork. */
+final class ServingResult {
+    private static final Set<String> TOTALS = Set.of(
+            Run.COMPLETED,
+            Run.FAILED,
+            Run.DURATION,
+            Run.INPUT_TOKENS,
+            Run.OUTPUT_TOKENS,
+            StatedFigures.INPUT_THROUGHPUT,
+            StatedFigures.TOTAL_THROUGHPUT);
+
+    /** Other spellings of vLLM's keys. It wrote the colon itself for most of a year. */
+    private static final Map<String, String> SPELLINGS =
+            Map.of("request_goodput:", Metric.GOODPUT.id(), "total_throughput", StatedFigures.TOTAL_THROUGHPUT);
+
+    private final Node result;
+    private final StatedFigures stated = new StatedFigures(0);
+
+    ServingResult(Node result) {
+        this.result = result;
+        result.members().forEach((name, value) -> {
+            String key = key(name);
+            if (!key.isEmpty()) {
+                // InferenceX's fork gives its times in seconds, under keys with no unit.
+                stated.put(key, value, key.endsWith("_ms") && !name.endsWith("_ms") ? 1e3 : 1);
+            }
+        });
+    }
+
+    /** Our key for a member that holds a figure; empty for any other member. */
+    static String key(String name) {
+        String key = SPELLINGS.getOrDefault(name, name).replace("_e2e_latency_", "_e2el_");
+        if (StatedFigures.TIME.matcher(key + "_ms").matches()) {
+            return key + "_ms";
+        }
+        return TOTALS.contains(key)
+                        || Metric.ofKey(key).isPresent()
+                        || StatedFigures.TIME.matcher(key).matches()
+                ? key
+                : "";
+    }
+
+    /** Whether an object is such a result. Keys get lost or misspelt, so no single one is required. */
+    static boolean isOne(Node node) {
+        long figures = node.members().entrySet().stream()
+                .filter(member ->
+                        !key(member.getKey()).isEmpty() && Double.isFinite(JsonValues.number(member.getValue())))
+                .count();
+        long totals = List.of(Run.COMPLETED, Run.DURATION, Run.OUTPUT_TOKENS).stream()
+                .filter(key -> node.get(key).exists())
+                .count();
+        return totals == 3 || (totals >= 1 && figures >= 6);
+    }
+
+    /** Reads every result in a file. Other objects among them are named, since they may be results that were damaged. */
+    static Study study(Source source, String kind, String glossary, BiFunction<Node, Claims, Entry> reader) {
+        Claims claims = new Claims();
+        List<Node> objects = JsonValues.objects(source);
+        List<Entry> entries = objects.stream()
+                .filter(ServingResult::isOne)
+                .map(result -> reader.apply(result, claims))
+                .toList();
+        if (entries.isEmpty()) {
+            throw Failure.input("%s: no result of %s is in it", source.name(), kind);
+        }
+        List<Finding> remarks = new ArrayList<>(List.of(ToolStudy.glossary(glossary)));
+        if (entries.size() < objects.size()) {
+            remarks.add(Finding.of(
+                    "skipped-objects",
+                    WARNING,
+                    "Part of the file was not read",
+                    "%d of its %d objects are no results of this tool.",
+                    objects.size() - entries.size(),
+                    objects.size()));
+        }
+        objects.forEach(object -> object.members().forEach((key, value) -> {
+            if (!ServingRows.LISTS.contains(key) && !key.equals("server_info")) {
+                claims.rest(value, "nothing in the file checks it");
+            }
+        }));
+        return ToolStudy.of(kind, entries, claims.list(), remarks);
+    }
+
+    StatedFigures stated() {
+        return stated;
+    }
+
+    /** The load as both tools write it. */
+    Workload load() {
+        double count = JsonValues.number(result.get("num_prompts"));
+        return Workload.UNKNOWN
+                .withLoad(JsonValues.limit(result.get("request_rate")), JsonValues.limit(result.get("max_concurrency")))
+                .withCount(count > 0 && Double.isFinite(count) ? count : Double.NaN);
+    }
+
+    /** Checks the result, against its rows if it has them. */
+    Entry read(Claims claims, Workload workload, Setup setup, boolean gapsAsSaved, List<Finding> own) {
+        List<Finding> findings = new ArrayList<>(own);
+        Run run;
+        // Lists that are shorter than the count of completed requests are a sample, and prove nothing.
+        if (ServingRows.areIn(result)
+                && !(result.get("ttfts").json().size() < Math.min(workload.count(), stated.value(Run.COMPLETED)))) {
+            ServingRows rows = new ServingRows(
+                    result,
+                    stated,
+                    Double.isFinite(workload.requestRate()) && !Double.isFinite(workload.maxConcurrency()));
+            rows.check(claims, gapsAsSaved);
+            run = rows.run();
+            findings.addAll(rows.findings(run));
+        } else {
+            run = stated.run(workload.count());
+            findings.addAll(summaryFindings(workload));
+        }
+        stated.check(claims);
+        return new Entry(Workloads.filledFrom(workload, run), setup, run, stated.highestPercentile(), findings);
+    }
+
+    private List<Finding> summaryFindings(Workload workload) {
+        List<Finding> findings = new ArrayList<>(stated.findings());
+        double accounted = stated.value(Run.COMPLETED) + stated.value(Run.FAILED);
+        if (accounted < workload.count()) {
+            findings.add(Finding.of(
+                    "unaccounted-requests",
+                    WARNING,
+                    "Some requests are unaccounted for",
+                    "It was to send %s, and counts %s as completed or failed. A dataset with too few prompts can do that.",
+                    Fmt.number(workload.count()),
+                    Fmt.number(accounted)));
+        }
+        return findings;
+    }
+}

@@ -1,0 +1,132 @@
+package repro.format;
+
+import static repro.report.Finding.Severity.SERIOUS;
+import static repro.report.Finding.Severity.WARNING;
+
+import java.util.List;
+import java.util.stream.Collectors;
+import repro.analysis.Claims;
+import repro.base.Fmt;
+import repro.base.Node;
+import repro.base.Source;
+import repro.report.Finding;
+import repro.result.Fact.Basis;
+import repro.result.Run;
+import repro.result.Setup;
+import repro.result.Workload;
+import repro.study.Format;
+import repro.study.Study;
+
+/** The lines that SGLang's {@code bench_serving} appends, with or without --output-details. */
+final class SgLangBench implements Format {
+    private static final String RETOKENIZED = "total_output_tokens_retokenized";
+
+    /** The server's settings that bear on its speed. It reports some 300, among them a new random seed at each start. */
+    private static final List<String> SERVER_FLAGS = List.of(
+            "tp_size",
+            "dp_size",
+            "pp_size",
+            "ep_size",
+            "dtype",
+            "quantization",
+            "kv_cache_dtype",
+            "attention_backend",
+            "chunked_prefill_size",
+            "max_running_requests",
+            "schedule_policy",
+            "speculative_algorithm",
+            "speculative_num_steps",
+            "speculative_num_draft_tokens",
+            "disable_radix_cache",
+            "disable_cuda_graph",
+            "enable_torch_compile",
+            "enable_dp_attention");
+
+    @Override
+    public String name() {
+        return "sglang";
+    }
+
+    @Override
+    public Fit fit(Source source) {
+        return Fit.EXACT.when(JsonValues.objects(source).stream()
+                .anyMatch(node -> (node.get(RETOKENIZED).exists()
+                                || node.get("median_e2e_latency_ms").exists())
+                        && ServingResult.isOne(node)));
+    }
+
+    @Override
+    public Study read(Source source) {
+        return ServingResult.study(
+                source,
+                "SGLang bench_serving",
+                "Its TPOT is our time per output token. Its ITL is the gap between chunks, pooled over all requests; against SGLang's own API it"
+                        + " spreads a chunk's gap over the chunk's tokens. Its random lengths are uniform between the range ratio times the length and"
+                        + " the length, so a ratio of 0 halves them on average.",
+                SgLangBench::entry);
+    }
+
+    private static Entry entry(Node result, Claims claims) {
+        ServingResult serving = new ServingResult(result);
+        serving.stated().put(StatedFigures.CONCURRENCY, result.get("concurrency"), 1);
+        List<Finding> findings =
+                uncountedTokens(serving.stated().value(Run.OUTPUT_TOKENS), JsonValues.number(result.get(RETOKENIZED)));
+        return serving.read(claims, workload(serving.load(), result), setup(result), false, findings);
+    }
+
+    private static Workload workload(Workload load, Node result) {
+        String dataset = result.get("dataset_name").textOr("");
+        Workload workload = load.stated(Workloads.TOOL, "sglang")
+                .stated(Workload.DATASET, dataset)
+                .stated("sglang-backend", result.get("backend").textOr(""));
+        // It saves the lengths of every dataset, used or not.
+        if (!dataset.startsWith(Workloads.RANDOM)) {
+            return workload.stated(
+                    "sharegpt-output-len",
+                    dataset.equals("sharegpt") ? JsonValues.text(result.get("sharegpt_output_len")) : "");
+        }
+        return Workloads.random(
+                        workload,
+                        JsonValues.number(result.get("random_input_len")),
+                        JsonValues.number(result.get("random_output_len")),
+                        Basis.STATED)
+                .stated("sglang-random-range-ratio", JsonValues.text(result.get("random_range_ratio")));
+    }
+
+    private static Setup setup(Node result) {
+        // A server that splits prefill from decode reports each of its workers.
+        Node server = JsonValues.first(result, "/server_info/decode/0", "/server_info");
+        String flags = SERVER_FLAGS.stream()
+                .filter(flag -> !JsonValues.text(server.get(flag)).matches("|false|auto"))
+                .map(flag -> "--" + flag.replace('_', '-')
+                        + (server.get(flag).json().isBoolean() ? "" : " " + JsonValues.text(server.get(flag))))
+                .collect(Collectors.joining(" "));
+        String version = server.get("version").textOr("");
+        String backend = result.get("backend").textOr("").replaceFirst("-(oai|native|chat).*", "");
+        return Setup.UNKNOWN
+                .stated(
+                        Setup.MODEL,
+                        JsonValues.first(server, "/model_path", "/served_model_name")
+                                .textOr(result.get("model").textOr("")))
+                .with(Setup.ENGINE, backend, Basis.INFERRED)
+                .stated(Setup.ENGINE, version.isEmpty() ? "" : "sglang " + version)
+                .stated(Setup.ENGINE_FLAGS, Fmt.line(flags))
+                .stated("tag", result.get("tag").textOr(""));
+    }
+
+    /** Where the server reports no usage, the tool counts the tokens that it asked for, whatever came. */
+    static List<Finding> uncountedTokens(double counted, double retokenized) {
+        // Tokenizing a text again loses special tokens and merges others, so a small shortfall is normal.
+        return retokenized < 0.8 * counted
+                ? List.of(Finding.of(
+                        "tokens-not-in-text",
+                        retokenized < 0.5 * counted ? SERIOUS : WARNING,
+                        "It counts more tokens than its text holds",
+                        "Its throughput counts %s output tokens, but the text that it received has %s, or %s of them. The rest were special tokens or"
+                                + " reasoning that it did not keep, or were asked for and never came.",
+                        Fmt.number(counted),
+                        Fmt.number(retokenized),
+                        Fmt.percent(retokenized / counted)))
+                : List.of();
+    }
+}

@@ -1,0 +1,312 @@
+package repro.format;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.DoubleNode;
+import java.math.BigDecimal;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import repro.analysis.Claim;
+import repro.analysis.Claims;
+import repro.analysis.Stats;
+import repro.base.Node;
+import repro.report.Finding;
+import repro.result.Metric;
+import repro.result.Run;
+import repro.result.Setup;
+import repro.result.Workload;
+
+/**
+ * The summary of one run, under the keys of vLLM's JSON, and the checks that its own arithmetic allows. Each check here
+ * is an identity or a bound that holds for any set of requests, so failing one is a mismatch. What is only unlikely is
+ * left to {@link RunFindings}.
+ */
+final class StatedFigures {
+    static final String INPUT_THROUGHPUT = "input_throughput";
+    static final String TOTAL_THROUGHPUT = "total_token_throughput";
+    /** SGLang's mean number of requests in flight. */
+    static final String CONCURRENCY = "concurrency";
+
+    static final Pattern TIME =
+            Pattern.compile("(mean|median|std|min|max|p(\\d{1,2}(?:\\.\\d+)?|100(?:\\.0+)?))_(ttft|tpot|itl|e2el)_ms");
+
+    private static final List<String> COUNTS = List.of(Run.COMPLETED, Run.FAILED, Run.INPUT_TOKENS, Run.OUTPUT_TOKENS);
+
+    /** SGLang reads its clock for the latency just before it does for the first token, so one can precede the other. */
+    private static final double CLOCK_ORDER_MS = 1;
+
+    /** @param slack how far rounding may have moved the value */
+    private record Figure(Node published, double scale, double value, double slack) {}
+
+    private final Map<String, Figure> figures = new LinkedHashMap<>();
+    private final double rounding;
+
+    /** @param rounding 0.005 for a source that prints two decimals; 0 to judge each number by its own digits */
+    StatedFigures(double rounding) {
+        this.rounding = rounding;
+    }
+
+    /** Adds a figure of a text format. Its claim is named by its place, which must be unique in the file. */
+    StatedFigures put(String key, String place, double value) {
+        return put(key, new Node("", place, DoubleNode.valueOf(value)), 1);
+    }
+
+    /** Adds a figure, unless the file has no number there. The scale turns it into the unit of its key. */
+    StatedFigures put(String key, Node published, double scale) {
+        double value = JsonValues.number(published);
+        if (Double.isFinite(value)) {
+            double digits = rounding > 0 ? rounding + 1e-9 * Math.abs(value) : ownRounding(value);
+            double slack = COUNTS.contains(key) ? 0 : digits;
+            figures.putIfAbsent(key, new Figure(published, scale, scale * value, scale * slack));
+        }
+        return this;
+    }
+
+    /** People round a tool's output before they publish it, but seldom past two decimals or three digits. */
+    private static double ownRounding(double value) {
+        int decimals =
+                Math.max(0, BigDecimal.valueOf(value).stripTrailingZeros().scale());
+        return Math.min(0.5 * Math.pow(10, -decimals), Math.max(0.005, 0.005 * Math.abs(value)))
+                + 1e-9 * Math.abs(value);
+    }
+
+    /** NaN if the file does not state it. */
+    double value(String key) {
+        Figure figure = figures.get(key);
+        return figure == null ? Double.NaN : figure.value();
+    }
+
+    private double slack(String key) {
+        Figure figure = figures.get(key);
+        return figure == null ? 0 : figure.slack();
+    }
+
+    /** The keys of the statistics of one time. */
+    List<String> keys(Metric time) {
+        return figures.keySet().stream()
+                .filter(key -> TIME.matcher(key).matches() && key.endsWith("_" + time.id() + "_ms"))
+                .toList();
+    }
+
+    /** The percentile that a key of a time stands for; NaN for a mean or a deviation. */
+    static double rank(String key) {
+        Matcher time = TIME.matcher(key);
+        return switch (time.matches() ? time.group(1) : "") {
+            case "", "mean", "std" -> Double.NaN;
+            case "min" -> 0;
+            case "median" -> 50;
+            case "max" -> 100;
+            default -> Double.parseDouble(time.group(2));
+        };
+    }
+
+    double highestPercentile() {
+        return Stats.max(Stats.of(figures.keySet(), key -> rank(key) < 100 ? rank(key) : Double.NaN));
+    }
+
+    /** Whether a figure equals this value, as far as its rounding and this share of the value allow. */
+    boolean agrees(String key, double value, double share) {
+        return Math.abs(value(key) - value) <= slack(key) + share * Math.abs(value);
+    }
+
+    /** Holds a figure against its value from the rows. */
+    void recomputed(Claims claims, String key, double value, double tolerance, String note) {
+        Figure figure = figures.get(key);
+        if (figure != null && Double.isFinite(value)) {
+            claims.recomputed(
+                    numeric(figure), value / figure.scale(), (tolerance + figure.slack()) / figure.scale(), note);
+        }
+    }
+
+    /** Lists the statistics of a time as unverifiable, apart from any that cannot be true. */
+    void unverifiable(Claims claims, Metric time, String why) {
+        impossible(claims);
+        Claims trial = new Claims();
+        distribution(trial, time);
+        if (!Claim.withStatus(trial.list(), Claim.Status.MISMATCH).isEmpty()) {
+            distribution(claims, time);
+        }
+        keys(time).stream()
+                .map(key -> requireNonNull(figures.get(key)).published())
+                .filter(published -> !claims.has(published))
+                .forEach(published -> claims.unverifiable(published, why));
+    }
+
+    private void impossible(Claims claims) {
+        figures.forEach((key, figure) -> {
+            boolean noTime = key.equals(Run.DURATION) && figure.value() == 0 && rounding == 0;
+            if (figure.value() < (key.endsWith("_tpot_ms") ? -CLOCK_ORDER_MS / 10 : 0) - rounding
+                    || (noTime && value(Run.COMPLETED) > 0)) {
+                bound(claims, key, false, "no run can give such a value");
+            }
+        });
+    }
+
+    /** Gives a claim to every figure that has none yet. */
+    void check(Claims claims) {
+        impossible(claims);
+        totals().forEach((key, total) -> perSecond(claims, key, total, 0, "the totals over the duration"));
+        perSecond(
+                claims,
+                CONCURRENCY,
+                value(Run.COMPLETED) * value("mean_e2el_ms") / 1e3,
+                value(Run.COMPLETED) * slack("mean_e2el_ms") / 1e3,
+                "the sum of the latencies over the duration");
+        for (Metric time : List.of(Metric.TTFT, Metric.TPOT, Metric.ITL, Metric.E2EL)) {
+            distribution(claims, time);
+        }
+        atMost(claims, Metric.GOODPUT.id(), Metric.REQUEST_THROUGHPUT.id(), "at most the rate of all requests");
+        figures.values().stream()
+                .filter(figure -> !claims.has(figure.published()))
+                .forEach(figure -> claims.unverifiable(figure.published(), Order.NO_ROWS));
+    }
+
+    /** What each rate divides by the duration. */
+    private Map<String, Double> totals() {
+        return totals(value(Run.COMPLETED), value(Run.INPUT_TOKENS), value(Run.OUTPUT_TOKENS));
+    }
+
+    static Map<String, Double> totals(double completed, double inputTokens, double outputTokens) {
+        return new TreeMap<>(Map.of(
+                Metric.REQUEST_THROUGHPUT.id(),
+                completed,
+                Metric.OUTPUT_THROUGHPUT.id(),
+                outputTokens,
+                INPUT_THROUGHPUT,
+                inputTokens,
+                TOTAL_THROUGHPUT,
+                inputTokens + outputTokens));
+    }
+
+    /** How far the rounding of the duration can move a total over it. */
+    double rateSlack(double total) {
+        double shortest = value(Run.DURATION) - slack(Run.DURATION);
+        return shortest > 0 ? total / shortest - total / value(Run.DURATION) : Double.NaN;
+    }
+
+    private void perSecond(Claims claims, String key, double total, double totalSlack, String note) {
+        Figure figure = figures.get(key);
+        double tolerance = rateSlack(total) + totalSlack / value(Run.DURATION) + slack(key);
+        if (figure != null && !claims.has(figure.published()) && Double.isFinite(tolerance)) {
+            claims.consistent(numeric(figure), total / value(Run.DURATION), tolerance, note + "; " + Order.NO_ROWS);
+        }
+    }
+
+    private void distribution(Claims claims, Metric time) {
+        Map<Node, Double> ranks = new LinkedHashMap<>();
+        for (String key : keys(time)) {
+            if (time == Metric.E2EL && !key.startsWith("std_")) {
+                // These are reported only when they fail, so that each figure still gets the other checks.
+                String first = key.replace("_e2el_", "_ttft_");
+                if (value(key) + slack(key) + slack(first) + CLOCK_ORDER_MS < value(first)) {
+                    bound(claims, key, false, "no answer ends before its first token");
+                }
+                if (value(key) - slack(key) > 1e3 * (value(Run.DURATION) + slack(Run.DURATION)) * 1.001) {
+                    bound(claims, key, false, "no request takes longer than its run");
+                }
+            }
+            if (!Double.isNaN(rank(key))) {
+                ranks.put(requireNonNull(figures.get(key)).published(), rank(key));
+            }
+        }
+        String mean = time.key("mean");
+        String median = time.key("median");
+        String deviation = time.key("std");
+        double excess = Math.abs(value(mean) - value(median)) - value(deviation);
+        if (!Double.isNaN(excess)) {
+            boolean holds = excess <= slack(mean) + slack(median) + slack(deviation);
+            for (String key : List.of(mean, deviation)) {
+                bound(claims, key, holds, "a mean lies within one standard deviation of its median; " + Order.NO_ROWS);
+            }
+        }
+        Order.check(claims, ranks);
+    }
+
+    private void atMost(Claims claims, String key, String limit, String note) {
+        if (figures.containsKey(limit)) {
+            bound(claims, key, value(key) <= value(limit) + slack(key) + slack(limit), note);
+        }
+    }
+
+    private void bound(Claims claims, String key, boolean holds, String note) {
+        Figure figure = figures.get(key);
+        if (figure != null && !claims.has(figure.published())) {
+            claims.crossCheck(figure.published(), holds, note);
+        }
+    }
+
+    /** The published place, with a number that was in quotes taken out of them. */
+    private static Node numeric(Figure figure) {
+        Node node = figure.published();
+        return node.json().isNumber()
+                ? node
+                : new Node(node.file(), node.pointer(), DoubleNode.valueOf(JsonValues.number(node)));
+    }
+
+    /**
+     * The run that these figures describe.
+     *
+     * @param offered how many requests were sent, which gives the failures where the file has no count of them
+     */
+    Run run(double offered) {
+        Map<String, Double> stated = new TreeMap<>();
+        figures.forEach((key, figure) -> {
+            // These tools write 0 for a time that they did not measure.
+            boolean time = TIME.matcher(key).matches();
+            boolean kept = time ? figure.value() > 0 : figure.value() >= 0;
+            if (kept && (Metric.ofKey(key).isPresent() || COUNTS.contains(key) || key.equals(Run.DURATION))) {
+                stated.put(key.replaceFirst("^p50(\\.0)?_", "median_"), figure.value());
+                stated.put(key.replace(".0_", "_"), figure.value());
+            }
+        });
+        // Where a rate contradicts the totals, the totals are taken, and the run divides them itself.
+        totals().forEach((key, total) -> {
+            if (Math.abs(value(key) - total / value(Run.DURATION)) > slack(key) + rateSlack(total)) {
+                stated.remove(key);
+            }
+        });
+        stated.putIfAbsent(Run.FAILED, Math.max(0, offered - value(Run.COMPLETED)));
+        return Run.ofSummary(stated, rounding);
+    }
+
+    /** What its zeros show. The run leaves them out, so {@link RunFindings} cannot see them. */
+    List<Finding> findings() {
+        double tokens = value(Run.OUTPUT_TOKENS) / value(Run.COMPLETED);
+        if (value("median_ttft_ms") == 0 && value("mean_ttft_ms") > 0) {
+            return List.of(
+                    Finding.of(
+                            "empty-answers",
+                            Finding.Severity.SERIOUS,
+                            "Empty answers count as completed",
+                            "The median first token is 0 ms, which the tool records for an answer with no token. So at least half of the \"completed\" requests were empty."));
+        }
+        // With a latency to compare, RunFindings tells of a run that was not streamed.
+        boolean oneChunk = value("mean_tpot_ms") == 0
+                && Double.isNaN(JsonValues.known(value("median_e2el_ms"), value("mean_e2el_ms")));
+        if (tokens > 2 && Double.isFinite(tokens) && (value("mean_ttft_ms") == 0 || oneChunk)) {
+            return List.of(Finding.of(
+                    "not-streamed",
+                    Finding.Severity.SERIOUS,
+                    "The run was not streamed",
+                    "Its time %s is 0, so the tool did not see the tokens arrive one by one, and its times say nothing of them.",
+                    value("mean_ttft_ms") == 0 ? "to first token" : "per token"));
+        }
+        return List.of();
+    }
+
+    /** This summary as a benchmark. Lengths that the workload lacks are the means. */
+    Entry entry(Workload workload, Setup setup, List<Finding> findings) {
+        Run run = run(workload.count());
+        return new Entry(
+                Workloads.filledFrom(workload, run),
+                setup,
+                run,
+                highestPercentile(),
+                Stream.concat(findings.stream(), findings().stream()).toList());
+    }
+}

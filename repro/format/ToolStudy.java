@@ -1,0 +1,234 @@
+package repro.format;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import repro.analysis.Claim;
+import repro.analysis.Columns;
+import repro.analysis.Stats;
+import repro.base.Fmt;
+import repro.report.Figure;
+import repro.report.Finding;
+import repro.report.Plot;
+import repro.result.Condition;
+import repro.result.Metric;
+import repro.result.Point;
+import repro.result.Quantity;
+import repro.result.Request;
+import repro.result.Result;
+import repro.result.Run;
+import repro.study.Study;
+import tech.tablesaw.api.Table;
+
+/**
+ * Another tool's result, whichever reader read it.
+ *
+ * @param entries the runs of the result, in the file's order
+ * @param remarks the reader's findings about the whole file
+ */
+record ToolStudy(Result result, List<Entry> entries, List<Claim> claims, List<Finding> remarks) implements Study {
+    /** The times that are drawn and tabulated, with the released stem of their keys and columns. */
+    private static final List<Map.Entry<Metric, String>> TIMES =
+            List.of(Map.entry(Metric.TPOT, "tpot"), Map.entry(Metric.TTFT, "ttft"), Map.entry(Metric.E2EL, "latency"));
+
+    private static final int MOST_CURVES = 7;
+    private static final int MOST_NAMED = 8;
+
+    /** Gathers the runs that are repeats of each other into points. */
+    static ToolStudy of(String kind, List<Entry> entries, List<Claim> claims, List<Finding> remarks) {
+        List<Point> runs = entries.stream()
+                .map(entry -> Point.of(entry.workload(), entry.setup(), entry.run()))
+                .toList();
+        return new ToolStudy(Result.of(kind, runs), entries, claims, remarks);
+    }
+
+    /** The remark that says what a tool's own names mean. */
+    static Finding glossary(String text) {
+        return new Finding("The tool's words, and ours", text);
+    }
+
+    @Override
+    public String kind() {
+        return result.kind();
+    }
+
+    @Override
+    public String title() {
+        return "A result of " + kind();
+    }
+
+    @Override
+    public String answer() {
+        String worst = findings().stream()
+                .filter(finding -> finding.severity() == Finding.Severity.SERIOUS)
+                .findFirst()
+                .map(finding -> finding.title() + ". " + finding.text() + " ")
+                .orElse("");
+        return worst + figuresSentence() + " " + claimsSentence();
+    }
+
+    private String figuresSentence() {
+        Entry first = entries.getFirst();
+        Run run = first.run();
+        String which = entries.size() > 1 ? "the first of " + entries.size() + " benchmarks" : "";
+        List<String> figures = new ArrayList<>();
+        if (Double.isFinite(tokensPerS(run))) {
+            figures.add("the throughput is " + Fmt.number(tokensPerS(run)) + " tokens a second");
+        }
+        for (Metric time : List.of(Metric.TTFT, Metric.TPOT, Metric.E2EL)) {
+            double value = RunFindings.typical(run, time);
+            if (Double.isFinite(value) && figures.size() < 3) {
+                String statistic = Double.isNaN(run.value(time)) ? "mean" : "median";
+                figures.add(Fmt.of("the %s %s is %s ms", statistic, time.label(), Fmt.number(value)));
+            }
+        }
+        if (figures.isEmpty()) {
+            return "There is no time or rate to report" + (which.isEmpty() ? "" : " in " + which) + ".";
+        }
+        double completed = run.value(Run.COMPLETED);
+        String load = first.workload().load();
+        String last = figures.removeLast();
+        return Fmt.of(
+                "%s%s, %s%s%s.",
+                Double.isNaN(completed)
+                        ? "In " + (which.isEmpty() ? "this benchmark" : which)
+                        : "Over " + Fmt.count(Math.round(completed), "request")
+                                + (which.isEmpty() ? "" : " in " + which),
+                load.isEmpty() ? "" : " (" + load + ")",
+                figures.isEmpty() ? "" : String.join(", ", figures) + " and ",
+                last,
+                run.requests().isEmpty() ? ", by the file's own summary" : "");
+    }
+
+    private static double tokensPerS(Run run) {
+        return JsonValues.known(run.value(Metric.OUTPUT_THROUGHPUT), run.value(Metric.TOKENS_PER_S));
+    }
+
+    /** The first benchmark's figures. */
+    @Override
+    public Map<String, Object> headline() {
+        Run run = entries.getFirst().run();
+        Map<String, Object> headline = new TreeMap<>(Map.of(
+                "completed",
+                run.value(Run.COMPLETED),
+                "failed",
+                run.value(Run.FAILED),
+                "tokens_per_s",
+                tokensPerS(run)));
+        TIMES.forEach(time -> headline.put(time.getValue() + "_ms", run.value(time.getKey())));
+        return headline;
+    }
+
+    /** One finding of each kind, the worst first. It is told of the first benchmark that has it, and names the others. */
+    @Override
+    public List<Finding> findings() {
+        Map<String, Map<Integer, Finding>> kinds = new LinkedHashMap<>();
+        for (int i = 0; i < entries.size(); i++) {
+            int number = i + 1;
+            Stream.concat(entries.get(i).findings().stream(), RunFindings.of(entries.get(i)).stream())
+                    .forEach(finding -> kinds.computeIfAbsent(finding.id(), _ -> new LinkedHashMap<>())
+                            .putIfAbsent(number, finding));
+        }
+        return Stream.of(kinds.values().stream().map(this::told), aboutTheFile().stream(), remarks.stream())
+                .flatMap(findings -> findings)
+                .sorted(Comparator.comparing(Finding::severity))
+                .toList();
+    }
+
+    private Finding told(Map<Integer, Finding> byBenchmark) {
+        Map.Entry<Integer, Finding> first = byBenchmark.entrySet().iterator().next();
+        if (entries.size() == 1) {
+            return first.getValue();
+        }
+        int others = byBenchmark.size() - 1;
+        String named = others > MOST_NAMED
+                ? others + " more"
+                : byBenchmark.keySet().stream()
+                        .skip(1)
+                        .map(String::valueOf)
+                        .collect(joining(", ", others == 1 ? "benchmark " : "benchmarks ", ""));
+        return first.getValue()
+                .withText(Fmt.of(
+                        "Benchmark %d: %s%s",
+                        first.getKey(),
+                        first.getValue().text(),
+                        others == 0 ? "" : " The like holds in " + named + "."));
+    }
+
+    private List<Finding> aboutTheFile() {
+        List<Finding> findings = new ArrayList<>();
+        if (result.points().size() > 1) {
+            findings.add(Finding.of(
+                    "The benchmarks differ in their load or set-up",
+                    "Its %d benchmarks make %d points, and a comparison matches each point with its like.",
+                    entries.size(),
+                    result.points().size()));
+        }
+        if (entries.stream().map(Entry::run).anyMatch(run -> run.requests().isEmpty() && tokensPerS(run) > 0)) {
+            findings.add(new Finding(
+                    "No rows to recompute from",
+                    "The file has only a summary, or a sample of its requests, so only cross-checks remain."));
+        }
+        return findings;
+    }
+
+    @Override
+    public List<Figure> figures() {
+        List<Figure> figures = new ArrayList<>();
+        for (Map.Entry<Metric, String> time : TIMES) {
+            Plot plot = Plot.xy("The " + time.getKey().label(), "time (ms)", "requests at least this fast (%)");
+            int curves = 0;
+            for (int i = 0; i < entries.size() && curves < MOST_CURVES; i++) {
+                double[] samples = time.getKey().samples(entries.get(i).run().requests());
+                if (samples.length > 0) {
+                    plot.distribution(entries.size() > 1 ? "benchmark " + (i + 1) : "", samples);
+                    curves++;
+                }
+            }
+            if (curves > 0) {
+                figures.add(plot.figure(time.getValue(), "From the file's rows, by the common definition."));
+            }
+        }
+        return figures;
+    }
+
+    @Override
+    public List<Table> tables() {
+        record Line(int benchmark, Request request) {}
+        List<Integer> indices = IntStream.range(0, entries.size()).boxed().toList();
+        Columns<Integer> summary = Columns.of("benchmarks", indices)
+                .integer("benchmark", i -> i + 1)
+                .text("load", i -> entries.get(i).workload().load())
+                .number("completed", i -> entries.get(i).run().value(Run.COMPLETED))
+                .number("failed", i -> entries.get(i).run().value(Run.FAILED))
+                .number("tokens_per_s", i -> tokensPerS(entries.get(i).run()));
+        Columns<Line> requests = Columns.of(
+                        "requests",
+                        indices.stream()
+                                .flatMap(i -> entries.get(i).run().requests().stream()
+                                        .filter(Request::ok)
+                                        .map(request -> new Line(i + 1, request)))
+                                .toList())
+                .integer("benchmark", Line::benchmark)
+                .number("input_tokens", line -> line.request().tokens().input())
+                .number("output_tokens", line -> line.request().tokens().output());
+        for (Map.Entry<Metric, String> time : TIMES) {
+            summary.number(
+                    "median_" + time.getValue() + "_ms",
+                    i -> entries.get(i).run().value(time.getKey()));
+            requests.number(
+                    time.getValue() + "_ms", line -> Stats.max(time.getKey().samples(List.of(line.request()))));
+        }
+        summary.text("lengths", i -> entries.get(i).workload().lengths());
+        return List.of(summary.table(), requests.table());
+    }
+
+}
