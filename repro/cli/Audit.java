@@ -40,9 +40,9 @@ final class Audit implements Callable<Outcome> {
     public Outcome call() {
         Optional<Format> chosen = Optional.ofNullable(format).map(Catalog::format);
         return files.size() == 1
-                ? audit(Catalog.read( files.getFirst(), chosen), output.folder("audit"))
+                ? audit(Catalog.read(files.getFirst(), chosen), output.folder("audit"))
                 : AuditTable.of(
-                        files, output.folder("audit"), (file, folder) -> audit(Catalog.read( file, chosen), folder));
+                        files, output.folder("audit"), (file, folder) -> audit(Catalog.read(file, chosen), folder));
     }
 
     private static Outcome audit(Study study, Path folder) {

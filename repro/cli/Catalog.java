@@ -68,9 +68,12 @@ public final class Catalog {
     static Study read(Path file, Optional<Format> format) {
         if (Files.isDirectory(file)) {
             return Records.of(new RunFolder(file)
-                    .records().stream().map(record -> read(Source.stored(record), format)).toList());
+                    .records().stream()
+                            .map(record -> read(Source.stored(record), format))
+                            .toList());
         }
-        return Records.of(List.of(read(file.toString().equals("-") ? Source.standardInput() : Source.of(file), format)));
+        return Records.of(
+                List.of(read(file.toString().equals("-") ? Source.standardInput() : Source.of(file), format)));
     }
 
     private static Study read(Source source, Optional<Format> chosen) {
@@ -96,5 +99,4 @@ public final class Catalog {
                 .orElseThrow(() -> Unreadable.failure(source))
                 .format();
     }
-
 }

@@ -2,6 +2,7 @@
 //SOURCES AuditTable.java
 //SOURCES PlanView.java Resume.java SuiteCommand.java Task.java WarmStart.java
 //SOURCES Unreadable.java
+//SOURCES VerdictOptions.java
 //DEPS info.picocli:picocli:4.7.7
 
 /** The commands, what they print, and their exit codes. */

@@ -7,7 +7,6 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -18,10 +17,8 @@ import repro.base.Fmt;
 import repro.report.Figure;
 import repro.report.Finding;
 import repro.report.Plot;
-import repro.result.Condition;
 import repro.result.Metric;
 import repro.result.Point;
-import repro.result.Quantity;
 import repro.result.Request;
 import repro.result.Result;
 import repro.result.Run;
@@ -230,5 +227,4 @@ record ToolStudy(Result result, List<Entry> entries, List<Claim> claims, List<Fi
         summary.text("lengths", i -> entries.get(i).workload().lengths());
         return List.of(summary.table(), requests.table());
     }
-
 }

@@ -28,7 +28,8 @@ final class Workloads {
         if (Double.isNaN(workload.count()) && Stats.sum(completed, run.value(Run.FAILED)) > 0) {
             double sent = Stats.sum(completed, run.value(Run.FAILED));
             // Repeats of a run that stops by the clock differ in their counts.
-            return filled.withCount(workload.setting(DURATION).isEmpty() ? sent : Double.NaN).with("num-prompts", JsonValues.text(sent), Basis.INFERRED);
+            return filled.withCount(workload.setting(DURATION).isEmpty() ? sent : Double.NaN)
+                    .with("num-prompts", JsonValues.text(sent), Basis.INFERRED);
         }
         return filled;
     }

@@ -104,9 +104,10 @@ class PeerTest {
                         "--json",
                         "--out",
                         folder.resolve("out"))
-                .exits(0)
+                .exits(1)
                 .json();
-        assertThat(json.get("verdict").text()).isEqualTo("reproduced");
+        assertThat(json.at("/ratios/0/ratio").number()).isCloseTo(1, within(1e-6));
+        assertThat(json.at("/ratios/1/ratio").number()).isCloseTo(0.5, within(1e-6));
         assertThat(json.at("/ratios/0/name").text()).isEqualTo("time per output token");
     }
 
