@@ -1,5 +1,6 @@
 //SOURCES Audit.java Catalog.java Compare.java Doctor.java LiveOptions.java Main.java Margin.java Output.java
 //SOURCES AuditTable.java
+//SOURCES JvmOptions.java
 //SOURCES PlanView.java Resume.java SuiteCommand.java Task.java WarmStart.java
 //SOURCES Unreadable.java
 //SOURCES VerdictOptions.java
