@@ -151,6 +151,7 @@
       <resource>
         <directory>${project.basedir}</directory>
         <includes>
+          <include>LICENSE</include>
           <include>data/**</include>
           <include>jbang</include>
           <include>jbang.cmd</include>
@@ -159,6 +160,7 @@
           <include>repro/**/*.mustache</include>
           <include>repro/lesson/*.jsh</include>
           <include>repro/**/*.txt</include>
+          <include>repro/archive/*.txt</include>
           <include>repro/builtin/**</include>
           <include>scripts/*</include>
         </includes>

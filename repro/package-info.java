@@ -1,5 +1,6 @@
 //SOURCES Repro.java
 //SOURCES analysis/package-info.java
+//SOURCES archive/package-info.java
 //SOURCES base/package-info.java
 //SOURCES cli/package-info.java
 //SOURCES client/package-info.java

@@ -129,6 +129,7 @@ public final class Main implements Callable<Outcome> {
         commands.put("compare", Compare::new);
         commands.put("resume", Resume::new);
         commands.put("doctor", Doctor::new);
+        commands.put("archive", ArchiveCommand::new);
         commands.put("task", Task::new);
         CommandLine root = new CommandLine(new Main());
         commands.forEach((name, command) -> {

@@ -72,4 +72,11 @@ public final class Rehearsal {
             }
         }
     }
+
+    /** Lends the address of a server that does no work, for rehearsing a whole command. */
+    public static void withIdleServer(Consumer<Endpoint> work) {
+        try (NullServer server = new NullServer()) {
+            work.accept(server.endpoint());
+        }
+    }
 }

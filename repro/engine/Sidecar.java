@@ -29,34 +29,37 @@ import repro.base.Source;
  * @param script the name of its entry point in scripts/
  */
 public record Sidecar(String script) {
+    /** The name of the JVM's ahead-of-time cache in the archive's runtime. */
+    public static final String CLASS_CACHE = "repro.aot";
+
     private static final Path JAVA_HOME = Path.of(System.getProperty("java.home"));
     private static final Pattern LISTED = Pattern.compile("^//(?:SOURCES|FILES) (.*)$", Pattern.MULTILINE);
 
     /** Whether it is built or can be. The archive's small runtime has no compiler. */
     public boolean available() {
-        return Files.exists(carried(JAVA_HOME))
-                || ModuleFinder.ofSystem().find("jdk.compiler").isPresent();
+        return carried() || ModuleFinder.ofSystem().find("jdk.compiler").isPresent();
     }
 
-    /** Where a runtime that carries this program ready built lists its jars, one a line and relative to the runtime. */
-    public Path carried(Path runtime) {
+    /** The file by which the archive's runtime says that this program is in the same jar as the command line. */
+    public Path marker(Path runtime) {
         return runtime.resolve("programs").resolve(script);
     }
 
     /** The command that starts it. It needs neither JBang nor a network once this has returned. */
     public List<String> command() {
-        return Programs.java(
-                classPath(), "scripts." + script, List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xmx1g"));
+        // The JVM's warnings would go to standard output, where some of these programs give their answers.
+        List<String> options =
+                new ArrayList<>(List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xmx1g", "-Xlog:disable"));
+        if (carried()) {
+            options.add("-XX:AOTCache=" + JAVA_HOME.resolve(CLASS_CACHE));
+        }
+        return Programs.java(classPath(), "scripts." + script, options);
     }
 
     /** Its jars, which are built if need be. */
     public String classPath() {
-        if (Files.exists(carried(JAVA_HOME))) {
-            return Source.of(carried(JAVA_HOME))
-                    .text()
-                    .lines()
-                    .map(jar -> JAVA_HOME.resolve(jar).normalize().toString())
-                    .collect(joining(File.pathSeparator));
+        if (carried()) {
+            return Programs.classPath();
         }
         if (!available()) {
             throw Failure.run("this Java runtime cannot build %s; that needs a full JDK 25", script);
@@ -76,6 +79,10 @@ public record Sidecar(String script) {
             classPath = Source.of(saved).text();
         }
         return classPath;
+    }
+
+    private boolean carried() {
+        return Files.exists(marker(JAVA_HOME));
     }
 
     private void build(Map<String, byte[]> files, Path folder, Path result) throws IOException {

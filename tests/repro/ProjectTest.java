@@ -27,7 +27,7 @@ class ProjectTest {
             List.of("lesson"),
             List.of("cli"),
             List.of("suite", "format"),
-            List.of("runner", "output"),
+            List.of("runner", "output", "archive"),
             List.of("study"),
             List.of("workload", "verdict"),
             List.of("gpu"),

@@ -1,0 +1,193 @@
+package repro.archive;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.classfile.ClassFile;
+import java.lang.classfile.constantpool.PoolEntry;
+import java.lang.classfile.constantpool.Utf8Entry;
+import java.lang.module.ModuleFinder;
+import java.lang.module.ModuleReference;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.jar.JarFile;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.zip.CRC32;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import java.util.zip.ZipOutputStream;
+
+/**
+ * Many jars as one, without what can never be loaded. Three rules decide, so no list needs updating when a library is
+ * added:
+ *
+ * <ul>
+ *   <li>If a library's classes are large, only those are kept that a kept class names, as a type or in a string.
+ *   <li>If a library's data files are large, only those are kept that a kept class names.
+ *   <li>Native code is kept only if it is for Linux on this processor.
+ * </ul>
+ *
+ * Small libraries are kept whole, because they may load classes by names that they put together at run time.
+ */
+final class MergedJar {
+    private static final long LARGE_BYTES = 2 << 20;
+    private static final Pattern TYPE = Pattern.compile("L([\\w/$]+)[;<]");
+    private static final Pattern NATIVE = Pattern.compile(".*\\.(dll|dylib|jnilib|a|so(\\.\\d+)*)");
+    private static final String SERVICES = "META-INF/services/";
+
+    private final Map<String, byte[]> files = new LinkedHashMap<>();
+    /** Files that are dropped unless a kept class names them. */
+    private final Set<String> optional = new HashSet<>();
+    /** Every name in the constant pools of the kept classes. */
+    private final Set<String> named = new HashSet<>();
+
+    /** Where two jars have the same file, the first wins, as on a class path. */
+    MergedJar(List<Path> jars) throws IOException {
+        for (Path jar : jars) {
+            add(jar);
+        }
+        follow();
+        Set<String> fileNames = named.stream().map(MergedJar::lastPart).collect(Collectors.toSet());
+        optional.removeIf(name -> !isClass(name) && fileNames.contains(lastPart(name)));
+        files.keySet().removeAll(optional);
+    }
+
+    Set<String> names() {
+        return files.keySet();
+    }
+
+    /** The JDK's modules that the kept classes refer to. */
+    Set<String> modules() {
+        Set<String> packages = named.stream()
+                .filter(name -> name.contains("/"))
+                .map(name -> name.substring(0, name.lastIndexOf('/')).replace('/', '.'))
+                .collect(Collectors.toSet());
+        return ModuleFinder.ofSystem().findAll().stream()
+                .map(ModuleReference::descriptor)
+                .filter(module -> module.exports().stream()
+                        .anyMatch(export -> !export.isQualified() && packages.contains(export.source())))
+                .map(module -> module.name())
+                .collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    /** Nothing is compressed: the JVM reads that faster, and the archive as a whole then packs smaller. */
+    void write(Path jar) throws IOException {
+        try (ZipOutputStream out = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(jar)))) {
+            store(out, JarFile.MANIFEST_NAME, "Manifest-Version: 1.0\nMulti-Release: true\n".getBytes(UTF_8));
+            for (Map.Entry<String, byte[]> file : files.entrySet()) {
+                store(out, file.getKey(), file.getValue());
+            }
+        }
+    }
+
+    private void add(Path jar) throws IOException {
+        try (ZipFile zip = new ZipFile(jar.toFile())) {
+            List<? extends ZipEntry> entries = zip.stream()
+                    .filter(entry -> !entry.isDirectory())
+                    .filter(entry -> !entry.getName()
+                            .matches("(.*/)?module-info.class|META-INF/[^/]*\\.(MF|SF|RSA|DSA|EC|LIST)"))
+                    .toList();
+            Map<Boolean, Long> bytes = entries.stream()
+                    .filter(entry -> !NATIVE.matcher(entry.getName()).matches())
+                    .collect(Collectors.partitioningBy(
+                            entry -> isClass(entry.getName()), Collectors.summingLong(ZipEntry::getCompressedSize)));
+            boolean ours = entries.stream().anyMatch(entry -> entry.getName().startsWith("scripts/"));
+            for (ZipEntry entry : entries) {
+                try (InputStream in = zip.getInputStream(entry)) {
+                    add(
+                            jar,
+                            entry.getName(),
+                            in.readAllBytes(),
+                            !ours && bytes.getOrDefault(isClass(entry.getName()), 0L) > LARGE_BYTES);
+                }
+            }
+        }
+    }
+
+    private void add(Path jar, String name, byte[] content, boolean large) throws IOException {
+        if (name.startsWith(SERVICES)) {
+            files.merge(name, content, (a, b) -> (new String(a, UTF_8) + "\n" + new String(b, UTF_8)).getBytes(UTF_8));
+        } else if (!isClass(name) && name.matches("(?i)(META-INF/)?[^/]*(licen[sc]e|notice)[^/]*")) {
+            files.put("META-INF/licences/" + jar.getFileName() + "/" + lastPart(name), content);
+        } else if (NATIVE.matcher(name).matches()) {
+            if (runsHere(name, content)) {
+                files.putIfAbsent(name, content);
+            }
+        } else if (files.putIfAbsent(name, content) == null && large && !name.startsWith("META-INF/")) {
+            optional.add(name);
+        }
+    }
+
+    /** Keeps every optional class that can be reached from the others, or that provides a service. */
+    private void follow() {
+        Deque<String> names = new ArrayDeque<>();
+        files.forEach((name, content) -> {
+            if (name.startsWith(SERVICES)) {
+                new String(content, UTF_8).lines().forEach(line -> names.add(line.strip()));
+            } else if (isClass(name) && !optional.contains(name)) {
+                names.addAll(namesIn(content));
+            }
+        });
+        while (!names.isEmpty()) {
+            String name = names.remove();
+            String file = name.replace('.', '/') + ".class";
+            if (named.add(name) && optional.remove(file)) {
+                names.addAll(namesIn(files.getOrDefault(file, new byte[0])));
+            }
+        }
+    }
+
+    private static List<String> namesIn(byte[] classFile) {
+        List<String> names = new ArrayList<>();
+        for (PoolEntry entry : ClassFile.of().parse(classFile).constantPool()) {
+            if (entry instanceof Utf8Entry text) {
+                names.add(text.stringValue());
+                TYPE.matcher(text.stringValue()).results().forEach(type -> names.add(type.group(1)));
+            }
+        }
+        return names;
+    }
+
+    /** Compares the start of an ELF file, which gives its word size and its processor, with that of our own JVM. */
+    private static boolean runsHere(String name, byte[] content) throws IOException {
+        try (InputStream java = Files.newInputStream(Path.of(System.getProperty("java.home"), "bin", "java"))) {
+            byte[] ours = java.readNBytes(20);
+            return content.length >= ours.length
+                    && Arrays.equals(content, 0, 6, ours, 0, 6)
+                    && Arrays.equals(content, 18, 20, ours, 18, 20)
+                    && !name.matches("(?i).*(bsd|sunos|android).*");
+        }
+    }
+
+    private static boolean isClass(String name) {
+        return name.endsWith(".class");
+    }
+
+    private static String lastPart(String name) {
+        return name.substring(name.lastIndexOf('/') + 1);
+    }
+
+    private static void store(ZipOutputStream out, String name, byte[] content) throws IOException {
+        CRC32 checksum = new CRC32();
+        checksum.update(content);
+        ZipEntry entry = new ZipEntry(name);
+        entry.setMethod(ZipEntry.STORED);
+        entry.setSize(content.length);
+        entry.setCrc(checksum.getValue());
+        out.putNextEntry(entry);
+        out.write(content);
+    }
+}
