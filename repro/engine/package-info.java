@@ -5,6 +5,7 @@
 //FILES repro/builtin/cuda/spin.ptx=../../repro/builtin/cuda/spin.ptx
 //FILES repro/builtin/http/Front.java=../../repro/builtin/http/Front.java
 //FILES repro/builtin/http/Reply.java=../../repro/builtin/http/Reply.java
+//FILES repro/builtin/http/Scratch.java=../builtin/http/Scratch.java
 //FILES repro/builtin/http/package-info.java=../../repro/builtin/http/package-info.java
 //FILES repro/builtin/speech/SpeechEngine.java=../../repro/builtin/speech/SpeechEngine.java
 //FILES repro/builtin/speech/package-info.java=../../repro/builtin/speech/package-info.java
