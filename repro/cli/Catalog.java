@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import repro.base.Failure;
@@ -17,7 +18,9 @@ import repro.runner.RunFolder;
 import repro.study.Format;
 import repro.study.Records;
 import repro.study.Study;
+import repro.suite.Experiment;
 import repro.suite.Suite;
+import repro.suite.bench.Bench;
 import repro.suite.load.LoadSuite;
 import repro.suite.pareton.ParetonSuite;
 import repro.suite.qwen.QwenSuite;
@@ -27,8 +30,9 @@ import repro.suite.tts.TtsSuite;
 public final class Catalog {
     static final List<Suite> SUITES = List.of(new QwenSuite(), new LoadSuite(), new TtsSuite(), new ParetonSuite());
 
-    private static final List<Format> FORMATS =
-            Stream.<Format>concat(SUITES.stream(), Formats.ALL.stream()).toList();
+    private static final List<Format> FORMATS = Stream.of(SUITES, List.of(new Bench(Map.of())), Formats.ALL)
+            .<Format>flatMap(List::stream)
+            .toList();
 
     /** The names that --format takes. */
     static final class FormatNames implements Iterable<String> {
@@ -47,6 +51,11 @@ public final class Catalog {
                 .orElseThrow(() -> Failure.input(
                         "unknown suite '%s'; there are %s",
                         Fmt.line(name), SUITES.stream().map(Suite::name).collect(joining(", "))));
+    }
+
+    /** What a plan names: a suite, or a bench run, which is given the user's headers again. */
+    static Experiment experiment(String name, Map<String, String> headers) {
+        return name.equals(Bench.NAME) ? new Bench(headers) : suite(name);
     }
 
     static Format format(String name) {

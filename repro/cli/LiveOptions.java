@@ -1,8 +1,12 @@
 package repro.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.stream.DoubleStream;
@@ -12,12 +16,21 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import repro.base.Failure;
+import repro.base.Fmt;
+import repro.base.Progress;
+import repro.engine.Engine;
 import repro.engine.EngineSpec;
 import repro.engine.Recipe;
 import repro.gpu.GpuChoice;
 import repro.gpu.Telemetry;
+import repro.model.Models;
 import repro.runner.Plan;
+import repro.runner.RunFolder;
+import repro.runner.Slurm;
 import repro.runner.Unit;
+import repro.study.Outcome;
+import repro.suite.Experiment;
+import repro.suite.Live;
 import repro.suite.Planner;
 import repro.suite.PublishedSetup;
 import repro.suite.Suite;
@@ -111,29 +124,91 @@ final class LiveOptions {
         Telemetry telemetry = gpu.on(machine);
         PublishedSetup setup = suite.setup();
         boolean present = !named() && (slurm || setup.presentOn(telemetry));
-        EngineSpec spec = engine(setup, present, (slurm && device == null) || gpu.hasGpu(telemetry));
+        EngineSpec spec =
+                given().orElseGet(() -> engine(setup, present, (slurm && device == null) || gpu.hasGpu(telemetry)));
         boolean records = spec.name().equals(setup.engine()) && spec.model().equals(setup.fact("model"));
         boolean comparable = sameSetup || records || spec.name().equals(EngineSpec.COMMAND);
-        Planner.Work workload = planner.workload(new Planner.Choices(
-                records ? spec.withTuning(setup.tuning()) : spec,
-                named(),
-                model,
-                quick,
-                repeat == null ? OptionalInt.empty() : OptionalInt.of(repeat),
-                comparable,
-                dryRun));
+        Planner.Work workload = planner.workload(choices(records ? spec.withTuning(setup.tuning()) : spec, comparable));
         EngineSpec first = workload.engines().getFirst();
         if (slurm && first.builtin() && !named()) {
             throw Failure.input(
                     "repro cannot launch this record's engine; with --slurm, name one with --engine or --engine-cmd");
         }
+        String why = named() || planner.impliesLive()
+                ? ""
+                : first.builtin() ? "the record's engine and GPU are not both here" : "the record's";
+        return new Planned(plan(suite.name(), workload, telemetry), workload, why);
+    }
+
+    /** The plan of an experiment that has no published set-up. Its engine is the built-in one unless another is named. */
+    Planned plan(String name, Planner planner, Telemetry machine) {
+        check();
+        if (!named() && !model.isEmpty() && !model.equals(Models.small()) && !model.endsWith(".gguf")) {
+            throw Failure.input(
+                    "say where %s is served: give --base-url (vLLM's default is http://127.0.0.1:8000), or --engine to launch it",
+                    Fmt.line(model));
+        }
+        String recipe = requireNonNullElse(engine, "builtin");
+        EngineSpec spec = given().orElseGet(() ->
+                EngineSpec.recipe(recipe, model.isEmpty() ? Recipe.named(recipe).smallModel() : model, flags));
+        Planner.Work workload = planner.workload(choices(spec, true));
+        return new Planned(plan(name, workload, gpu().on(machine)), workload, named() ? "" : "no other was named");
+    }
+
+    /** Shows the plan, and unless this is a dry run carries it out in the folder. */
+    Outcome start(Experiment experiment, Planned planned, Telemetry telemetry, Path folder, List<String> typed) {
+        Outcome view = PlanView.of(experiment, planned, telemetry, folder);
+        if (dryRun) {
+            return PlanView.whole(view);
+        }
+        Progress.say("%s", view.text());
+        planned.workload().engines().forEach(slurm ? Slurm::prefetch : Engine::prepare);
+        if (slurm) {
+            experiment.prefetch(planned.plan());
+        }
+        return Live.advance(experiment, RunFolder.create(folder, planned.plan(), Headers.hidden(typed)), telemetry);
+    }
+
+    /** Refuses a word that is no option's value, unless it follows "--". */
+    void refuseStrayWords(List<String> typed) {
+        if (!flags.isEmpty() && !typed.subList(0, typed.size() - flags.size()).contains("--")) {
+            throw Failure.input("unexpected '%s'; flags for the engine go after --", Fmt.line(flags.getFirst()));
+        }
+    }
+
+    /** Takes a server that another option names, as if --url had. */
+    void useServer(String address) {
+        if (named()) {
+            throw Failure.input(
+                    "--base-url, --host and --port name a running server, so they do not go with --url, --engine or --engine-cmd");
+        }
+        url = address;
+    }
+
+    GpuChoice gpu() {
+        return new GpuChoice(gpus, device);
+    }
+
+    private Planner.Choices choices(EngineSpec spec, boolean comparable) {
+        return new Planner.Choices(
+                spec,
+                named(),
+                model,
+                quick,
+                repeat == null ? OptionalInt.empty() : OptionalInt.of(repeat),
+                comparable,
+                dryRun);
+    }
+
+    private Plan plan(String name, Planner.Work workload, Telemetry telemetry) {
+        EngineSpec first = workload.engines().getFirst();
         if (slurm && !workload.engines().stream().allMatch(EngineSpec::launched)) {
             throw Failure.input("each Slurm task starts its own engine, so --slurm does not go with a URL");
         }
         checkGpus(first, telemetry);
         OptionalDouble within = margin.value();
-        Plan plan = new Plan(
-                suite.name(),
+        return new Plan(
+                name,
                 first,
                 workload.data(),
                 quick,
@@ -142,15 +217,7 @@ final class LiveOptions {
                 requestLimitS,
                 startupLimitS,
                 slurm ? sbatch : null,
-                gpu);
-        String why = named() || planner.impliesLive()
-                ? ""
-                : first.builtin() ? "the record's engine and GPU are not both here" : "the record's";
-        return new Planned(plan, workload, why);
-    }
-
-    GpuChoice gpu() {
-        return new GpuChoice(gpus, device);
+                gpu());
     }
 
     /** Refuses a mistyped card before anything is fetched or started. A login node cannot know the compute nodes' cards. */
@@ -168,13 +235,14 @@ final class LiveOptions {
         return engine != null || command != null || url != null;
     }
 
+    /** The server or the command that the user gave, for which no recipe is needed. */
+    private Optional<EngineSpec> given() {
+        return url != null
+                ? Optional.of(EngineSpec.url(url, model))
+                : Optional.ofNullable(command).map(typed -> EngineSpec.command(typed, model));
+    }
+
     private EngineSpec engine(PublishedSetup setup, boolean recordsPresent, boolean gpu) {
-        if (url != null) {
-            return EngineSpec.url(url, model);
-        }
-        if (command != null) {
-            return EngineSpec.command(command, model);
-        }
         String name =
                 engine != null ? engine : recordsPresent && !setup.engine().isEmpty() ? setup.engine() : "builtin";
         if (name.equals("builtin")) {

@@ -38,6 +38,7 @@ import repro.study.Outcome;
             "  repro vllm-load --engine vllm --dry-run",
             "  repro vllm-load --url http://localhost:8000 --pattern poisson_5 --window 60",
             "  repro pareton --patch my.diff --repo ../sglang",
+            "  repro bench --base-url http://localhost:8000 --max-concurrency 1,4,16",
             "  repro audit results.json",
             "  repro compare runs/before runs/after",
             "",
@@ -83,8 +84,9 @@ public final class Main implements Callable<Outcome> {
 
     /** Runs a command and prints nothing but progress. */
     public static Outcome run(String... args) {
-        Secrets.refuseIn(String.join(" ", args));
-        return Invocation.of(List.of(args), () -> parseAndCall(args));
+        List<String> shown = Headers.hidden(List.of(args));
+        Secrets.refuseIn(String.join(" ", shown));
+        return Invocation.of(shown, () -> parseAndCall(args));
     }
 
     private static Outcome parseAndCall(String... args) {
@@ -125,6 +127,7 @@ public final class Main implements Callable<Outcome> {
                 suite.name(),
                 () -> SuiteCommand.of(List.of(suite), suite.setup().summary() + ".")));
         commands.put("all", () -> SuiteCommand.of(Catalog.SUITES, "Every suite, each in a folder of its own."));
+        commands.put("bench", BenchCommand::new);
         commands.put("audit", Audit::new);
         commands.put("compare", Compare::new);
         commands.put("resume", Resume::new);

@@ -1,9 +1,12 @@
 package repro.cli;
 
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import repro.gpu.Telemetry;
 import repro.runner.RunFolder;
@@ -21,10 +24,17 @@ final class Resume implements Callable<Outcome> {
     @Parameters(paramLabel = "DIR", description = "The run folder. The engine command saved in it is run again.")
     private Path path = Path.of("");
 
+    @Option(
+            names = "--header",
+            paramLabel = "KEY=VALUE",
+            description = "A header of a bench run, whose value was not saved. Repeatable.")
+    private Map<String, String> headers = new LinkedHashMap<>();
+
     @Override
     public Outcome call() {
         output.refuseOtherThan(path);
         RunFolder folder = new RunFolder(path);
-        return Live.advance(Catalog.suite(folder.plan().suite()), folder, Telemetry.find());
+        return Live.advance(
+                Catalog.experiment(folder.plan().suite(), Headers.protect(headers)), folder, Telemetry.find());
     }
 }

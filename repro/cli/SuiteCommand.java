@@ -16,17 +16,12 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
 import repro.base.Failure;
-import repro.base.Fmt;
 import repro.base.Json;
-import repro.base.Progress;
-import repro.engine.Engine;
 import repro.gpu.Telemetry;
 import repro.output.Reports;
 import repro.runner.RunFolder;
-import repro.runner.Slurm;
 import repro.study.Outcome;
 import repro.study.Study;
-import repro.suite.Live;
 import repro.suite.Planner;
 import repro.suite.Suite;
 
@@ -57,12 +52,7 @@ final class SuiteCommand implements Callable<Outcome> {
 
     @Override
     public Outcome call() {
-        List<String> typed = typed();
-        if (!options.flags.isEmpty()
-                && !typed.subList(0, typed.size() - options.flags.size()).contains("--")) {
-            throw Failure.input(
-                    "unexpected '%s'; flags for the engine go after --", Fmt.line(options.flags.getFirst()));
-        }
+        options.refuseStrayWords(typed());
         Path folder = output.folder(spec.name());
         if (planners.size() == 1) {
             return run(planners.keySet().iterator().next(), folder);
@@ -96,14 +86,7 @@ final class SuiteCommand implements Callable<Outcome> {
             return Reports.ofStudy(suite.published(), suite.setup().sections(), folder);
         }
         Telemetry telemetry = Telemetry.find();
-        LiveOptions.Planned planned = options.plan(suite, planner, telemetry);
-        Outcome view = PlanView.of(suite, planned, telemetry, folder);
-        if (options.dryRun) {
-            return PlanView.whole(view);
-        }
-        Progress.say("%s", view.text());
-        planned.workload().engines().forEach(planned.plan().sbatch() != null ? Slurm::prefetch : Engine::prepare);
-        return Live.advance(suite, RunFolder.create(folder, planned.plan(), typed()), telemetry);
+        return options.start(suite, options.plan(suite, planner, telemetry), telemetry, folder, typed());
     }
 
     private List<String> typed() {

@@ -1,6 +1,7 @@
 package repro.cli;
 
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -24,7 +25,7 @@ final class Task implements Callable<Outcome> {
     public Outcome call() {
         RunFolder folder = new RunFolder(path);
         Plan plan = folder.plan();
-        new Slurm(folder, plan, Catalog.suite(plan.suite()).units(plan)).runTask(task, Telemetry.find());
+        new Slurm(folder, plan, Catalog.experiment(plan.suite(), Map.of()).units(plan)).runTask(task, Telemetry.find());
         return Outcome.plain(Json.object(), "Task " + task + " is done.\n");
     }
 }

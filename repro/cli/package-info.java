@@ -1,10 +1,12 @@
 //SOURCES ArchiveCommand.java
 //SOURCES Audit.java Catalog.java Compare.java Doctor.java LiveOptions.java Main.java Margin.java Output.java
 //SOURCES AuditTable.java
+//SOURCES BenchCommand.java
+//SOURCES Headers.java
 //SOURCES JvmOptions.java
 //SOURCES PlanView.java Resume.java SuiteCommand.java Task.java WarmStart.java
-//SOURCES Unreadable.java
 //SOURCES Training.java
+//SOURCES Unreadable.java
 //SOURCES VerdictOptions.java
 //DEPS info.picocli:picocli:4.7.7
 

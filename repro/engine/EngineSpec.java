@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import repro.base.Failure;
 import repro.base.Fmt;
 import repro.base.Secrets;
@@ -75,6 +76,23 @@ public record EngineSpec(
 
     public EngineSpec withColdCache() {
         return new EngineSpec(name, target, model, flags, true, slots, threads, directory, tuning);
+    }
+
+    /** This engine with further flags of the user's, which go at the end of a command. */
+    public EngineSpec withMoreFlags(List<String> more) {
+        return name.equals(COMMAND)
+                ? new EngineSpec(
+                        name, target + " " + Fmt.shell(more), model, flags, cold, slots, threads, directory, tuning)
+                : new EngineSpec(
+                        name,
+                        target,
+                        model,
+                        Stream.concat(flags.stream(), more.stream()).toList(),
+                        cold,
+                        slots,
+                        threads,
+                        directory,
+                        tuning);
     }
 
     public EngineSpec withSlots(int count) {

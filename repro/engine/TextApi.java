@@ -109,8 +109,12 @@ public final class TextApi {
     }
 
     public HttpCall request(String prompt, int maxTokens) {
+        return request(form.body().apply(prompt, maxTokens));
+    }
+
+    /** A request with a body of the caller's making, which has the form's fields. The body is changed. */
+    public HttpCall request(ObjectNode own) {
         ObjectNode body = dialect.deepCopy();
-        ObjectNode own = form.body().apply(prompt, maxTokens);
         // The form has the first word on the order of the fields, and the last on their values.
         merge(body, own);
         own.setAll(body);

@@ -94,8 +94,13 @@ public final class Journal implements AutoCloseable {
         }
     }
 
-    /** What a journal holds: its finished units, and the marks of the engines of units that never finished. */
-    public record Contents(Map<String, UnitLog> finished, Set<String> leftovers) {}
+    /**
+     * What a journal holds.
+     *
+     * @param leftovers the marks of the engines of units that never finished
+     * @param tries how often each unit was begun
+     */
+    public record Contents(Map<String, UnitLog> finished, Set<String> leftovers, Map<String, Integer> tries) {}
 
     /** Reads through the channel that holds the lock, since closing any other would release it. */
     synchronized Contents contents() {
@@ -120,6 +125,7 @@ public final class Journal implements AutoCloseable {
     private static Contents parse(Path file, InputStream in) throws IOException {
         Map<String, UnitLog> open = new HashMap<>();
         Map<String, UnitLog> finished = new LinkedHashMap<>();
+        Map<String, Integer> tries = new HashMap<>();
         BufferedReader lines = new BufferedReader(new InputStreamReader(in, UTF_8));
         int number = 0;
         for (String line = lines.readLine(); line != null; line = lines.readLine()) {
@@ -131,6 +137,7 @@ public final class Journal implements AutoCloseable {
                 String unit = row.get("unit").text();
                 String type = row.get("type").text();
                 if (type.equals("begin")) {
+                    tries.merge(unit, 1, Integer::sum);
                     open.put(unit, new UnitLog(unit, new ArrayList<>()));
                 }
                 UnitLog log = open.get(unit);
@@ -143,7 +150,8 @@ public final class Journal implements AutoCloseable {
                 finished,
                 open.values().stream()
                         .map(log -> log.row("begin").get("mark").text())
-                        .collect(Collectors.toSet()));
+                        .collect(Collectors.toSet()),
+                tries);
     }
 
     private static JsonNode parse(String line) {

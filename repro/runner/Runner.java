@@ -37,6 +37,7 @@ public final class Runner implements AutoCloseable {
     private String unit = "";
     private ObjectNode conclusion = Json.object();
     private volatile Answers answers = new Answers();
+    private Map<String, Integer> tries = Map.of();
     private double endS;
     private int requestBytes;
 
@@ -55,13 +56,13 @@ public final class Runner implements AutoCloseable {
      */
     public static List<UnitLog> complete(Plan plan, List<Unit> units, Path folder, Path logs, Telemetry telemetry) {
         try (Journal journal = new Journal(logs)) {
-            Map<String, Node> conclusions = recover(journal);
-            units.stream()
-                    .filter(unit -> !conclusions.containsKey(unit.id()))
-                    .mapToInt(Unit::concurrency)
-                    .max()
-                    .ifPresent(OpenFiles::require);
             try (Runner runner = new Runner(plan, folder, logs, journal, telemetry)) {
+                Map<String, Node> conclusions = runner.recover();
+                units.stream()
+                        .filter(unit -> !conclusions.containsKey(unit.id()))
+                        .mapToInt(Unit::concurrency)
+                        .max()
+                        .ifPresent(OpenFiles::require);
                 for (int i = 0; i < units.size(); i++) {
                     double laterS = Unit.seconds(units.subList(i + 1, units.size()).stream()
                             .filter(unit -> !conclusions.containsKey(unit.id()))
@@ -77,8 +78,9 @@ public final class Runner implements AutoCloseable {
     }
 
     /** Ends what an interrupted run left behind, and returns each finished unit's conclusion. Its rows are not kept. */
-    private static Map<String, Node> recover(Journal journal) {
+    private Map<String, Node> recover() {
         Journal.Contents before = journal.contents();
+        tries = before.tries();
         before.leftovers().forEach(Child::endLeftovers);
         Map<String, Node> conclusions = new HashMap<>();
         before.finished().forEach((id, log) -> conclusions.put(id, log.row("done")));
@@ -87,6 +89,11 @@ public final class Runner implements AutoCloseable {
 
     public Plan plan() {
         return plan;
+    }
+
+    /** How often the current unit was begun before, and interrupted. */
+    public int earlierTries() {
+        return tries.getOrDefault(unit, 0);
     }
 
     public Path folder() {

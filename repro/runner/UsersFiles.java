@@ -23,6 +23,7 @@ final class UsersFiles {
             "run.json",
             Journal.FILE,
             "engine.log",
+            "vllm.jsonl",
             "audio");
 
     private static final List<String> LIVE_ONLY = NAMES.subList(NAMES.indexOf("run.json"), NAMES.size());

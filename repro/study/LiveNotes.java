@@ -60,7 +60,7 @@ public record LiveNotes(Node repro) {
                 .orElse(Samples.NONE);
     }
 
-    boolean freshEngines() {
+    public boolean freshEngines() {
         return repro.get("fresh_engines").flag();
     }
 

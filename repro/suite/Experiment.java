@@ -19,6 +19,9 @@ public interface Experiment extends Format {
     /** The independent parts of a run. The same plan always gives the same units. */
     List<Unit> units(Plan plan);
 
+    /** Fetches what its units will need, for compute nodes that have no internet. */
+    default void prefetch(Plan plan) {}
+
     /** The records of a finished run. */
     List<ObjectNode> fold(Plan plan, List<UnitLog> logs);
 

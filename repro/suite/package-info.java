@@ -3,6 +3,7 @@
 //SOURCES Planner.java
 //SOURCES PublishedSetup.java
 //SOURCES Suite.java
+//SOURCES bench/package-info.java
 //SOURCES load/package-info.java
 //SOURCES pareton/package-info.java
 //SOURCES qwen/package-info.java

@@ -1,0 +1,32 @@
+package repro.cli;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import repro.base.Secrets;
+
+/** Keeps the values of --header, which may be keys, out of all that is saved or shown. */
+final class Headers {
+    private Headers() {}
+
+    /** The words of a command line with each header's value hidden. */
+    static List<String> hidden(List<String> words) {
+        List<String> shown = new ArrayList<>();
+        boolean inHeaders = false;
+        for (String word : words) {
+            inHeaders = word.startsWith("--") ? word.matches("(?s)--header(=.*)?") : inHeaders;
+            shown.add(inHeaders ? word.replaceFirst("(?s)^((?:--header=)?+[^=]*=).*", "$1[hidden]") : word);
+        }
+        return shown;
+    }
+
+    /** Returns the headers. A value that looks like a key is hidden from now on, as in an error that a server echoes. */
+    static Map<String, String> protect(Map<String, String> headers) {
+        headers.forEach((name, value) -> {
+            if (name.matches("(?i).*(auth|key|token|secret|cookie|password).*")) {
+                Secrets.remember(value.replaceFirst("(?i)^(bearer|basic) +", ""));
+            }
+        });
+        return headers;
+    }
+}

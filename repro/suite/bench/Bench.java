@@ -1,0 +1,127 @@
+package repro.suite.bench;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.mapping;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import repro.base.Failure;
+import repro.base.Fmt;
+import repro.base.Source;
+import repro.engine.EngineSpec;
+import repro.output.Reports;
+import repro.runner.Plan;
+import repro.runner.RunFolder;
+import repro.runner.Unit;
+import repro.runner.UnitLog;
+import repro.study.Outcome;
+import repro.study.Records;
+import repro.study.Study;
+import repro.suite.Experiment;
+import repro.suite.Planner;
+import repro.workload.PointSettings;
+import repro.workload.Requests;
+import repro.workload.Tokenizer;
+
+/** A workload of the user's own, measured with no published record beside it. */
+public final class Bench implements Experiment {
+    public static final String NAME = "bench";
+
+    private static final int MOST_POINTS_NAMED = 8;
+
+    private final Map<String, String> headers;
+
+    /** The headers are those of --header. They are in no plan, so a run that is resumed must be given them again. */
+    public Bench(Map<String, String> headers) {
+        this.headers = headers;
+    }
+
+    /** What a plan will do on an engine. */
+    public static Planner.Work work(BenchPlan plan, EngineSpec engine) {
+        return new Planner.Work(plan.engines(engine), plan.json(), describe(plan));
+    }
+
+    @Override
+    public String name() {
+        return NAME;
+    }
+
+    @Override
+    public Fit fit(Source source) {
+        return Fit.EXACT.when(source.isJson()
+                && source.documents().getFirst().get("format").textOr("").equals(BenchFold.FORMAT));
+    }
+
+    @Override
+    public Study read(Source source) {
+        return new BenchRecord(source.json());
+    }
+
+    @Override
+    public List<Unit> units(Plan plan) {
+        return new BenchUnits(plan, headers).units();
+    }
+
+    /** Fetches the tokenizer, and finds a fault in the dataset before any job waits in a queue. */
+    @Override
+    public void prefetch(Plan plan) {
+        if (!headers.isEmpty()) {
+            throw Failure.input("--header is never saved, so it cannot reach the tasks of --slurm");
+        }
+        PointSettings first = BenchPlan.of(plan).points().getFirst();
+        try (Tokenizer tokenizer = Tokenizer.open(first, plan.engine().model())) {
+            Requests.of(first, tokenizer, 0);
+        }
+    }
+
+    @Override
+    public List<ObjectNode> fold(Plan plan, List<UnitLog> logs) {
+        return BenchFold.records(plan, logs);
+    }
+
+    @Override
+    public Outcome report(RunFolder folder, List<Study> records) {
+        return Reports.ofStudy(finish(folder, records), List.of(), folder.path());
+    }
+
+    /** Writes vllm.jsonl, and returns the run as one study. A report of another kind starts with this too. */
+    public static Study finish(RunFolder folder, List<Study> records) {
+        VllmLines.write(
+                folder.path(), records.stream().map(BenchRecord.class::cast).toList());
+        return Records.of(records);
+    }
+
+    private static String describe(BenchPlan plan) {
+        PointSettings first = plan.points().getFirst();
+        String what = plan.search() != null
+                ? Fmt.of(
+                        "%s; the highest rate with %s%% of requests within %s",
+                        prompts(first), Fmt.number(plan.search().attainment()), new Goodput(first.goodputMs()).words())
+                : plan.points().stream()
+                        .limit(MOST_POINTS_NAMED)
+                        .collect(groupingBy(
+                                point -> (point.numPrompts() > 0 ? point.numPrompts() + " " : "all ") + prompts(point),
+                                LinkedHashMap::new,
+                                mapping(BenchPoint::loadOf, joining(" | "))))
+                        .entrySet()
+                        .stream()
+                        .map(same -> same.getKey() + ": " + same.getValue())
+                        .collect(joining("; "));
+        int more = plan.points().size() - MOST_POINTS_NAMED;
+        return what
+                + (more > 0 ? "; and " + Fmt.count(more, "more point") : "")
+                + (plan.vary() == null
+                        ? ""
+                        : "; with " + plan.vary().flag() + " "
+                                + String.join(" | ", plan.vary().values()))
+                + "; " + Fmt.count(plan.repeats(), "repeat");
+    }
+
+    private static String prompts(PointSettings point) {
+        String lengths = point.describe().lengths();
+        return point.dataset() + " prompts" + (lengths.isEmpty() ? "" : " (" + lengths + ")");
+    }
+}

@@ -1,0 +1,173 @@
+package repro.suite.bench;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
+import repro.analysis.Stats;
+import repro.base.Fmt;
+import repro.report.Figure;
+import repro.report.Plot;
+import repro.result.Metric;
+
+/** The figures of a bench run: curves for a sweep, distributions for a few points, and the probes of a search. */
+record BenchFigures(BenchRecord record) {
+    /** More distributions than this in one figure cannot be told apart. */
+    private static final int MOST_DISTRIBUTIONS = 6;
+
+    List<Figure> all() {
+        List<Figure> figures = new ArrayList<>();
+        record.capacity().ifPresent(capacity -> figures.addAll(List.of(attainment(capacity), queue(capacity))));
+        List<BenchPoint> points = record.points();
+        if (record.capacity().isEmpty() && points.size() > 1) {
+            List<Sweep> sweeps = Sweep.of(points);
+            if (sweeps.size() < points.size()) {
+                Stream.of(Metric.E2EL, Metric.TTFT, Metric.TPOT).forEach(metric -> figures.add(curves(sweeps, metric)));
+            } else {
+                Stream.of(Metric.OUTPUT_THROUGHPUT, Metric.TTFT, Metric.TPOT)
+                        .forEach(metric -> figures.add(bars(metric)));
+            }
+        }
+        if (!points.isEmpty() && points.size() <= MOST_DISTRIBUTIONS) {
+            Stream.of(Metric.TTFT, Metric.ITL).forEach(metric -> figures.add(distribution(metric)));
+        }
+        if (record.capacity().isEmpty() && points.size() == 1) {
+            figures.add(timeline(points.getFirst().runs().getFirst()));
+        }
+        return figures.stream().filter(figure -> !figure.isEmpty()).toList();
+    }
+
+    private Figure curves(List<Sweep> sweeps, Metric metric) {
+        String key = metric.key("median");
+        Plot plot = Plot.xy(
+                "Throughput against " + metric.label(),
+                "Output throughput (tokens/s)",
+                "Median " + metric.label() + " (ms)");
+        for (Sweep sweep : sweeps) {
+            plot.curve(
+                    sweep.name(),
+                    each(sweep.points(), point -> point.value(Metric.OUTPUT_THROUGHPUT)),
+                    each(sweep.points(), point -> point.value(key)),
+                    each(sweep.points(), point -> point.runs().size() > 1 ? Stats.min(point.values(key)) : Double.NaN),
+                    each(sweep.points(), point -> point.runs().size() > 1 ? Stats.max(point.values(key)) : Double.NaN));
+            sweep.knee()
+                    .ifPresent(knee ->
+                            plot.mark("knee: " + knee.load(), knee.value(Metric.OUTPUT_THROUGHPUT), knee.value(key)));
+        }
+        Sweep first = sweeps.getFirst();
+        return plot.figure(
+                "throughput-" + metric.id(),
+                Fmt.of(
+                        "Each dot is a load, from %s to %s. Further right and lower is better.%s",
+                        first.points().getFirst().load(),
+                        first.points().getLast().load(),
+                        whiskers()));
+    }
+
+    private Figure bars(Metric metric) {
+        String key = metric.key("median");
+        List<BenchPoint> points = record.points();
+        Plot plot = Plot.rows(
+                capital(metric.label()) + " at each point",
+                (metric.isTime() ? "Median " + metric.label() : capital(metric.label())) + " (" + metric.unit() + ")",
+                points.stream().map(record::name).toList());
+        for (int row = 0; row < points.size(); row++) {
+            BenchPoint point = points.get(row);
+            plot.bar("", row, 0, point.value(key)).note(row, Fmt.number(point.value(key)));
+            if (point.runs().size() > 1) {
+                plot.whisker("", row, Stats.min(point.values(key)), Stats.max(point.values(key)));
+            }
+        }
+        return plot.figure(
+                metric.id().replace('_', '-'), (metric.isTime() ? "Shorter" : "Longer") + " is better." + whiskers());
+    }
+
+    private Figure distribution(Metric metric) {
+        Plot plot = Plot.xy(
+                "How the " + metric.label() + " is spread", capital(metric.label()) + " (ms)", "At or below (%)");
+        for (BenchPoint point : record.points()) {
+            plot.distribution(
+                    record.points().size() > 1 ? record.name(point) : "",
+                    metric.samples(point.runs().stream()
+                            .flatMap(run -> run.figures().requests().stream())
+                            .toList()));
+        }
+        return plot.figure(metric.id() + "-spread", "All repeats together. A long flat end at the top is a slow tail.");
+    }
+
+    private Figure timeline(BenchRun run) {
+        double[] sentS =
+                each(run.requests(), request -> request.request().send().sentS());
+        return Plot.xy("Each request through the run", "Sent at (s)", "Time (ms)")
+                .points(
+                        "whole answer",
+                        sentS,
+                        each(run.requests(), request -> request.request().latencyMs()))
+                .points(
+                        "first token",
+                        sentS,
+                        each(run.requests(), request -> request.request().ttftMs()))
+                .figure("timeline", "The first repeat. Times that climb through the run show a queue that is growing.");
+    }
+
+    private Figure attainment(Capacity capacity) {
+        List<Probe> probes = capacity.repeats().stream()
+                .flatMap(found -> found.search().probes().stream())
+                .filter(probe -> probe.rate() > 0)
+                .sorted(Comparator.comparingDouble(Probe::rate))
+                .toList();
+        Plot plot = Plot.xy("The rates that were tried", "Requests offered a second", "Within the limits (%)");
+        for (Probe.Outcome outcome : Probe.Outcome.values()) {
+            List<Probe> same =
+                    probes.stream().filter(probe -> probe.outcome() == outcome).toList();
+            plot.points(
+                    outcome.toString(),
+                    each(same, Probe::rate),
+                    each(same, probe -> 100.0 * probe.good() / probe.sent()));
+        }
+        plot.level(Fmt.number(capacity.attainment()) + "% wanted", capacity.attainment());
+        capacity.typical()
+                .search()
+                .best()
+                .ifPresent(best -> plot.rule(Fmt.number(best.rate()) + " a second", best.rate()));
+        return plot.figure(
+                "probes",
+                "A rate counts as sustained only if enough requests meet the limits and the queue does not grow.");
+    }
+
+    private Figure queue(Capacity capacity) {
+        Capacity.Found found = capacity.typical();
+        Plot plot = Plot.xy("Either side of the highest rate", "Arrival (s)", "From arrival to last token (ms)");
+        Stream.concat(found.search().best().stream(), found.search().bound().stream())
+                .forEach(probe -> {
+                    List<BenchRequest> requests = found.runs()
+                            .get(found.search().probes().indexOf(probe))
+                            .completed();
+                    plot.line(
+                            Fmt.number(probe.rate()) + " a second",
+                            each(requests, request -> request.request().send().plannedS()),
+                            each(
+                                    requests,
+                                    request -> 1e3
+                                            * (request.endedS()
+                                                    - request.request().send().plannedS())));
+                });
+        return plot.figure(
+                "bracket",
+                "Each request of the two probes that bracket the result. A growing queue shows as a line that climbs.");
+    }
+
+    private String whiskers() {
+        return record.points().getFirst().runs().size() > 1 ? " Whiskers span the repeats." : "";
+    }
+
+    /** Absent values stay in place, so that two such arrays line up. */
+    private static <T> double[] each(List<T> rows, ToDoubleFunction<T> value) {
+        return rows.stream().mapToDouble(value).toArray();
+    }
+
+    private static String capital(String text) {
+        return Character.toUpperCase(text.charAt(0)) + text.substring(1);
+    }
+}

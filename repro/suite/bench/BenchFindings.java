@@ -1,0 +1,215 @@
+package repro.suite.bench;
+
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.ToDoubleFunction;
+import repro.analysis.Stats;
+import repro.base.Fmt;
+import repro.report.Finding;
+import repro.report.Finding.Severity;
+import repro.report.Units;
+import repro.result.Metric;
+import repro.result.Request;
+import repro.result.Run;
+import repro.study.Warning;
+
+/** What a reader should know about a bench run. */
+final class BenchFindings {
+    private final BenchRecord record;
+    private final List<Finding> findings = new ArrayList<>();
+
+    private BenchFindings(BenchRecord record) {
+        this.record = record;
+    }
+
+    static List<Finding> of(BenchRecord record) {
+        BenchFindings found = new BenchFindings(record);
+        if (record.capacity().isEmpty()) {
+            Sweep.of(record.points()).forEach(found::knee);
+            found.growingQueues();
+        }
+        found.costs();
+        found.failures();
+        found.answers();
+        found.findings.addAll(CacheFindings.of(record));
+        found.lengths();
+        found.waiting();
+        found.tails();
+        return List.copyOf(found.findings);
+    }
+
+    private void knee(Sweep sweep) {
+        sweep.best().ifPresent(best -> {
+            String which = sweep.name().isEmpty() ? "" : " with " + sweep.name();
+            BenchPoint last = sweep.points().getLast();
+            if (sweep.knee().isEmpty()) {
+                findings.add(Finding.of(
+                        "no-knee",
+                        Severity.NOTE,
+                        "The sweep" + which + " ends before the knee",
+                        "Up to its heaviest load, %s, throughput grew faster than latency. Add heavier points to find where that stops.",
+                        last.load()));
+                return;
+            }
+            findings.add(Finding.of(
+                    "knee",
+                    Severity.NOTE,
+                    "The knee" + which + " is at " + best.load()
+                            + (best.equals(sweep.points().getFirst()) ? ", or lower" : ""),
+                    "There the server gives the most throughput for its latency: %s, with %s for a median request. Going on to %s gives %s times the throughput at %s times the latency.",
+                    Units.tokensPerS(best.value(Metric.OUTPUT_THROUGHPUT)),
+                    Units.ms(best.value(Metric.E2EL)),
+                    last.load(),
+                    Fmt.of("%.2f", last.value(Metric.OUTPUT_THROUGHPUT) / best.value(Metric.OUTPUT_THROUGHPUT)),
+                    Fmt.of("%.2f", last.value(Metric.E2EL) / best.value(Metric.E2EL))));
+        });
+    }
+
+    private void growingQueues() {
+        List<BenchPoint> overloaded = record.points().stream()
+                .filter(point ->
+                        2 * point.runs().stream().filter(BenchRun::queueGrew).count()
+                                > point.runs().size())
+                .toList();
+        if (!overloaded.isEmpty()) {
+            findings.add(Finding.of(
+                    "growing-queue",
+                    Severity.WARNING,
+                    "The queue kept growing",
+                    "At %s, requests came faster than they were finished, so a longer run would show longer waits. --find-rate finds a rate that the server sustains.",
+                    overloaded.stream().map(record::name).collect(joining("; "))));
+        }
+    }
+
+    /** The cheapest point of a sweep, or the rate that a search found. */
+    private void costs() {
+        Costs costs = record.costs();
+        cheapest(costs::usdPerMillionTokens)
+                .ifPresent(point -> findings.add(Finding.of(
+                        "The price of a token",
+                        "At %s an hour, a million output tokens cost %s at %s%s. Reading the prompts is included in that.",
+                        Units.usd(costs.usdPerHour()),
+                        Units.usd(point.median(costs::usdPerMillionTokens)),
+                        record.name(point),
+                        record.points().size() > 1 ? ", the cheapest point" : "")));
+        cheapest(costs::joulesPerToken)
+                .ifPresent(point -> findings.add(Finding.of(
+                        "The energy of a token",
+                        "The GPUs used %s for each output token at %s%s. The rest of the machine is not counted.",
+                        Units.with(point.median(costs::joulesPerToken), "J"),
+                        record.name(point),
+                        record.points().size() > 1 ? ", the thriftiest point" : "")));
+    }
+
+    private Optional<BenchPoint> cheapest(ToDoubleFunction<BenchRun> cost) {
+        return record.points().stream()
+                .filter(point -> point.median(cost) > 0)
+                .min(Comparator.comparingDouble(point -> point.median(cost)));
+    }
+
+    private void failures() {
+        List<Request> all = reportedRuns().stream()
+                .flatMap(run -> run.figures().requests().stream())
+                .toList();
+        List<Request> failed = all.stream().filter(request -> !request.ok()).toList();
+        if (!failed.isEmpty()) {
+            String causes =
+                    failed.stream().collect(groupingBy(Request::status, TreeMap::new, counting())).entrySet().stream()
+                            .map(cause -> cause.getValue() + " " + cause.getKey())
+                            .collect(joining(", "));
+            findings.add(Warning.FAILED_REQUESTS.with(
+                    failed.size(),
+                    all.size(),
+                    Fmt.of(
+                            "By cause: %s. The first error was: %s",
+                            causes, Fmt.line(failed.getFirst().error()))));
+        }
+    }
+
+    private void answers() {
+        double cutShort = total(run -> run.figures().value(Run.CUT_SHORT));
+        if (cutShort > 0) {
+            findings.add(Warning.SHORT_ANSWERS.with(Fmt.of(
+                    "%.0f of %.0f answers ended before the length that was asked for",
+                    cutShort, total(run -> run.figures().value(Run.COMPLETED)))));
+        }
+        double tokens = total(run -> run.figures().value(Run.OUTPUT_TOKENS));
+        double timed = total(run -> run.total(BenchRequest::timedTokens));
+        if (timed < 0.9 * tokens) {
+            findings.add(Warning.CHUNK_TIMING.with((long) timed, (long) tokens));
+        }
+    }
+
+    private void lengths() {
+        double ours = total(run -> run.total(BenchRequest::promptTokens));
+        double theirs = total(run -> run.figures().value(Run.INPUT_TOKENS));
+        BenchRun first = record.runs().getFirst();
+        if (first.node().get("approximate").flag()) {
+            findings.add(Finding.of(
+                    "approximate-lengths",
+                    Severity.WARNING,
+                    "Prompt lengths are approximate",
+                    "The model's tokenizer was not found, so the prompts were made with that of %s.%s Name the right one with --tokenizer.",
+                    first.node().get("tokenizer").text(),
+                    theirs == ours ? "" : Fmt.of(" The server counted %.2f times as many tokens.", theirs / ours)));
+        } else if (theirs < ContextCheck.TOKENIZERS_AGREE * ours) {
+            findings.add(Finding.of(
+                    "prompts-cut",
+                    Severity.WARNING,
+                    "The server read less than was sent",
+                    "It counted %.0f prompt tokens where we counted %.0f. Either it cuts long prompts, or its tokenizer is another one.",
+                    theirs,
+                    ours));
+        }
+    }
+
+    private void waiting() {
+        record.points().stream()
+                .filter(point -> point.waitMs(90) > 0)
+                .max(Comparator.comparingDouble(point -> point.waitMs(90)))
+                .ifPresent(point -> findings.add(Finding.of(
+                        "waited-behind-cap",
+                        point.waitMs(50) > point.value(Metric.TTFT) ? Severity.WARNING : Severity.NOTE,
+                        "Requests waited behind the cap",
+                        "At %s, the median request waited %s before it was sent, and one in ten %s or more. That is in no latency here, but a user would feel it.",
+                        record.name(point),
+                        Units.ms(point.waitMs(50)),
+                        Units.ms(point.waitMs(90)))));
+    }
+
+    private void tails() {
+        record.points().stream()
+                .filter(point -> point.value(Run.COMPLETED) > 0)
+                .min(Comparator.comparingDouble(point -> point.value(Run.COMPLETED)))
+                .ifPresent(point -> {
+                    double count = point.value(Run.COMPLETED);
+                    List<String> thin =
+                            BenchTables.unsupported(point.runs().getFirst().statistics(), count);
+                    if (!thin.isEmpty()) {
+                        findings.add(Finding.of(
+                                "few-requests",
+                                Severity.NOTE,
+                                "Too few requests for " + String.join(", ", thin),
+                                "With %.0f requests in a run, such a percentile is little more than the slowest of them. %s needs at least %.0f; raise --num-prompts.",
+                                count,
+                                thin.getLast(),
+                                BenchTables.samplesNeeded(thin.getLast())));
+                    }
+                });
+    }
+
+    private List<BenchRun> reportedRuns() {
+        return record.points().stream().flatMap(point -> point.runs().stream()).toList();
+    }
+
+    private double total(ToDoubleFunction<BenchRun> figure) {
+        return Stats.sum(Stats.of(reportedRuns(), figure));
+    }
+}

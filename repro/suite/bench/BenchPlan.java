@@ -1,0 +1,56 @@
+package repro.suite.bench;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import repro.base.Json;
+import repro.engine.EngineSpec;
+import repro.runner.Plan;
+import repro.workload.PointSettings;
+
+/**
+ * What a bench run will measure. It is the workload part of its {@link Plan}.
+ *
+ * @param points any list, which need not be a cross product
+ * @param search how to look for the highest rate; null if the points are measured as they stand
+ * @param vary the engine flag that takes several values; null if there is one engine
+ * @param usdPerHour what the machine costs; null if the user did not say
+ * @param headerNames the user's headers. Their values may be keys, and are never saved
+ */
+public record BenchPlan(
+        List<PointSettings> points,
+        int repeats,
+        @Nullable Search search,
+        @Nullable Vary vary,
+        @Nullable Double usdPerHour,
+        List<String> headerNames) {
+
+    /**
+     * The options of --find-rate.
+     *
+     * @param attainment the percentage of requests that must meet the limits
+     * @param fewestRequests in a probe
+     * @param shortestS the least time for which a probe sends
+     */
+    public record Search(double attainment, int fewestRequests, double shortestS) {}
+
+    /** An engine flag, with its dashes, and its values, and the engine that is launched with each. */
+    public record Vary(String flag, List<String> values, List<EngineSpec> engines) {
+        String label(int index) {
+            return flag + " " + values.get(index);
+        }
+    }
+
+    public static BenchPlan of(Plan plan) {
+        return plan.work().as(BenchPlan.class);
+    }
+
+    /** The engine for each value of the varied flag, or else the one engine. */
+    public List<EngineSpec> engines(EngineSpec base) {
+        return vary == null ? List.of(base) : vary.engines();
+    }
+
+    public ObjectNode json() {
+        return (ObjectNode) Json.tree(this);
+    }
+}

@@ -1,0 +1,256 @@
+package repro.suite.bench;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import repro.analysis.Claim;
+import repro.analysis.Claims;
+import repro.analysis.Stats;
+import repro.base.Fmt;
+import repro.base.Node;
+import repro.report.Figure;
+import repro.report.Finding;
+import repro.report.Section;
+import repro.report.Units;
+import repro.result.Metric;
+import repro.result.Point;
+import repro.result.Quantity;
+import repro.result.Result;
+import repro.result.Run;
+import repro.result.Setup;
+import repro.result.Workload;
+import repro.study.Gist;
+import repro.study.LiveNotes;
+import repro.study.Study;
+import tech.tablesaw.api.Table;
+
+/** The record of a bench run, once it is read. docs/run-folder.md describes its format. */
+final class BenchRecord implements Study {
+    private static final String HIGHEST_RATE = "highest sustained rate";
+
+    private final Node record;
+    private final LiveNotes notes;
+    private final List<BenchRun> runs;
+    private final Optional<Capacity> capacity;
+    private final List<BenchPoint> points;
+    private final IdentityHashMap<BenchPoint, String> names = new IdentityHashMap<>();
+
+    BenchRecord(Node record) {
+        this.record = record;
+        record.get("repro").require(record.get("repro").present(), "an object");
+        notes = LiveNotes.of(record).orElseThrow();
+        runs = record.get("runs").list().stream().map(BenchRun::of).toList();
+        record.get("runs").require(!runs.isEmpty(), "a list of at least one run");
+        capacity = Optional.of(record.get("attainment"))
+                .filter(Node::present)
+                .map(share -> Capacity.of(share.number(), runs));
+        points = BenchPoint.of(
+                capacity.map(found -> found.typical().best().stream().toList()).orElse(runs));
+        points.forEach(point -> names.put(point, Sweep.name(point, points)));
+    }
+
+    List<BenchRun> runs() {
+        return runs;
+    }
+
+    /** What the report is about. Of a search, that is the run at the rate that it found. */
+    List<BenchPoint> points() {
+        return points;
+    }
+
+    String name(BenchPoint point) {
+        return requireNonNull(names.get(point));
+    }
+
+    Optional<Capacity> capacity() {
+        return capacity;
+    }
+
+    Costs costs() {
+        return new Costs(record.get("usd_per_hour").numberOrNaN(), notes);
+    }
+
+    /** The varied flag with its value in this record; empty if none was varied. */
+    String varied() {
+        return record.get("varied").textOr("");
+    }
+
+    boolean freshEngines() {
+        return notes.freshEngines();
+    }
+
+    Setup setup() {
+        return notes.setup();
+    }
+
+    /** When a run began, as an instant in ISO format. */
+    String started(BenchRun run) {
+        return notes.repro().get("units").get(runs.indexOf(run)).get("started").text();
+    }
+
+    @Override
+    public String kind() {
+        return Bench.NAME;
+    }
+
+    @Override
+    public String title() {
+        String model = setup().value(Setup.MODEL);
+        String subject = model.isEmpty() ? "this server" : BenchFold.withoutFolders(model);
+        return capacity.isPresent()
+                ? "How much traffic can " + subject + " take?"
+                : "How fast is " + subject + " served?";
+    }
+
+    @Override
+    public String answer() {
+        if (capacity.isPresent()) {
+            return capacity.get().words();
+        }
+        BenchPoint first = points.getFirst();
+        if (points.size() == 1) {
+            return Fmt.of("At %s, with %s, %s", name(first), first.workload().lengths(), speed(first));
+        }
+        BenchPoint fastest = Collections.max(
+                points, Comparator.comparingDouble(point -> Stats.max(0, point.value(Metric.OUTPUT_THROUGHPUT))));
+        return Fmt.of(
+                "Of %d points, the highest throughput is at %s, where %s",
+                points.size(), name(fastest), speed(fastest));
+    }
+
+    @Override
+    public Gist gist() {
+        int repeats = runs.stream().mapToInt(BenchRun::repeat).max().orElseThrow();
+        return Gist.of(
+                answer(),
+                repeats == 1
+                        ? "This is one run, so it does not show how much the figures vary. --repeat 3 does."
+                        : Fmt.of("Each figure is the median of %d repeats.", repeats));
+    }
+
+    @Override
+    public Section numbers() {
+        return new BenchTables(this).section();
+    }
+
+    @Override
+    public Map<String, Object> headline() {
+        Map<String, Object> headline = new LinkedHashMap<>();
+        capacity.ifPresent(found -> {
+            headline.put("max_rate", found.typical().rate());
+            headline.put(
+                    "bracket",
+                    new double[] {found.typical().rate(), found.typical().bound()});
+            headline.put("attainment", found.attainment());
+            headline.put("probes", runs.stream().map(BenchRecord::probeJson).toList());
+        });
+        Costs costs = costs();
+        headline.put(
+                "max_output_throughput", Stats.max(Stats.of(points, point -> point.value(Metric.OUTPUT_THROUGHPUT))));
+        headline.put(
+                "usd_per_million_tokens",
+                Stats.min(Stats.of(points, point -> point.median(costs::usdPerMillionTokens))));
+        headline.put("joules_per_token", Stats.min(Stats.of(points, point -> point.median(costs::joulesPerToken))));
+        headline.put(
+                "knees",
+                Sweep.of(points).stream()
+                        .flatMap(sweep -> sweep.knee().stream())
+                        .map(points::indexOf)
+                        .toList());
+        return headline;
+    }
+
+    @Override
+    public List<Finding> findings() {
+        return BenchFindings.of(this);
+    }
+
+    @Override
+    public List<Figure> figures() {
+        return new BenchFigures(this).all();
+    }
+
+    @Override
+    public List<Table> tables() {
+        return new BenchTables(this).all();
+    }
+
+    @Override
+    public List<Claim> claims() {
+        Claims claims = new Claims();
+        runs.forEach(run -> claims.recomputed(run.node().get("summary"), run.summary(), "from the run's requests"));
+        return claims.list();
+    }
+
+    /**
+     * A search is one point, whose headline is the rate that it found. Two searches never try quite the same rates, so
+     * their probes cannot be compared.
+     */
+    @Override
+    public Result result() {
+        if (capacity.isEmpty()) {
+            return new Result(
+                    kind(), points.stream().map(point -> point.point(setup())).toList());
+        }
+        Capacity found = capacity.get();
+        List<Quantity.Observation> rates = found.repeats().stream()
+                .map(search ->
+                        new Quantity.Observation("" + search.runs().getFirst().repeat(), "", search.rate()))
+                .toList();
+        Workload workload = new BenchPoint(runs.getLast().point(), List.of(runs.getLast())).workload();
+        return new Result(
+                kind(),
+                List.of(new Point(
+                        workload.withLoad(Double.NaN, workload.maxConcurrency())
+                                .withCount(Double.NaN)
+                                .stated("attainment", Fmt.number(found.attainment())),
+                        setup(),
+                        found.repeats().stream()
+                                .map(search -> search.best()
+                                        .orElse(search.runs().getFirst())
+                                        .figures())
+                                .toList(),
+                        List.of(Quantity.of(HIGHEST_RATE, "requests/s", Quantity.Faster.HIGHER, rates)
+                                .deciding(true)))));
+    }
+
+    @Override
+    public Optional<LiveNotes> notes() {
+        return Optional.of(notes);
+    }
+
+    @Override
+    public double ttftMs(String unit) {
+        return Stats.mean(
+                Stats.of(runs, run -> run.unit().equals(unit) ? run.figures().value(Metric.TTFT) : Double.NaN));
+    }
+
+    private static JsonNode probeJson(BenchRun run) {
+        Probe probe = run.probe().orElseThrow();
+        return new BenchPoint(run.point(), List.of(run))
+                .point(Setup.UNKNOWN)
+                .json()
+                .put("repeat", run.repeat())
+                .put("outcome", probe.outcome().toString())
+                .put("sent", probe.sent())
+                .put("within_limits", probe.good());
+    }
+
+    private static String speed(BenchPoint point) {
+        if (point.value(Run.COMPLETED) == 0) {
+            return "no request completed.";
+        }
+        return Fmt.of(
+                "the server gave %s. The median request had its first token after %s, and then one every %s.",
+                Units.tokensPerS(point.value(Metric.OUTPUT_THROUGHPUT)),
+                Units.ms(point.value(Metric.TTFT)),
+                Units.ms(point.value(Metric.TPOT)));
+    }
+}

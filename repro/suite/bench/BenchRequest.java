@@ -1,0 +1,117 @@
+package repro.suite.bench;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Arrays;
+import repro.base.Json;
+import repro.base.Node;
+import repro.client.Completion;
+import repro.result.Request;
+
+/**
+ * A request as the journal and the record keep it. Its times count from the start of its run.
+ *
+ * @param promptTokens the prompt's length by our own tokenizer, where the request has the server's count
+ * @param cachedTokens how much of the prompt came from the prefix cache; NaN if the server does not say
+ * @param timedTokens how many of its tokens have a time of their own or of their chunk
+ */
+record BenchRequest(int index, Request request, int promptTokens, double cachedTokens, int timedTokens, String text) {
+    static BenchRequest of(int index, Completion completion, PreparedRequests prepared, double startS) {
+        Request timed = completion.request(prepared.requiredTokens(index));
+        Request.Send send = timed.send();
+        int own = prepared.promptTokens(index);
+        Integer counted = completion.promptTokens();
+        Integer cached = completion.cachedTokens();
+        Request request = new Request(
+                timed.status(),
+                timed.error(),
+                new Request.Send(send.plannedS() - startS, send.sentS() - startS, send.queuedS()),
+                timed.times(),
+                new Request.Tokens(
+                        counted == null ? own : counted,
+                        timed.tokens().output(),
+                        timed.tokens().required()));
+        return new BenchRequest(
+                index,
+                request,
+                own,
+                cached == null ? Double.NaN : cached,
+                completion.tokenOffsetsS().length,
+                completion.text());
+    }
+
+    static BenchRequest of(Node row) {
+        Node chunks = row.get("chunks_us");
+        chunks.require(
+                chunks.json().isArray() && chunks.json().valueStream().allMatch(JsonNode::isNumber),
+                "a list of numbers");
+        Request request = new Request(
+                row.get("status").as(Request.Status.class),
+                row.get("error").textOr(""),
+                new Request.Send(
+                        seconds(row.get("planned_us")), seconds(row.get("sent_us")), seconds(row.get("queued_us"))),
+                Request.Times.ofChunks(
+                        chunks.json()
+                                .valueStream()
+                                .mapToDouble(us -> us.doubleValue() / 1e6)
+                                .toArray(),
+                        seconds(row.get("latency_us"))),
+                new Request.Tokens(
+                        row.get("input_tokens").number(),
+                        row.get("output_tokens").number(),
+                        row.get("required_tokens").numberOrNaN()));
+        return new BenchRequest(
+                row.get("index").integer(),
+                request,
+                row.get("prompt_tokens").integer(),
+                row.get("cached_tokens").numberOrNaN(),
+                row.get("timed_tokens").integer(),
+                row.get("text").textOr(""));
+    }
+
+    /** Times are whole microseconds, which are shorter and quicker to write than fractions of a second. */
+    ObjectNode json() {
+        ObjectNode row = Json.object()
+                .put("index", index)
+                .put("ok", request.ok())
+                .put("status", request.status().toString())
+                .put("planned_us", micros(request.send().plannedS()))
+                .put("queued_us", micros(request.send().queuedS()))
+                .put("sent_us", micros(request.send().sentS()))
+                .put("latency_us", micros(request.times().doneS()))
+                .put("prompt_tokens", promptTokens)
+                .put("input_tokens", (int) request.tokens().input())
+                .put("output_tokens", (int) request.tokens().output())
+                .put("timed_tokens", timedTokens);
+        putIfKnown(row, "required_tokens", request.tokens().required());
+        putIfKnown(row, "cached_tokens", cachedTokens);
+        if (!request.ok()) {
+            row.put("error", request.error());
+        }
+        return row.putPOJO(
+                        "chunks_us",
+                        Arrays.stream(request.times().chunksS())
+                                .mapToLong(BenchRequest::micros)
+                                .toArray())
+                .put("text", text);
+    }
+
+    /** When its answer ended, in seconds from the start of its run. */
+    double endedS() {
+        return request.send().sentS() + request.times().doneS();
+    }
+
+    private static void putIfKnown(ObjectNode row, String key, double count) {
+        if (!Double.isNaN(count)) {
+            row.put(key, (int) count);
+        }
+    }
+
+    private static long micros(double seconds) {
+        return Math.round(seconds * 1e6);
+    }
+
+    private static double seconds(Node micros) {
+        return micros.number() / 1e6;
+    }
+}

@@ -1,0 +1,113 @@
+package repro.suite.bench;
+
+import java.math.BigDecimal;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
+import repro.analysis.Lateness;
+import repro.analysis.Stats;
+import repro.base.Node;
+import repro.result.Condition;
+import repro.result.Metric;
+import repro.result.Request;
+import repro.result.Run;
+import repro.workload.PointSettings;
+
+/**
+ * One run in a record.
+ *
+ * @param node its place in the record
+ * @param figures every figure of it, by vLLM's names and our definitions
+ */
+record BenchRun(Node node, PointSettings point, List<BenchRequest> requests, Run figures) {
+    static final List<Metric> TIMES = List.of(Metric.TTFT, Metric.TPOT, Metric.ITL, Metric.E2EL);
+
+    static BenchRun of(Node node) {
+        Map<String, String> flags = new LinkedHashMap<>();
+        node.get("flags").members().forEach((key, value) -> flags.put(key, value.text()));
+        PointSettings point = new PointSettings(flags);
+        List<BenchRequest> requests =
+                node.get("requests").list().stream().map(BenchRequest::of).toList();
+        node.get("requests").require(!requests.isEmpty(), "a list of at least one request");
+        List<Request> timed = requests.stream().map(BenchRequest::request).toList();
+        // As in vLLM, the duration includes the gap before the first arrival.
+        double durationS = Stats.max(Stats.of(requests, BenchRequest::endedS));
+        Optional<String> late = Lateness.fault(Stats.of(timed, Request::lateMs));
+        Run run = Run.of(timed)
+                .with(Run.DURATION, durationS)
+                .with(new Condition("the client kept to its schedule", late.orElse("")));
+        Goodput goodput = new Goodput(point.goodputMs());
+        if (goodput.given()) {
+            run = run.with(
+                    Metric.GOODPUT.id(), timed.stream().filter(goodput::met).count() / durationS);
+        }
+        return new BenchRun(node, point, requests, run);
+    }
+
+    String unit() {
+        return node.get("unit").text();
+    }
+
+    int repeat() {
+        return node.get("repeat").integer();
+    }
+
+    /** What the search made of it, if it is a probe. */
+    Optional<Probe> probe() {
+        return Optional.of(node.get("probe")).filter(Node::present).map(probe -> probe.as(Probe.class));
+    }
+
+    /** The requests that succeeded. */
+    List<BenchRequest> completed() {
+        return requests.stream().filter(request -> request.request().ok()).toList();
+    }
+
+    double total(ToDoubleFunction<BenchRequest> ofCompleted) {
+        return Stats.sum(Stats.of(completed(), ofCompleted));
+    }
+
+    /** Whether its queue grew. Only a fixed rate can be too high. */
+    boolean queueGrew() {
+        return Double.isFinite(point.load().rate())
+                && QueueGrowth.of(
+                                point.load().rate(),
+                                Stats.of(
+                                        requests,
+                                        request -> request.request().send().plannedS()),
+                                Stats.of(requests, BenchRequest::endedS))
+                        .growing();
+    }
+
+    /** The statistics to give for each time: the usual ones, and those of --metric-percentiles. */
+    List<String> statistics() {
+        return Stream.concat(
+                        Metric.STATISTICS.stream(), point.percentiles().stream().map(BenchRun::percentileName))
+                .distinct()
+                .toList();
+    }
+
+    /** Its figures, as the record states them beside the rows. */
+    Map<String, Double> summary() {
+        Map<String, Double> summary = new LinkedHashMap<>();
+        Stream.concat(
+                        Stream.of(
+                                Run.DURATION,
+                                Run.COMPLETED,
+                                Run.FAILED,
+                                Run.INPUT_TOKENS,
+                                Run.OUTPUT_TOKENS,
+                                Metric.REQUEST_THROUGHPUT.id(),
+                                Metric.GOODPUT.id(),
+                                Metric.OUTPUT_THROUGHPUT.id()),
+                        TIMES.stream().flatMap(metric -> statistics().stream().map(metric::key)))
+                .forEach(key -> summary.put(key, figures.value(key)));
+        return summary;
+    }
+
+    static String percentileName(double percentile) {
+        return "p" + BigDecimal.valueOf(percentile).stripTrailingZeros().toPlainString();
+    }
+}

@@ -1,0 +1,91 @@
+package repro.suite.bench;
+
+import static java.util.stream.Collectors.groupingBy;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import repro.base.Fmt;
+
+/**
+ * What the searches in a record found. Each repeat is a search of its own.
+ *
+ * @param attainment the percentage of requests that had to meet the limits
+ * @param repeats from the lowest result to the highest
+ */
+record Capacity(double attainment, Goodput goodput, List<Found> repeats) {
+    /** One search, with the runs that were its probes. */
+    record Found(RateSearch search, List<BenchRun> runs) {
+        /** The highest sustained rate; NaN if there was none. */
+        double rate() {
+            return search.best().map(Probe::rate).orElse(Double.NaN);
+        }
+
+        /** The lowest rate that failed; NaN if none did. */
+        double bound() {
+            return search.bound().map(Probe::rate).orElse(Double.NaN);
+        }
+
+        /** The run at the highest sustained rate. */
+        Optional<BenchRun> best() {
+            return search.best().map(probe -> runs.get(search.probes().indexOf(probe)));
+        }
+    }
+
+    static Capacity of(double attainment, List<BenchRun> runs) {
+        List<Found> repeats =
+                runs.stream().collect(groupingBy(BenchRun::repeat, TreeMap::new, Collectors.toList())).values().stream()
+                        .map(probes -> new Found(
+                                new RateSearch(probes.stream()
+                                        .map(run -> run.node().get("probe").as(Probe.class))
+                                        .toList()),
+                                probes))
+                        .sorted(Comparator.comparingDouble(
+                                found -> found.search().best().isEmpty() ? 0 : found.rate()))
+                        .toList();
+        return new Capacity(attainment, new Goodput(runs.getFirst().point().goodputMs()), repeats);
+    }
+
+    /** The median search, or the lower of the middle two, so that its rate is one that was really sustained. */
+    Found typical() {
+        return repeats.get((repeats.size() - 1) / 2);
+    }
+
+    /** The result and its bracket, in a sentence or two. */
+    String words() {
+        Found found = typical();
+        String limits = Fmt.of("%s%% of requests within %s", Fmt.number(attainment), goodput.words());
+        Optional<Probe> failed = found.search().bound();
+        if (found.search().best().isEmpty()) {
+            return Fmt.of(
+                    "No rate kept %s: %s.",
+                    limits,
+                    failed.map(probe -> Fmt.of("even at %s a second %s", Fmt.number(probe.rate()), why(probe)))
+                            .orElse("even one at a time, no request met the limits"));
+        }
+        String bracket = failed.map(probe -> Fmt.of(
+                        "At %s a second %s, so the limit lies between the two.", Fmt.number(probe.rate()), why(probe)))
+                .orElse("No rate failed before the search reached its own limit, so the server may take more.");
+        return Fmt.of(
+                "The server sustains %s requests a second with %s. %s%s",
+                Fmt.number(found.rate()),
+                limits,
+                bracket,
+                repeats.size() < 2
+                        ? ""
+                        : Fmt.of(
+                                " The %d searches found %s.",
+                                repeats.size(),
+                                repeats.stream()
+                                        .map(each -> each.best().isEmpty() ? "none" : Fmt.number(each.rate()))
+                                        .collect(Collectors.joining(", "))));
+    }
+
+    private static String why(Probe probe) {
+        return probe.outcome() == Probe.Outcome.QUEUE_GREW
+                ? "its queue kept growing"
+                : Fmt.of("only %d of %d requests met them", probe.good(), probe.sent());
+    }
+}

@@ -1,0 +1,91 @@
+package repro.suite.bench;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import repro.result.Metric;
+import repro.workload.Flag;
+
+/**
+ * Points that differ only in their load, from the lightest to the heaviest.
+ *
+ * @param name what tells it from the record's other sweeps; empty if there are none
+ */
+record Sweep(String name, List<BenchPoint> points) {
+    /** A knee needs a point on each side of it. */
+    private static final int FEWEST_POINTS = 3;
+
+    /** Where both the rate and the cap have lists, each cap makes a sweep along the rates. */
+    static List<Sweep> of(List<BenchPoint> points) {
+        Flag along = varies(points, Flag.REQUEST_RATE.key()) ? Flag.REQUEST_RATE : Flag.MAX_CONCURRENCY;
+        return points.stream()
+                .collect(groupingBy(point -> others(point, points, along), LinkedHashMap::new, Collectors.toList()))
+                .entrySet()
+                .stream()
+                .map(entry -> new Sweep(
+                        entry.getKey(),
+                        entry.getValue().stream()
+                                .sorted(Comparator.comparingDouble((BenchPoint point) ->
+                                                point.settings().load().rate())
+                                        .thenComparingInt(point -> point.settings()
+                                                .load()
+                                                .maxConcurrency()
+                                                .orElse(0)))
+                                .toList()))
+                .toList();
+    }
+
+    /** A point's load, and the values of any other flags that have lists. */
+    static String name(BenchPoint point, List<BenchPoint> all) {
+        String others = others(point, all, Flag.REQUEST_RATE, Flag.MAX_CONCURRENCY);
+        return point.load() + (others.isEmpty() ? "" : ", " + others);
+    }
+
+    /**
+     * The point with the most throughput for its latency, which is the usual definition of the knee (Kleinrock's
+     * "power"). Below it, more load buys more throughput than it costs in latency; above it, less. It is empty if the
+     * sweep is too short to have one.
+     */
+    Optional<BenchPoint> best() {
+        List<BenchPoint> measured =
+                points.stream().filter(point -> power(point) > 0).toList();
+        return measured.size() < FEWEST_POINTS
+                ? Optional.empty()
+                : measured.stream().max(Comparator.comparingDouble(Sweep::power));
+    }
+
+    /** The best point, unless it is the heaviest: the knee then lies beyond the sweep. */
+    Optional<BenchPoint> knee() {
+        return best().filter(point -> !point.equals(points.getLast()));
+    }
+
+    private static double power(BenchPoint point) {
+        return point.value(Metric.OUTPUT_THROUGHPUT) / point.value(Metric.E2EL);
+    }
+
+    /** Such as "random-input-len 512". The number of requests is left out, since a search sets it for each rate. */
+    private static String others(BenchPoint point, List<BenchPoint> all, Flag... apartFrom) {
+        Map<String, String> flags = new TreeMap<>(point.settings().flags());
+        Stream.concat(Stream.of(apartFrom), Stream.of(Flag.NUM_PROMPTS)).forEach(flag -> flags.remove(flag.key()));
+        return flags.entrySet().stream()
+                .filter(flag -> varies(all, flag.getKey()))
+                .map(flag -> flag.getKey() + " " + flag.getValue())
+                .collect(joining(", "));
+    }
+
+    private static boolean varies(List<BenchPoint> points, String key) {
+        return points.stream()
+                        .map(point -> point.settings().flags().getOrDefault(key, ""))
+                        .distinct()
+                        .count()
+                > 1;
+    }
+}
