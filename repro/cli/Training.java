@@ -3,6 +3,7 @@ package repro.cli;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import repro.base.Disk;
 import repro.base.Progress;
 import repro.client.Rehearsal;
 
@@ -11,15 +12,31 @@ import repro.client.Rehearsal;
  * and linked, and users' commands start from those. The results are thrown away.
  */
 final class Training {
+    /** The smallest tokenizer that can make random prompts. */
+    private static final String TOKENIZER = """
+            {"added_tokens": [], "pre_tokenizer": {"type": "Whitespace"},
+             "model": {"type": "WordLevel", "unk_token": "a", "vocab": {"a": 0, "b": 1, "c": 2, "d": 3}}}
+            """;
+
     private Training() {}
 
     /** The one argument is a folder to work in. */
     public static void main(String[] args) {
         Path folder = Path.of(args[0]);
         Progress.silence(true);
+        Disk.write(folder.resolve("tokenizer/tokenizer.json"), TOKENIZER);
         Rehearsal.withIdleServer(server -> {
             List<String> engine = List.of("--url", server.toString(), "--model", "m");
             run(folder, "vllm-load --pattern burst_2 --seeds 1 --window 0.2", engine);
+            run(
+                    folder,
+                    "bench --num-prompts 4 --random-input-len 8 --random-output-len 16",
+                    Stream.concat(
+                                    engine.stream(),
+                                    Stream.of(
+                                            "--tokenizer",
+                                            folder.resolve("tokenizer").toString()))
+                            .toList());
         });
         run(folder, "qwen-b70", List.of());
         System.exit(0);

@@ -44,7 +44,7 @@ record Launch(EngineSpec spec, List<String> program, String weights, boolean oll
     Tuning command(String device, int port) {
         if (spec.recipe().isEmpty()) {
             String line = spec.target().replace("{port}", "" + port);
-            return new Tuning(Programs.WINDOWS ? List.of("cmd", "/c", line) : List.of("sh", "-c", line), Map.of());
+            return new Tuning(Programs.WINDOWS ? List.of("cmd", "/c", line) : List.of("/bin/sh", "-c", line), Map.of());
         }
         // A model that we import goes into our cache, not among the user's own.
         Map<String, String> env = ollamaImport

@@ -15,7 +15,7 @@ import repro.base.Clock;
 import repro.base.Failure;
 import repro.base.Node;
 
-/** AMD's cards, through the amd-smi program of ROCm 6.1 or later. */
+/** AMD's cards, through the amd-smi program of ROCm 6.2 or later. */
 record AmdSmi(String program, List<Card> cards) implements Telemetry {
     /** The runtime applies the first, and HIP then applies one of the others to the cards that are left. */
     static final List<String> MASKS = List.of("ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES");

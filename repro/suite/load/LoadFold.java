@@ -1,6 +1,5 @@
 package repro.suite.load;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Comparator;
 import java.util.List;
@@ -71,11 +70,12 @@ final class LoadFold {
 
     private static void derive(LoadRun run) {
         ObjectNode entry = (ObjectNode) run.node().json();
-        JsonNode requests = entry.remove("requests");
         int samples = run.samples().times().length;
         entry.setAll((ObjectNode) Json.tree(run.gpuFields()));
         entry.put("samples", samples > 0 ? samples : null).setAll((ObjectNode) Json.tree(run.counts()));
-        entry.put("total_request_s", run.totalRequestS()).set("requests", requests);
+        entry.put("total_request_s", run.totalRequestS());
+        // The long list goes last, after the fields that were counted from it.
+        entry.set("requests", entry.remove("requests"));
         ((ObjectNode) run.live().json()).set("energy_j", Json.tree(run.samples().energyJ()));
     }
 

@@ -24,7 +24,7 @@ public record StandIns(Path folder) {
     }
 
     /** Builds the NVML of tests/fixtures/nvml.c. */
-    Path nvml() {
+    public Path nvml() {
         Path include = nvidiaFile("include/nvml.h").getParent();
         assumeTrue(Programs.find("cc").isPresent(), "needs a C compiler");
         Path library = folder.resolve("libnvml.so");
