@@ -86,7 +86,7 @@ record Jupyter(Path home) {
                 .orFail("running " + notebook.getFileName());
     }
 
-    private ProcessBuilder python(String... moduleAndArguments) {
+    ProcessBuilder python(String... moduleAndArguments) {
         List<String> command = new ArrayList<>(List.of(
                 home.resolve(Programs.WINDOWS ? "env/Scripts/python.exe" : "env/bin/python")
                         .toString(),
