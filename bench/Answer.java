@@ -25,7 +25,6 @@ import repro.base.Json;
  * @param ends where each token's chunk ends; the first has the headers before it, and the last has the usage after it
  */
 record Answer(ByteBuf bytes, int[] ends) {
-    static final int TOKENS = 128;
     private static final List<String> WORDS = List.of(
             " the",
             " lighthouse",
@@ -48,7 +47,7 @@ record Answer(ByteBuf bytes, int[] ends) {
             " café",
             " and");
 
-    static Answer of(int seed) {
+    static Answer of(int seed, int tokens) {
         Random random = new Random(seed);
         ObjectNode chunk = Json.object()
                 .put("id", "chatcmpl-" + Long.toHexString(random.nextLong()))
@@ -60,22 +59,26 @@ record Answer(ByteBuf bytes, int[] ends) {
         EmbeddedChannel encoder = new EmbeddedChannel(new HttpResponseEncoder());
         ByteBuf bytes = Unpooled.directBuffer();
         encode(encoder, head, bytes);
-        int[] ends = new int[TOKENS];
-        for (int i = 0; i < TOKENS; i++) {
+        int[] ends = new int[tokens];
+        for (int i = 0; i < tokens; i++) {
             ObjectNode choice = chunk.putArray("choices").addObject().put("index", 0);
             choice.putObject("delta").put("content", WORDS.get(random.nextInt(WORDS.size())));
-            choice.putNull("logprobs").put("finish_reason", i == TOKENS - 1 ? "length" : null);
+            choice.putNull("logprobs").put("finish_reason", i == tokens - 1 ? "length" : null);
             choice.putArray("token_ids").add(random.nextInt(50_000));
             ends[i] = encode(encoder, new DefaultHttpContent(event(chunk)), bytes);
         }
         chunk.putArray("choices");
         chunk.putObject("usage")
                 .put("prompt_tokens", 16)
-                .put("completion_tokens", TOKENS)
-                .put("total_tokens", 16 + TOKENS);
+                .put("completion_tokens", tokens)
+                .put("total_tokens", 16 + tokens);
         encode(encoder, new DefaultHttpContent(event(chunk)), bytes);
-        ends[TOKENS - 1] = encode(encoder, new DefaultLastHttpContent(event("[DONE]")), bytes);
+        ends[tokens - 1] = encode(encoder, new DefaultLastHttpContent(event("[DONE]")), bytes);
         return new Answer(Unpooled.unreleasableBuffer(bytes), ends);
+    }
+
+    int tokens() {
+        return ends.length;
     }
 
     /** The chunks of the tokens from {@code from} up to {@code to}. */

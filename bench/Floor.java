@@ -10,56 +10,73 @@ import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
-import java.util.Deque;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.DoubleStream;
-import repro.analysis.Stats;
+import java.util.stream.IntStream;
 import repro.base.Clock;
 import repro.base.Json;
-import repro.client.Arrivals;
 
 /**
- * The least that a client can do: warmed bare sockets, opened ahead, that stamp each read, count its events and keep
- * nothing. Arguments: port, a pattern as repro spells it, seconds. It prints its median TTFT and its p99 lateness.
+ * The least that a client can do: warmed bare sockets, opened ahead, that send bytes of a prompt's size and stamp each
+ * read. It counts events by their empty lines, and parses nothing. Arguments: the port, the tokens of a prompt and of an
+ * answer, the requests at once and in all, and the file for its times.
  */
 final class Floor {
+    /** About what a token of vLLM's random prompts takes with the pinned tokenizer. */
+    private static final int BYTES_A_TOKEN = 6;
+
+    private static final int WARM_REQUESTS = 2000;
+
     private final Selector selector = Selector.open();
     private final ByteBuffer buffer = ByteBuffer.allocateDirect(1 << 16);
-    private final Deque<Link> idle = new ConcurrentLinkedDeque<>();
-    private final AtomicInteger open = new AtomicInteger();
-    private volatile DoubleStream.Builder ttftsMs = DoubleStream.builder();
-    private volatile ByteBuffer request;
-    private volatile double repeatUntilS;
+    private final List<Link> links = new ArrayList<>();
+    private final AtomicInteger next = new AtomicInteger();
+    private final AtomicInteger answered = new AtomicInteger();
+    private final ByteBuffer body;
+    private final int tokens;
+    private volatile byte[][] heads;
+
+    /** For each request, when it was sent and then when each token came. */
+    private volatile long[][] timesNs;
 
     private static final class Link {
         SocketChannel channel;
-        volatile long sentNs;
+        volatile long[] timesNs;
         int events;
         long tail;
     }
 
-    private Floor() throws IOException {}
+    private Floor(int bodyBytes, int tokens) throws IOException {
+        body = ByteBuffer.allocateDirect(bodyBytes);
+        this.tokens = tokens;
+    }
 
     public static void main(String[] args) throws IOException {
-        String[] pattern = args[1].split("_");
-        int size = Integer.parseInt(pattern[1]);
-        double seconds = Double.parseDouble(args[2]);
-        Floor floor = new Floor();
-        floor.connect(Integer.parseInt(args[0]), pattern[0].equals("poisson") ? 256 : size);
+        int[] numbers =
+                IntStream.range(0, 5).map(i -> Integer.parseInt(args[i])).toArray();
+        Floor floor = new Floor(BYTES_A_TOKEN * numbers[1], numbers[2]);
+        floor.connect(numbers[0], numbers[3]);
         Thread.ofPlatform().daemon().start(floor::read);
-        floor.atOnce("/warm", Math.min(size, 8), 1);
-        floor.poisson("/warm", 1000, 0.3);
-        floor.ttftsMs = DoubleStream.builder();
-        double lateMs = Double.NaN;
-        if (pattern[0].equals("poisson")) {
-            lateMs = Stats.percentile(floor.poisson("/v1/chat/completions", size, seconds), 99);
-        } else {
-            floor.atOnce("/v1/chat/completions", size, pattern[0].equals("burst") ? 0 : seconds);
-        }
-        System.out.println(
-                Json.tree(Map.of("ttft_ms", Stats.median(floor.ttftsMs.build().toArray()), "late_ms", lateMs)));
+        floor.run("warm-", WARM_REQUESTS);
+        floor.run(TimingServer.ID_PREFIX, numbers[4]);
+        List<long[]> all = List.of(floor.timesNs);
+        Json.MAPPER.writeValue(
+                Path.of(args[5]).toFile(),
+                Map.of(
+                        "ttfts",
+                                all.stream()
+                                        .map(times -> (times[1] - times[0]) / 1e9)
+                                        .toList(),
+                        "itls", all.stream().map(Floor::gapsS).toList()));
+    }
+
+    static double[] gapsS(long[] timesNs) {
+        return IntStream.range(2, timesNs.length)
+                .mapToDouble(i -> (timesNs[i] - timesNs[i - 1]) / 1e9)
+                .toArray();
     }
 
     private void connect(int port, int count) throws IOException {
@@ -68,50 +85,38 @@ final class Floor {
             link.channel = SocketChannel.open(new InetSocketAddress("127.0.0.1", port))
                     .setOption(StandardSocketOptions.TCP_NODELAY, true);
             link.channel.configureBlocking(false).register(selector, SelectionKey.OP_READ, link);
-            idle.add(link);
+            links.add(link);
         }
     }
 
-    private void atOnce(String path, int count, double seconds) {
-        prepare(path, seconds);
-        for (int i = 0; i < count; i++) {
-            open.incrementAndGet();
-            send(idle.pop());
-        }
-        Clock.await(120, () -> open.get() == 0);
-    }
-
-    private double[] poisson(String path, double rate, double seconds) {
-        prepare(path, 0);
-        double startS = Clock.now() + 0.02;
-        double[] lateMs = Arrivals.poisson(1, rate, seconds).toArray();
-        for (int i = 0; i < lateMs.length; i++) {
-            double dueS = startS + lateMs[i];
-            Clock.sleepUntil(dueS);
-            Link link = idle.poll();
-            lateMs[i] = 1e3 * (Clock.now() - dueS);
-            if (link != null) {
-                open.incrementAndGet();
-                send(link);
-            }
-        }
-        Clock.await(120, () -> open.get() == 0);
-        return lateMs;
-    }
-
-    private void prepare(String path, double repeatS) {
-        byte[] bytes = ("POST " + path + " HTTP/1.1\r\nHost: localhost\r\nContent-Length: 2\r\n\r\n{}").getBytes(UTF_8);
-        request = ByteBuffer.allocateDirect(bytes.length).put(bytes).flip();
-        // The same rest as repro takes before it starts.
+    private void run(String idPrefix, int requests) {
+        heads = IntStream.range(0, requests)
+                .mapToObj(i -> ("POST /v1/chat/completions HTTP/1.1\r\nHost: localhost\r\nX-Request-Id: " + idPrefix + i
+                                + "\r\nContent-Length: " + body.capacity() + "\r\n\r\n")
+                        .getBytes(UTF_8))
+                .toArray(byte[][]::new);
+        timesNs = new long[requests][1 + tokens];
+        next.set(0);
+        answered.set(0);
+        System.gc();
         Clock.sleep(0.05);
-        repeatUntilS = Clock.now() + repeatS;
+        links.forEach(this::sendNext);
+        Clock.await(600, () -> answered.get() == requests);
     }
 
-    private void send(Link link) {
+    private void sendNext(Link link) {
+        int index = next.getAndIncrement();
+        if (index >= heads.length) {
+            return;
+        }
+        ByteBuffer[] request = {ByteBuffer.wrap(heads[index]), body.duplicate()};
+        link.events = 0;
+        link.timesNs = timesNs[index];
+        link.timesNs[0] = System.nanoTime();
         try {
-            link.events = 0;
-            link.sentNs = System.nanoTime();
-            link.channel.write(request.duplicate());
+            while (request[1].hasRemaining()) {
+                link.channel.write(request);
+            }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -135,21 +140,14 @@ final class Floor {
             throw new UncheckedIOException(e);
         }
         long readNs = System.nanoTime();
-
-        int events = count(length, link);
-        if (link.events == 0 && events > 0) {
-            ttftsMs.add((readNs - link.sentNs) / 1e6);
+        long[] times = link.timesNs;
+        for (int events = count(length, link); events > 0 && link.events < tokens; events--) {
+            times[++link.events] = readNs;
         }
-        link.events += events;
-
         // "0", CR, LF, CR, LF ends a chunked body.
         if ((link.tail & 0xFFFFFFFFFFL) == 0x300D0A0D0AL) {
-            if (Clock.now() < repeatUntilS) {
-                send(link);
-            } else {
-                idle.push(link);
-                open.decrementAndGet();
-            }
+            sendNext(link);
+            answered.incrementAndGet();
         }
     }
 

@@ -3,26 +3,43 @@ package bench;
 import java.util.List;
 
 /**
- * One load on the server.
+ * One load, and the pace at which the server answers it.
  *
- * @param pattern as repro spells it
- * @param requests how many a peer sends, since the peers count requests and not seconds; 0 if they sit this one out
+ * @param gapUs the time between tokens; negative for the whole answer in one write
  */
-record Scenario(String name, String pattern, double seconds, int requests, int ttftUs, int gapUs) {
-    static final Scenario SINGLE = new Scenario("single", "concurrent_1", 4, 48, 20_000, 500);
-    static final Scenario BURST = new Scenario("burst", "burst_20", 0.5, 20, 20_000, 2000);
-    static final Scenario STREAMS = new Scenario("streams", "concurrent_256", 3, 512, 20_000, 15_000);
-    static final Scenario POISSON = new Scenario("poisson", "poisson_200", 8, 0, 20_000, 2000);
-    static final Scenario PACKED = new Scenario("packed", "concurrent_32", 3, 800, 0, -1);
-    static final Scenario SHORT = new Scenario("short", "concurrent_32", 3, 0, 0, 0);
-    static final Scenario LONG = new Scenario("long", "concurrent_32", 30, 0, 0, 0);
-    static final Scenario WIDE = new Scenario("wide", "concurrent_4096", 1, 0, 20_000, 50_000);
+record Scenario(String name, int inputTokens, int outputTokens, int atOnce, int requests, int ttftUs, int gapUs) {
+    static final List<Scenario> TIMING =
+            List.of(single(1024), single(8192), twenty(1024), twenty(8192), streams(1024), streams(8192));
 
-    static final List<Scenario> EVERY_ROUND = List.of(SINGLE, BURST, STREAMS, POISSON, PACKED);
-    /** For repro alone. */
-    static final List<Scenario> ONCE = List.of(SHORT, LONG, WIDE);
+    /** The server never waits, so the client's own work is the limit. */
+    static final Scenario PACKED = new Scenario("packed", 16, 512, 32, 4000, 0, -1);
 
-    String atOnce() {
-        return pattern.substring(pattern.indexOf('_') + 1);
+    /** The load of 256 streams again, since watching a process's memory disturbs its timing. */
+    static final Scenario MEMORY = new Scenario("memory", 1024, 128, 256, 512, 20_000, 10_000);
+
+    static final Scenario TENFOLD = new Scenario("tenfold", 1024, 128, 256, 5120, 20_000, 10_000);
+
+    /** Only the time to its first request counts. */
+    static final Scenario START = new Scenario("start", 16, 4, 1, 1, 1000, 1000);
+
+    static final Scenario PREPARE = new Scenario("prepare", 8192, 4, 32, 1000, 1000, 1000);
+
+    /** These take long and vary little, so they run in the first round only. */
+    static final List<Scenario> ONCE = List.of(TENFOLD, PREPARE);
+
+    private static Scenario single(int inputTokens) {
+        return new Scenario("single-" + inputTokens, inputTokens, 4, 1, 100, 10_000, 1000);
+    }
+
+    private static Scenario twenty(int inputTokens) {
+        return new Scenario("twenty-" + inputTokens, inputTokens, 16, 20, 200, 20_000, 2000);
+    }
+
+    private static Scenario streams(int inputTokens) {
+        return new Scenario("streams-" + inputTokens, inputTokens, 128, 256, 512, 20_000, 10_000);
+    }
+
+    boolean watchesMemory() {
+        return equals(MEMORY) || equals(TENFOLD);
     }
 }

@@ -16,10 +16,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Predicate;
-import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 import repro.analysis.Stats;
 import repro.base.Child;
@@ -33,73 +33,102 @@ import repro.client.Endpoint;
 import repro.client.HttpCall;
 
 /**
- * Measures what repro adds to a timing, beside bare sockets and the other clients that are on the PATH. Linux only.
- * From the project's root: {@code ./jbang bench/Stopwatch.java [ROUNDS [SCENARIO...]]}.
+ * Measures what repro adds to a timing, beside bare sockets and those of vLLM's clients that are on the PATH. Linux only.
+ * From the project's root: {@code ./jbang bench/Stopwatch.java [ROUNDS [NAME...]]}, where a name picks a client or the
+ * scenarios that start with it.
  */
 public final class Stopwatch {
-    private final Map<String, List<Double>> results = new TreeMap<>();
-    private final List<Contender> contenders = Stream.of(Contender.values())
-            .filter(contender ->
-                    !contender.peer() || Programs.find(contender.program).isPresent())
+    private static final List<Scenario> SCENARIOS = Stream.of(
+                    Scenario.TIMING, List.of(Scenario.PACKED, Scenario.MEMORY, Scenario.START), Scenario.ONCE)
+            .flatMap(List::stream)
             .toList();
 
-    private Stopwatch() {}
+    /** The measures that are printed, for the scenarios whose names match. */
+    private static final List<List<String>> SHOWN = List.of(
+            List.of("(single|twenty|streams).*", "first_median_ms", "first_p99_ms"),
+            List.of("streams.*", "p99_gap_ms", "each_gap_p99_ms", "server_cpu"),
+            List.of("packed", "tokens_per_s", "server_cpu", "untimed_chunks"),
+            List.of("memory|tenfold", "sending_mb", "peak_mb"),
+            List.of("start|prepare", "first_request_s"),
+            List.of("(?!start).*", "pauses", "longest_pause_ms"));
+
+    private final Map<String, List<Double>> results = new TreeMap<>();
+    private final List<Contender> contenders;
+    private final List<Scenario> scenarios;
+
+    private Stopwatch(List<String> names) {
+        contenders = chosen(
+                Stream.of(Contender.values())
+                        .filter(contender -> !contender.peer() || contender.onPath())
+                        .toList(),
+                contender -> names.contains(name(contender)));
+        scenarios = chosen(SCENARIOS, scenario -> names.stream().anyMatch(scenario.name()::startsWith));
+    }
 
     public static void main(String[] args) throws IOException {
-        int rounds = args.length > 0 ? Integer.parseInt(args[0]) : 5;
-        List<String> only = Stream.of(args).skip(1).toList();
-        List<String> names = Stream.concat(Scenario.EVERY_ROUND.stream(), Scenario.ONCE.stream())
-                .map(Scenario::name)
+        List<String> names = Stream.of(args).skip(1).toList();
+        List<String> known = Stream.concat(
+                        Stream.of(Contender.values())
+                                .filter(contender -> !contender.peer() || contender.onPath())
+                                .map(Stopwatch::name),
+                        SCENARIOS.stream().map(Scenario::name))
                 .toList();
-        if (!names.containsAll(only)) {
-            System.err.println("The scenarios are " + String.join(", ", names) + ".");
+        if ((args.length > 0 && !args[0].matches("[1-9]\\d?"))
+                || !names.stream().allMatch(name -> known.contains(name) || known.contains(name + "-1024"))) {
+            System.err.println("Give the number of rounds, and then any of " + String.join(", ", known) + ".");
             System.exit(2);
         }
         int port;
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             port = free.getLocalPort();
         }
-        Programs.run(600, "./jbang", "repro@catalog", "--version").orFail("building repro");
+        if (!Contender.REPRO.onPath()) {
+            Programs.run(600, "./jbang", "repro@catalog", "--version").orFail("building repro");
+        }
         List<String> command = new ArrayList<>(java("bench.TimingServer"));
         command.add("" + port);
         Path scratch = Files.createTempDirectory("repro-bench");
-        Stopwatch stopwatch = new Stopwatch();
+        Stopwatch stopwatch = new Stopwatch(names);
         try (Child _ = Child.start(new ProcessBuilder(command).inheritIO());
                 Client control = new Client(Endpoint.loopback(port))) {
             Clock.await(30, () -> control.call(HttpCall.get("/health"), 1).status() == 200);
-            stopwatch.measure(
-                    new Trial(control, port, scratch),
-                    rounds,
-                    scenario -> only.isEmpty() || only.contains(scenario.name()));
+            stopwatch.measure(new Trial(control, port, scratch), args.length > 0 ? Integer.parseInt(args[0]) : 5);
         }
         Disk.delete(scratch);
         stopwatch.print();
     }
 
+    /** The floor and the server get the optimising compiler, and a young generation too large to fill in a trial. */
     static List<String> java(String mainClass) {
-        return Programs.java(System.getProperty("java.class.path"), mainClass, List.of("-XX:+UseSerialGC"));
+        return Programs.java(
+                System.getProperty("java.class.path"), mainClass, List.of("-XX:+UseSerialGC", "-Xms640m", "-Xmn512m"));
     }
 
-    private void measure(Trial trial, int rounds, Predicate<Scenario> chosen) throws IOException {
+    /** Those that were named, or all if none was. */
+    private static <T> List<T> chosen(List<T> all, Predicate<T> named) {
+        return all.stream().anyMatch(named) ? all.stream().filter(named).toList() : all;
+    }
+
+    private static String name(Contender contender) {
+        return contender.name().toLowerCase(Locale.ROOT);
+    }
+
+    private void measure(Trial trial, int rounds) throws IOException {
         // The server must be warm too.
         trial.run(Contender.FLOOR, Scenario.PACKED);
-        trial.run(Contender.FLOOR, Scenario.STREAMS);
+        trial.run(Contender.FLOOR, Scenario.TIMING.getLast());
         for (int round = 0; round < rounds; round++) {
             List<Contender> order = new ArrayList<>(contenders);
-            // These two are quick to start, and close enough that noise matters, so they go twice.
-            order.addAll(List.of(Contender.REPRO, Contender.FLOOR));
             Collections.rotate(order, round);
-            for (Scenario scenario :
-                    Scenario.EVERY_ROUND.stream().filter(chosen).toList()) {
+            for (Scenario scenario : scenarios) {
                 for (Contender contender : order) {
-                    if (!contender.peer() || scenario.requests() > 0) {
+                    // The floor makes no prompts, and its memory and its start are a Java program's of no interest.
+                    boolean timing = Scenario.TIMING.contains(scenario) || scenario.equals(Scenario.PACKED);
+                    if ((timing || contender != Contender.FLOOR) && (round == 0 || !Scenario.ONCE.contains(scenario))) {
                         record(trial, contender, scenario);
                     }
                 }
             }
-        }
-        for (Scenario scenario : Scenario.ONCE.stream().filter(chosen).toList()) {
-            record(trial, Contender.REPRO, scenario);
         }
     }
 
@@ -109,64 +138,36 @@ public final class Stopwatch {
                         scenario.name() + " " + name + " " + contender, _ -> new ArrayList<>())
                 .add(value));
         Progress.say(
-                "%s, %s: %.2f ms added, %s ms late, %.0f tokens/s",
+                "%s, %s: %s",
                 scenario.name(),
-                contender,
-                measures.get("added_ms"),
-                Fmt.number(measures.getOrDefault("late_ms", Double.NaN)),
-                measures.get("tokens_per_s"));
+                name(contender),
+                shown(scenario)
+                        .filter(measures::containsKey)
+                        .map(name -> name + " " + Fmt.number(measures.get(name)))
+                        .collect(joining(", ")));
+    }
+
+    private static Stream<String> shown(Scenario scenario) {
+        return SHOWN.stream()
+                .filter(row -> scenario.name().matches(row.getFirst()))
+                .flatMap(row -> row.stream().skip(1));
     }
 
     private void print() {
         System.out.println("Medians, with the least and the most of the rounds.\n");
-        System.out.println("| | " + contenders.stream().map(Contender::name).collect(joining(" | "))
-                + " | over floor | over best peer |");
+        System.out.println("| | " + contenders.stream().map(Stopwatch::name).collect(joining(" | "))
+                + " | repro over floor | repro over rust |");
         System.out.println("|---".repeat(contenders.size() + 3) + "|");
-        for (String measure : List.of(
-                "single added_ms",
-                "burst added_ms",
-                "streams added_ms",
-                "poisson added_ms",
-                "poisson late_ms",
-                "poisson late_first_half_ms",
-                "poisson late_second_half_ms",
-                "packed tokens_per_s",
-                "packed server_cpu",
-                "streams peak_mb",
-                "single first_request_s")) {
-            if (!measured(measure)) {
-                continue;
-            }
-            double[] peers =
-                    Stats.of(contenders, contender -> contender.peer() ? median(measure, contender) : Double.NaN);
-            double ours = median(measure, Contender.REPRO);
-            System.out.println("| " + measure + " | "
-                    + contenders.stream()
-                            .map(contender -> cell(measure, contender))
-                            .collect(joining(" | ")) + " | " + Fmt.number(ours / median(measure, Contender.FLOOR))
-                    + " | " + Fmt.number(ours / (measure.endsWith("per_s") ? Stats.max(peers) : Stats.min(peers)))
-                    + " |");
-        }
-        ToDoubleFunction<String> ours = measure -> median(measure, Contender.REPRO);
-        if (measured("short requests") && measured("long requests")) {
-            System.out.println(Fmt.of(
-                    "%n%.1f times the requests took %.1f times as long, report included. While it sent them, memory went from %.0f to %.0f MB.",
-                    ours.applyAsDouble("long requests") / ours.applyAsDouble("short requests"),
-                    ours.applyAsDouble("long wall_s") / ours.applyAsDouble("short wall_s"),
-                    ours.applyAsDouble("long early_mb"),
-                    ours.applyAsDouble("long late_mb")));
-        }
-        if (measured("wide sent")) {
-            System.out.println(Fmt.of(
-                    "%.0f streams at once: %.0f of %.0f tokens were timed.",
-                    ours.applyAsDouble("wide sent"),
-                    ours.applyAsDouble("wide timed_tokens"),
-                    Answer.TOKENS * ours.applyAsDouble("wide sent")));
-        }
-    }
-
-    private boolean measured(String measure) {
-        return values(measure, Contender.REPRO).length > 0;
+        scenarios.stream()
+                .flatMap(scenario -> shown(scenario).map(name -> scenario.name() + " " + name))
+                .forEach(measure -> System.out.println(Fmt.of(
+                        "| %s | %s | %s | %s |",
+                        measure,
+                        contenders.stream()
+                                .map(contender -> cell(measure, contender))
+                                .collect(joining(" | ")),
+                        Fmt.number(median(measure, Contender.REPRO) / median(measure, Contender.FLOOR)),
+                        Fmt.number(median(measure, Contender.REPRO) / median(measure, Contender.RUST)))));
     }
 
     private double[] values(String measure, Contender contender) {

@@ -10,6 +10,7 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
+import io.netty.channel.FixedRecvByteBufAllocator;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.channel.epoll.Epoll;
@@ -18,46 +19,55 @@ import io.netty.channel.epoll.EpollServerSocketChannel;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
-import io.netty.handler.codec.http.FullHttpRequest;
 import io.netty.handler.codec.http.FullHttpResponse;
-import io.netty.handler.codec.http.HttpMethod;
-import io.netty.handler.codec.http.HttpObjectAggregator;
+import io.netty.handler.codec.http.HttpDecoderConfig;
+import io.netty.handler.codec.http.HttpObject;
+import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpRequestDecoder;
 import io.netty.handler.codec.http.HttpResponseEncoder;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpVersion;
+import io.netty.handler.codec.http.LastHttpContent;
 import java.lang.management.ManagementFactory;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import java.util.regex.Pattern;
-import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
-import repro.analysis.Stats;
+import java.util.stream.Stream;
 import repro.base.Json;
 
 /**
- * The scripted server that every client is measured against. It runs in its own process and logs its own times.
- * GET /script/TTFT_US/GAP_US sets its pace and clears the log; a negative gap sends each answer in one write.
+ * The scripted server that every client is measured against. It runs in its own process, never looks at a prompt, and
+ * logs when it read each request and wrote each token. GET /script/TTFT_US/GAP_US/TOKENS/REQUESTS sets its pace and clears
+ * the log; a negative gap sends each answer in one write.
  */
-final class TimingServer extends SimpleChannelInboundHandler<FullHttpRequest> {
-    private static final List<Answer> ANSWERS =
-            IntStream.range(0, 64).mapToObj(Answer::of).toList();
-    private static final Pattern COMPLETIONS = Pattern.compile("/warm|.*/completions");
+final class TimingServer extends SimpleChannelInboundHandler<HttpObject> {
+    /** A measured request's X-Request-Id is this and its number. Any other request is a warm-up, and is answered at once. */
+    static final String ID_PREFIX = "timed-";
 
-    private static DoubleStream.Builder ownMs = DoubleStream.builder();
+    private static final int READ_BYTES = 1 << 16;
+    private static final Map<Integer, List<Answer>> ANSWERS = new HashMap<>();
+
+    private static List<Answer> answers = List.of();
+
+    /** For each request, when it was read and then when each token was written. */
+    private static long[][] logNs;
+
     private static long ttftNs;
     private static long gapNs;
     private static long firstNs;
     private static long firstEpochMs;
     private static long firstCpuNs;
     private static long lastNs;
-    private static int asked;
+    private static long lastCpuNs;
     private static int answered;
 
     private long readNs;
+    private long requestNs;
+    private HttpRequest request;
 
-    /** The server's own time starts before it decodes a request, so that no client pays for that. */
+    /** The server's own time starts at a request's first read, before it is decoded, so that no client pays for that. */
     private final class Stamp extends ChannelInboundHandlerAdapter {
         @Override
         public void channelRead(ChannelHandlerContext context, Object message) {
@@ -73,6 +83,7 @@ final class TimingServer extends SimpleChannelInboundHandler<FullHttpRequest> {
                         1, epoll ? EpollIoHandler.newFactory() : NioIoHandler.newFactory()))
                 .channel(epoll ? EpollServerSocketChannel.class : NioServerSocketChannel.class)
                 .childOption(ChannelOption.TCP_NODELAY, true)
+                .childOption(ChannelOption.RECVBUF_ALLOCATOR, new FixedRecvByteBufAllocator(READ_BYTES))
                 .childHandler(new ChannelInitializer<>() {
                     @Override
                     protected void initChannel(Channel channel) {
@@ -80,9 +91,8 @@ final class TimingServer extends SimpleChannelInboundHandler<FullHttpRequest> {
                         channel.pipeline()
                                 .addLast(
                                         server.new Stamp(),
-                                        new HttpRequestDecoder(),
+                                        new HttpRequestDecoder(new HttpDecoderConfig().setMaxChunkSize(READ_BYTES)),
                                         new HttpResponseEncoder(),
-                                        new HttpObjectAggregator(1 << 20),
                                         server);
                     }
                 })
@@ -91,47 +101,51 @@ final class TimingServer extends SimpleChannelInboundHandler<FullHttpRequest> {
     }
 
     @Override
-    protected void channelRead0(ChannelHandlerContext context, FullHttpRequest request) {
-
-        if (!request.method().equals(HttpMethod.POST)
-                || !COMPLETIONS.matcher(request.uri()).matches()) {
-            page(context, request.uri());
+    protected void channelRead0(ChannelHandlerContext context, HttpObject message) {
+        if (message instanceof HttpRequest head) {
+            request = head;
+            requestNs = readNs;
+        }
+        if (!(message instanceof LastHttpContent)) {
             return;
         }
-        boolean warm = request.uri().equals("/warm")
-                || request.content().toString(UTF_8).contains("Warm-up");
-        if (!warm && firstNs == 0) {
-            firstNs = readNs;
-            firstCpuNs = cpuNs();
-            firstEpochMs = System.currentTimeMillis();
-        }
-        Answer answer = ANSWERS.get(asked++ % ANSWERS.size());
-        if (warm) {
-            for (int from = 0; from < Answer.TOKENS; from += 16) {
-                write(context, answer.slice(from, from + 16));
+        String id = request.headers().get("X-Request-Id", "");
+        if (!request.uri().endsWith("/completions")) {
+            page(context, request.uri());
+        } else if (id.startsWith(ID_PREFIX)) {
+            if (firstNs == 0) {
+                firstNs = requestNs;
+                firstCpuNs = cpuNs();
+                firstEpochMs = System.currentTimeMillis();
             }
+            int index = Integer.parseInt(id.substring(ID_PREFIX.length()));
+            logNs[index][0] = requestNs;
+            answer(context, answers.get(index % answers.size()), logNs[index], 0);
         } else {
-            answer(context, answer, 0);
+            write(context, answers.getFirst().slice(0, 1));
+            write(context, answers.getFirst().slice(1, answers.getFirst().tokens()));
         }
     }
 
     /** Sends the tokens that are due, and comes back for the next. */
-    private void answer(ChannelHandlerContext context, Answer answer, int next) {
-        int step = gapNs < 0 ? Answer.TOKENS : 1;
-        for (int from = next; from < Answer.TOKENS; from += step) {
-            long waitNs = readNs + ttftNs + from * gapNs - System.nanoTime();
+    private static void answer(ChannelHandlerContext context, Answer answer, long[] timesNs, int next) {
+        int step = gapNs < 0 ? answer.tokens() : 1;
+        for (int from = next; from < answer.tokens(); from += step) {
+            long nowNs = System.nanoTime();
+            long waitNs = timesNs[0] + ttftNs + from * gapNs - nowNs;
             if (waitNs > 0) {
                 int later = from;
-                context.executor().schedule(() -> answer(context, answer, later), waitNs, TimeUnit.NANOSECONDS);
+                context.executor()
+                        .schedule(() -> answer(context, answer, timesNs, later), waitNs, TimeUnit.NANOSECONDS);
                 return;
             }
-            if (from == 0) {
-                ownMs.add((System.nanoTime() - readNs) / 1e6);
-            }
+            timesNs[1 + from] = nowNs;
             write(context, answer.slice(from, from + step));
         }
-        lastNs = System.nanoTime();
-        answered++;
+        if (++answered == logNs.length) {
+            lastNs = System.nanoTime();
+            lastCpuNs = cpuNs();
+        }
     }
 
     /** Past the encoder, since the bytes are encoded already. */
@@ -142,24 +156,12 @@ final class TimingServer extends SimpleChannelInboundHandler<FullHttpRequest> {
     private static void page(ChannelHandlerContext context, String path) {
         Object body = Map.of("object", "list", "data", List.of(Map.of("id", "m", "object", "model")));
         if (path.startsWith("/script/")) {
-            ttftNs = 1000 * Long.parseLong(path.split("/")[2]);
-            gapNs = 1000 * Long.parseLong(path.split("/")[3]);
-            ownMs = DoubleStream.builder();
-            firstNs = 0;
-            answered = 0;
+            script(Stream.of(path.split("/"))
+                    .skip(2)
+                    .mapToInt(Integer::parseInt)
+                    .toArray());
         } else if (path.equals("/log")) {
-            body = Map.of(
-                    "ttft_ms",
-                    Stats.median(ownMs.build().toArray()),
-                    "first_epoch_ms",
-                    firstEpochMs,
-                    "answered",
-                    answered,
-                    "span_s",
-                    (lastNs - firstNs) / 1e9,
-                    "busy",
-                    (cpuNs() - firstCpuNs) / (double) (lastNs - firstNs));
-            ownMs = DoubleStream.builder();
+            body = log();
         }
         boolean known = path.matches("/script/.*|/log|/health|/v1/models");
         FullHttpResponse response = new DefaultFullHttpResponse(
@@ -170,6 +172,38 @@ final class TimingServer extends SimpleChannelInboundHandler<FullHttpRequest> {
                 .set("Content-Type", "application/json")
                 .setInt("Content-Length", response.content().readableBytes());
         context.writeAndFlush(response);
+    }
+
+    private static void script(int[] values) {
+        ttftNs = 1000L * values[0];
+        gapNs = 1000L * values[1];
+        answers = ANSWERS.computeIfAbsent(
+                values[2],
+                tokens -> IntStream.range(0, 64)
+                        .mapToObj(seed -> Answer.of(seed, tokens))
+                        .toList());
+        logNs = new long[values[3]][1 + values[2]];
+        firstNs = 0;
+        answered = 0;
+        // With its large young generation emptied now, the server does not pause during a trial.
+        System.gc();
+    }
+
+    private static Map<String, Object> log() {
+        List<long[]> paced = gapNs < 0 ? List.of() : List.of(logNs);
+        return Map.of(
+                "ttfts",
+                paced.stream().map(times -> (times[1] - times[0]) / 1e9).toList(),
+                "itls",
+                paced.stream().map(Floor::gapsS).toList(),
+                "first_epoch_ms",
+                firstEpochMs,
+                "answered",
+                answered,
+                "span_s",
+                (lastNs - firstNs) / 1e9,
+                "busy",
+                (lastCpuNs - firstCpuNs) / (double) (lastNs - firstNs));
     }
 
     @Override

@@ -4,109 +4,108 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import repro.analysis.Stats;
 import repro.base.Child;
 import repro.base.Clock;
 import repro.base.Disk;
 import repro.base.Failure;
-import repro.base.Node;
-import repro.base.Source;
+import repro.base.Fmt;
+import repro.base.Json;
 import repro.client.Client;
 import repro.client.HttpCall;
-import repro.study.Study;
-import tech.tablesaw.api.Table;
 
-/** Runs one client once, and takes its measure from the server's log, its own result and its memory. */
+/** Runs one client once, and judges each time that it reports against the server's log of the same request. */
 record Trial(Client server, int port, Path scratch) {
+    private static final int LIMIT_MS = 900_000;
+
+    /** The part of a result in vLLM's shape that is judged, in seconds. The server's log has the same shape. */
+    private record Times(double[] ttfts, double[][] itls) {}
+
     Map<String, Double> run(Contender contender, Scenario scenario) throws IOException {
         Path out = Files.createTempDirectory(scratch, scenario.name());
-        server.call(HttpCall.get("/script/" + scenario.ttftUs() + "/" + scenario.gapUs()), 10);
+        Path output = scratch.resolve("output.txt");
+        server.call(
+                HttpCall.get(Fmt.of(
+                        "/script/%d/%d/%d/%d",
+                        scenario.ttftUs(), scenario.gapUs(), scenario.outputTokens(), scenario.requests())),
+                60);
         ProcessBuilder builder = new ProcessBuilder(contender.command(scenario, port, out))
                 .redirectErrorStream(true)
-                .redirectOutput(out.resolve("output.txt").toFile());
+                .redirectOutput(output.toFile());
         builder.environment().put("VLLM_NO_USAGE_STATS", "1");
-        // Reading a process's memory disturbs it a little, so only the scenarios that report memory do.
-        boolean watched = scenario == Scenario.STREAMS || scenario == Scenario.LONG;
         TreeMap<Long, Double> memoryMb = new TreeMap<>();
         long startMs = System.currentTimeMillis();
-
         try (Child child = Child.start(builder)) {
-            while (child.process().isAlive() && System.currentTimeMillis() - startMs < 600_000) {
-                memoryMb.put(System.currentTimeMillis(), watched ? memoryMb(child.process()) : 0);
-                Clock.sleep(0.25);
+            while (child.process().isAlive() && System.currentTimeMillis() - startMs < LIMIT_MS) {
+                memoryMb.put(System.currentTimeMillis(), scenario.watchesMemory() ? memoryMb(child.process()) : 0);
+                Clock.sleep(0.1);
             }
         }
-        double wallS = (System.currentTimeMillis() - startMs) / 1e3;
-        JsonNode log = server.call(HttpCall.get("/log"), 30).json();
-        if (log.get("answered").asInt() == 0) {
-            throw Failure.run("%s sent nothing; see %s", contender, out);
+        JsonNode log = server.call(HttpCall.get("/log"), 60).json();
+        if (log.get("answered").asInt() != scenario.requests() || !Files.exists(out.resolve(Contender.RESULT))) {
+            throw Failure.run("%s did not finish %s; see %s", contender, scenario.name(), output);
         }
         long firstMs = log.get("first_epoch_ms").asLong();
         double spanS = log.get("span_s").asDouble();
-        Map<String, Double> measures = new TreeMap<>(Map.of(
-                "tokens_per_s",
-                log.get("answered").asDouble() * Answer.TOKENS / spanS,
-                "requests",
-                log.get("answered").asDouble(),
-                "first_request_s",
-                (firstMs - startMs) / 1e3,
-                "wall_s",
-                wallS,
-                "server_cpu",
-                log.get("busy").asDouble(),
-                "peak_mb",
-                Stats.max(Stats.of(memoryMb.values(), Double::doubleValue)),
-                "early_mb",
-                memoryMb.floorEntry(firstMs + Math.round(300 * spanS)).getValue(),
-                "late_mb",
-                memoryMb.floorEntry(firstMs + Math.round(950 * spanS)).getValue()));
-        measures.putAll(own(contender, out));
-        measures.put("added_ms", measures.get("ttft_ms") - log.get("ttft_ms").asDouble());
+        Map<String, Double> measures = new TreeMap<>();
+        measures.put("tokens_per_s", scenario.requests() * scenario.outputTokens() / spanS);
+        measures.put("first_request_s", (firstMs - startMs) / 1e3);
+        measures.put("server_cpu", log.get("busy").asDouble());
+        if (scenario.watchesMemory()) {
+            measures.put("peak_mb", Stats.max(Stats.of(memoryMb.values(), Double::doubleValue)));
+            measures.put(
+                    "sending_mb",
+                    Stats.max(Stats.of(
+                            memoryMb.subMap(firstMs, firstMs + Math.round(1e3 * spanS))
+                                    .values(),
+                            Double::doubleValue)));
+        }
+        Times told = Json.MAPPER.readValue(out.resolve(Contender.RESULT).toFile(), Times.class);
+        if (scenario.gapUs() >= 0) {
+            measures.putAll(errors(told, Json.MAPPER.treeToValue(log, Times.class)));
+        }
+        measures.put(
+                "untimed_chunks",
+                (double) scenario.requests() * (scenario.outputTokens() - 1)
+                        - Stream.of(told.itls).mapToInt(gaps -> gaps.length).sum());
+        if (contender == Contender.REPRO) {
+            double[] pausesMs = Json.MAPPER.readTree(out.resolve("run.json").toFile()).findValues("pauses").stream()
+                    .flatMap(JsonNode::valueStream)
+                    .mapToDouble(pause -> pause.get("ms").asDouble())
+                    .toArray();
+            measures.put("pauses", (double) pausesMs.length);
+            measures.put("longest_pause_ms", DoubleStream.of(pausesMs).max().orElse(0));
+        }
         Disk.delete(out);
         return measures;
     }
 
-    /** What the client itself reports. */
-    private static Map<String, Double> own(Contender contender, Path out) {
-        if (contender == Contender.FLOOR) {
-            Node result = Source.of(out.resolve("output.txt")).json();
-            return Map.of(
-                    "ttft_ms",
-                    result.get("ttft_ms").number(),
-                    "late_ms",
-                    result.get("late_ms").numberOrNaN());
-        }
-        Source file = Source.of(out.resolve(contender.result));
-        Study study = repro.Repro.read(out.resolve(contender.result));
-        if (contender.peer()) {
-            return Map.of("ttft_ms", study.number("ttft_ms"));
-        }
-        Table requests = study.table("requests");
-        double[] lateMs = requests.doubleColumn("late_ms").asDoubleArray();
+    private static Map<String, Double> errors(Times told, Times truth) {
+        double[] firstMs = errorsMs(told.ttfts, truth.ttfts).toArray();
+        double[] gapsMs = IntStream.range(0, truth.itls.length)
+                .boxed()
+                .flatMapToDouble(i -> errorsMs(told.itls[i], truth.itls[i]))
+                .toArray();
         return Map.of(
-                "ttft_ms",
-                Stats.median(requests.doubleColumn("ttft_ms").asDoubleArray()),
-                "late_ms",
-                Stats.percentile(lateMs, 99),
-                "late_first_half_ms",
-                Stats.percentile(Arrays.copyOfRange(lateMs, 0, lateMs.length / 2), 99),
-                "late_second_half_ms",
-                Stats.percentile(Arrays.copyOfRange(lateMs, lateMs.length / 2, lateMs.length), 99),
-                "sent",
-                (double) requests.rowCount(),
-                "timed_tokens",
-                file.json()
-                        .at("/repro/runs")
-                        .members()
-                        .values()
-                        .iterator()
-                        .next()
-                        .get("timed_tokens")
-                        .number());
+                "first_median_ms", Stats.median(firstMs),
+                "first_p99_ms", Stats.percentile(firstMs, 99),
+                "p99_gap_ms", 1e3 * Math.abs(p99(told.itls) - p99(truth.itls)),
+                "each_gap_p99_ms", Stats.percentile(gapsMs, 99));
+    }
+
+    private static DoubleStream errorsMs(double[] toldS, double[] trueS) {
+        return IntStream.range(0, Math.min(toldS.length, trueS.length))
+                .mapToDouble(i -> 1e3 * Math.abs(toldS[i] - trueS[i]));
+    }
+
+    private static double p99(double[][] gaps) {
+        return Stats.percentile(
+                Stream.of(gaps).flatMapToDouble(DoubleStream::of).toArray(), 99);
     }
 
     /** The proportional set size of a process tree, which counts shared pages once. */

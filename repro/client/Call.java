@@ -1,5 +1,6 @@
 package repro.client;
 
+import java.nio.ByteBuffer;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +28,7 @@ final class Call {
         this.onBytes = onBytes;
         this.onEnd = onEnd;
         exchange.path = message.path();
-        exchange.requestBytes = message.body().length;
+        exchange.requestBytes = message.bodyBytes();
     }
 
     Exchange exchange() {
@@ -54,6 +55,11 @@ final class Call {
 
     void cancel() {
         fail(Status.CANCELLED, "the run was stopped");
+    }
+
+    /** The server has begun to answer a request that was written whole, so nothing will send it again. */
+    void delivered() {
+        message.bytes().recycle();
     }
 
     void received() {
@@ -96,10 +102,11 @@ final class Call {
         }
         connection = taken;
         taken.lend(this);
+        ByteBuffer[] bytes = message.bytes().buffers();
         if (dueS > Clock.now()) {
-            client.sendAt(dueS, () -> taken.send(this, message));
+            client.sendAt(dueS, () -> taken.send(this, bytes));
         } else {
-            taken.send(this, message);
+            taken.send(this, bytes);
         }
     }
 

@@ -1,14 +1,17 @@
 package repro.client;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonNode;
+import it.unimi.dsi.fastutil.bytes.ByteArrayList;
 import java.io.IOException;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import repro.base.Json;
 
-/** One event of a streamed chat or text completion, as far as timing needs it. */
+/** One event of a streamed chat or text completion, as far as timing needs it. One instance is filled again for each event. */
 final class Chunk {
     /** The values that are read. */
     enum Field {
@@ -38,37 +41,97 @@ final class Chunk {
         }
     }
 
-    String id = "";
-    String text = "";
-    String reasoning = "";
-    String finishReason = "";
+    /** Where a string lies in the chunk's bytes, between its quotes and still escaped. */
+    final class Span {
+        int from;
+        int to;
+
+        boolean isEmpty() {
+            return from == to;
+        }
+
+        void appendTo(ByteArrayList escaped) {
+            escaped.addElements(escaped.size(), bytes, from, to - from);
+        }
+
+        String value() throws IOException {
+            return unescape(bytes, from, to);
+        }
+
+        private void clear() {
+            from = 0;
+            to = 0;
+        }
+
+        /** Some engines send the same reasoning under two names, so the first that holds anything stays. */
+        private void setIfEmpty(int start, int end) {
+            if (isEmpty()) {
+                from = start;
+                to = end;
+            }
+        }
+    }
+
+    static final int NOT_STATED = -1;
+
+    final Span id = new Span();
+    final Span text = new Span();
+    final Span reasoning = new Span();
+    final Span finishReason = new Span();
     boolean hasChoice;
     int tokenIds;
     int completionTokens;
+    int promptTokens;
+    int cachedTokens;
     private int predicted;
-
-    @Nullable
-    Integer promptTokens;
-
-    @Nullable
-    Integer cachedTokens;
+    private byte[] bytes = new byte[0];
 
     @Nullable
     JsonNode error;
 
-    void set(Field field, String value) throws IOException {
-        switch (field) {
-            case ID -> id = value;
-            case TEXT -> text = text.isEmpty() ? value : text;
-            // Some engines send the same reasoning under both names.
-            case REASONING -> reasoning = reasoning.isEmpty() ? value : reasoning;
-            case FINISH_REASON -> finishReason = value;
+    /** The text of what stood between a JSON string's quotes. Plain ASCII stands for itself; anything else is Jackson's to decode. */
+    static String unescape(byte[] bytes, int from, int to) throws IOException {
+        for (int i = from; i < to; i++) {
+            if (bytes[i] < ' ' || bytes[i] == '\\') {
+                byte[] quoted = new byte[to - from + 2];
+                System.arraycopy(bytes, from, quoted, 1, to - from);
+                quoted[0] = '"';
+                quoted[quoted.length - 1] = '"';
+                try (JsonParser parser = Json.MAPPER.createParser(quoted)) {
+                    return parser.nextTextValue();
+                }
+            }
+        }
+        return new String(bytes, from, to - from, ISO_8859_1);
+    }
 
-            case COMPLETION_TOKENS -> completionTokens = count(value);
-            case PROMPT_TOKENS -> promptTokens = count(value);
-            case CACHED_TOKENS -> cachedTokens = Math.max(requireNonNullElse(cachedTokens, 0), count(value));
-            case PREDICTED -> predicted = count(value);
-            case TOKEN_ID, IGNORED -> {}
+    /** Makes it ready for the next event, which lies in these bytes. */
+    void clear(byte[] event) {
+        bytes = event;
+        id.clear();
+        text.clear();
+        reasoning.clear();
+        finishReason.clear();
+        tokenIds = 0;
+        completionTokens = 0;
+        predicted = 0;
+        promptTokens = NOT_STATED;
+        cachedTokens = NOT_STATED;
+        error = null;
+    }
+
+    void set(Field field, int from, int to) throws IOException {
+        switch (field) {
+            case ID -> id.setIfEmpty(from, to);
+            case TEXT -> text.setIfEmpty(from, to);
+            case REASONING -> reasoning.setIfEmpty(from, to);
+            case FINISH_REASON -> finishReason.setIfEmpty(from, to);
+            case TOKEN_ID -> tokenIds++;
+            case COMPLETION_TOKENS -> completionTokens = count(from, to);
+            case PROMPT_TOKENS -> promptTokens = count(from, to);
+            case CACHED_TOKENS -> cachedTokens = Math.max(cachedTokens, count(from, to));
+            case PREDICTED -> predicted = count(from, to);
+            case IGNORED -> {}
         }
     }
 
@@ -77,9 +140,15 @@ final class Chunk {
         return Math.max(completionTokens, predicted);
     }
 
-    private static int count(String value) throws IOException {
+    /** Nearly always a few digits, which need no string made of them. */
+    private int count(int from, int to) throws IOException {
+        int count = 0;
+        int at = from;
+        for (; at < to && at < from + 9 && bytes[at] >= '0' && bytes[at] <= '9'; at++) {
+            count = 10 * count + bytes[at] - '0';
+        }
         try {
-            return (int) Double.parseDouble(value);
+            return at == to && to > from ? count : (int) Double.parseDouble(unescape(bytes, from, to));
         } catch (NumberFormatException e) {
             throw new IOException("not a count", e);
         }

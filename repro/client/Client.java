@@ -6,7 +6,6 @@ import io.netty.channel.ChannelOption;
 import io.netty.channel.ChannelPipeline;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
-import io.netty.handler.codec.http.HttpResponseDecoder;
 import io.netty.handler.ssl.SslHandler;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.util.ArrayDeque;
@@ -57,14 +56,12 @@ public final class Client implements AutoCloseable {
         encoder = new Encoder(endpoint);
         thread = Wire.thread("stopwatch");
         loop = thread.next();
-        Intake intake = new Intake();
+        Intake intake = new Intake(endpoint.secure());
         bootstrap = Wire.client(
                         thread,
                         endpoint,
                         pipeline -> pipeline.addFirst(intake)
-                                .addLast(
-                                        new HttpResponseDecoder(),
-                                        new Connection((DirectChannel) pipeline.channel(), intake, endpoint.secure())))
+                                .addLast(new Connection((DirectChannel) pipeline.channel(), intake, endpoint.secure())))
                 .option(ChannelOption.RECVBUF_ALLOCATOR, intake.allocator());
         sender.execute(Scheduling::prompt);
         loop.scheduleAtFixedRate(this::retireIdle, 1, 1, TimeUnit.SECONDS);
@@ -98,9 +95,10 @@ public final class Client implements AutoCloseable {
         return result;
     }
 
-    /** Reads a streamed text answer of this client's. */
+    /** Reads a streamed text answer of this client's, and frees its bytes. */
     public Completion completion(Exchange exchange) {
         Completion completion = Completion.of(exchange);
+        exchange.received.recycle();
         Incidents watching = incidents;
         if (watching != null) {
             watching.read(completion);

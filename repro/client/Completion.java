@@ -58,7 +58,7 @@ public record Completion(
     }
 
     public static Completion of(Exchange exchange) {
-        return new CompletionReader().read(exchange);
+        return CompletionReader.read(exchange);
     }
 
     /** As the model of results has it, for an answer that was free to stop when it liked. */

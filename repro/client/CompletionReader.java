@@ -1,7 +1,9 @@
 package repro.client;
 
+import it.unimi.dsi.fastutil.bytes.ByteArrayList;
 import it.unimi.dsi.fastutil.doubles.DoubleArrayList;
 import java.io.IOException;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import repro.base.Clock;
 import repro.base.Fmt;
@@ -9,35 +11,63 @@ import repro.base.Secrets;
 import repro.client.Completion.Timing;
 import repro.result.Request.Status;
 
-/** Turns the stamped bytes of one answer into token times. */
+/** Turns the stamped bytes of an answer into token times. Each thread has one, whose buffers serve for answer after answer. */
 final class CompletionReader {
     private static final int MOST_TOKENS = 4_000_000;
-    private static final ThreadLocal<Stencils> STENCILS = ThreadLocal.withInitial(Stencils::new);
+    private static final ThreadLocal<CompletionReader> OF_THREAD = ThreadLocal.withInitial(CompletionReader::new);
 
+    private final Stencils stencils = new Stencils();
+    private final Body body = new Body();
     private final DoubleArrayList byChunk = new DoubleArrayList();
     private final DoubleArrayList byStep = new DoubleArrayList();
     private final DoubleArrayList byId = new DoubleArrayList();
     private final DoubleArrayList byCount = new DoubleArrayList();
-    private final StringBuilder text = new StringBuilder();
+
+    /** The chunks' strings one after the other, still escaped. They are decoded once, at the end. */
+    private final ByteArrayList escapedText = new ByteArrayList();
+
     /** Some engines put 0, or nothing, in every chunk but the last. That is no running count. */
-    private boolean countRuns = true;
+    private boolean countRuns;
 
     private int tokens;
     private int events;
     private int reasoningChunks;
-    private @Nullable Integer promptTokens;
-    private @Nullable Integer cachedTokens;
+    private int promptTokens;
+    private int cachedTokens;
     private @Nullable String error;
     private String responseId = "";
     private String finishReason = "";
 
-    Completion read(Exchange exchange) {
-        Stencils stencils = STENCILS.get();
+    static Completion read(Exchange exchange) {
+        return OF_THREAD.get().clear().completion(exchange);
+    }
+
+    private CompletionReader clear() {
+        byChunk.clear();
+        byStep.clear();
+        byId.clear();
+        byCount.clear();
+        escapedText.clear();
+        countRuns = true;
+        tokens = 0;
+        events = 0;
+        reasoningChunks = 0;
+        promptTokens = Chunk.NOT_STATED;
+        cachedTokens = Chunk.NOT_STATED;
+        error = null;
+        responseId = "";
+        finishReason = "";
+        return this;
+    }
+
+    private Completion completion(Exchange exchange) {
+        String text = "";
         try {
             ServerEvents.read(
-                    exchange,
+                    exchange.body(body),
                     (bytes, from, length, offsetS) ->
                             add(stencils.read(bytes, from, from + length, events == 0), offsetS));
+            text = Chunk.unescape(escapedText.elements(), 0, escapedText.size());
         } catch (IOException e) {
             error = "the stream holds an event that is not a completion chunk";
         }
@@ -50,19 +80,25 @@ final class CompletionReader {
             case CHUNKS -> byChunk;
         };
         Status status = status(exchange, offsets.isEmpty());
+        // As a rule each chunk is one token, and one array serves for all three.
+        double[] chunksS = byChunk.toDoubleArray();
+        double[] stepsS = timing == Timing.CHUNKS || byStep.size() == chunksS.length ? chunksS : byStep.toDoubleArray();
+        double[] tokensS = Arrays.equals(offsets.elements(), 0, offsets.size(), stepsS, 0, stepsS.length)
+                ? stepsS
+                : offsets.toDoubleArray();
         return new Completion(
                 Clock.seconds(exchange.plannedNs),
                 exchange.waitedS,
                 Clock.seconds(exchange.sentNs),
                 Clock.seconds(exchange.endedNs),
-                byChunk.toDoubleArray(),
-                (timing == Timing.CHUNKS ? byChunk : byStep).toDoubleArray(),
-                offsets.toDoubleArray(),
+                chunksS,
+                stepsS,
+                tokensS,
                 timing,
                 tokens > 0 ? tokens : offsets.size(),
-                promptTokens,
-                cachedTokens,
-                text.toString(),
+                promptTokens < 0 ? null : promptTokens,
+                cachedTokens < 0 ? null : cachedTokens,
+                text,
                 reasoningChunks,
                 responseId,
                 finishReason,
@@ -101,25 +137,26 @@ final class CompletionReader {
             throw new IOException("not a chunk");
         }
         if (events++ == 0) {
-            responseId = chunk.id;
+            responseId = chunk.id.value();
         }
         if (chunk.error != null) {
             error = Fmt.line("the engine reported: "
                     + Secrets.hide(chunk.error.path("message").asText(chunk.error.toString())));
         }
         tokens = Math.max(tokens, chunk.completionTokens);
-        promptTokens = chunk.promptTokens == null ? promptTokens : chunk.promptTokens;
-        cachedTokens = chunk.cachedTokens == null ? cachedTokens : chunk.cachedTokens;
-        if (!chunk.text.isEmpty() || !chunk.reasoning.isEmpty()) {
-            text.append(chunk.reasoning).append(chunk.text);
+        promptTokens = chunk.promptTokens < 0 ? promptTokens : chunk.promptTokens;
+        cachedTokens = chunk.cachedTokens < 0 ? cachedTokens : chunk.cachedTokens;
+        boolean hasText = !chunk.text.isEmpty() || !chunk.reasoning.isEmpty();
+        if (hasText) {
+            if (!chunk.reasoning.isEmpty()) {
+                chunk.reasoning.appendTo(escapedText);
+            }
+            chunk.text.appendTo(escapedText);
             byChunk.add(offsetS);
             reasoningChunks += chunk.text.isEmpty() ? 1 : 0;
             countRuns &= count > 0;
         }
-        if (!chunk.text.isEmpty()
-                || !chunk.reasoning.isEmpty()
-                || chunk.tokenIds > 0
-                || (chunk.hasChoice && byId.isEmpty() && count > byCount.size())) {
+        if (hasText || chunk.tokenIds > 0 || (chunk.hasChoice && byId.isEmpty() && count > byCount.size())) {
             byStep.add(offsetS);
         }
         for (int i = 0; i < chunk.tokenIds; i++) {
@@ -130,7 +167,7 @@ final class CompletionReader {
             byCount.add(offsetS);
         }
         if (!chunk.finishReason.isEmpty()) {
-            finishReason = chunk.finishReason;
+            finishReason = chunk.finishReason.value();
         }
     }
 }

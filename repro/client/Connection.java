@@ -1,9 +1,10 @@
 package repro.client;
 
+import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.SimpleChannelInboundHandler;
-import io.netty.handler.codec.http.HttpContent;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.handler.codec.http.DefaultHttpContent;
 import io.netty.handler.codec.http.HttpObject;
 import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpUtil;
@@ -15,14 +16,22 @@ import repro.base.Failure;
 
 /** One HTTP/1.1 connection, which carries one call at a time. Only {@link #send} may be called off the reading thread. */
 @SuppressWarnings("FutureReturnValueIgnored") // Netty reports a failed write or close to exceptionCaught
-final class Connection extends SimpleChannelInboundHandler<HttpObject> {
+final class Connection extends ChannelInboundHandlerAdapter {
     private final DirectChannel channel;
     private final Intake intake;
     private final boolean secure;
     private volatile @Nullable Call user;
     private volatile long sentNs;
-    private volatile boolean sentWhole = true;
+
+    /** Whether part of the request has yet to go into the socket. */
+    private volatile boolean queued;
+
+    private final Decoder decoder = new Decoder(this::decoded);
     private boolean keepAlive;
+
+    /** How many bytes of content the read that is being decoded has given so far. */
+    private int gathered;
+
     long idleSinceNs;
 
     Connection(DirectChannel channel, Intake intake, boolean secure) {
@@ -41,24 +50,25 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
     }
 
     /** Stamps the request and sends it, unless its call has lost the connection. */
-    void send(Call from, Encoder.Message request) {
+    void send(Call from, ByteBuffer[] bytes) {
         if (user != from) {
             return;
         }
         if (secure && !channel.eventLoop().inEventLoop()) {
             // Only the reading thread may encrypt.
-            channel.eventLoop().execute(() -> send(from, request));
+            channel.eventLoop().execute(() -> send(from, bytes));
             return;
         }
-        ByteBuffer[] bytes = request.buffers();
+        queued = true;
         sentNs = System.nanoTime();
         try {
             if (!secure) {
                 channel.writeNow(bytes);
             }
-            if (bytes[0].hasRemaining() || bytes[1].hasRemaining()) {
-                sentWhole = secure;
-                channel.writeAndFlush(Unpooled.wrappedBuffer(bytes), channel.voidPromise());
+            if (bytes[bytes.length - 1].hasRemaining()) {
+                channel.writeAndFlush(Unpooled.wrappedBuffer(bytes)).addListener(_ -> queued = false);
+            } else {
+                queued = false;
             }
         } catch (IOException e) {
             channel.eventLoop().execute(() -> fail(Failure.cause(e)));
@@ -75,37 +85,74 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
     }
 
     @Override
-    protected void channelRead0(ChannelHandlerContext context, HttpObject message) {
+    public void channelRead(ChannelHandlerContext context, Object message) throws Exception {
+        ByteBuf bytes = (ByteBuf) message;
+        try {
+            // Content is never released, so a slice of one of TLS's pooled buffers must not count as a user of it.
+            decoder.feed(context, secure ? Unpooled.unreleasableBuffer(bytes) : bytes);
+            keepGathered();
+        } finally {
+            bytes.release();
+        }
+    }
+
+    private void decoded(HttpObject message) {
         Call current = user;
         if (current == null || sentNs == 0 || message.decoderResult().isFailure()) {
             fail(channel.isActive() ? "the answer is not valid HTTP" : "the server closed the connection early");
             return;
         }
         Exchange exchange = current.exchange();
-        if (message instanceof HttpResponse response) {
+        if (message.getClass() == DefaultHttpContent.class) {
+            // The usual case is told by its class: asking for three interfaces would cost as much as decoding it.
+            gather(((DefaultHttpContent) message).content());
+        } else if (message instanceof HttpResponse response) {
             exchange.sentAt(sentNs);
             exchange.status = response.status().code();
             exchange.headers = response.headers();
             keepAlive = HttpUtil.isKeepAlive(response);
-        }
-        if (message instanceof HttpContent content && content.content().isReadable()) {
-            if (exchange.size > Exchange.LIMIT_BYTES) {
-                fail("the answer is longer than " + (Exchange.LIMIT_BYTES >> 20) + " MiB");
-                return;
+            if (!queued) {
+                current.delivered();
             }
-            exchange.append(content.content(), intake.readNs);
-            current.received();
-        }
-        if (message instanceof LastHttpContent) {
+        } else if (message instanceof LastHttpContent last) {
+            gather(last.content());
+            keepGathered();
             exchange.endedNs = intake.readNs;
-            user = null;
-            // The rest of a long request may still be queued, and the next must not overtake it.
-            current.ended(keepAlive && sentWhole);
+            if (user == current) {
+                user = null;
+                // The rest of a long request may still be queued, and the next must not overtake it.
+                current.ended(keepAlive && !queued);
+            }
+        }
+    }
+
+    private void gather(ByteBuf content) {
+        int length = content.readableBytes();
+        if (gathered + length > Intake.READ_BYTES) {
+            keepGathered();
+        }
+        content.getBytes(content.readerIndex(), intake.content, Body.LABEL_BYTES + gathered, length);
+        gathered += length;
+    }
+
+    private void keepGathered() {
+        Call current = user;
+        int length = gathered;
+        gathered = 0;
+        if (current == null || length == 0) {
+            return;
+        }
+        if (current.exchange().received.size() > Exchange.LIMIT_BYTES) {
+            fail("the answer is longer than " + (Exchange.LIMIT_BYTES >> 20) + " MiB");
+        } else {
+            current.exchange().append(intake.content, length, intake.readNs);
+            current.received();
         }
     }
 
     @Override
-    public void channelInactive(ChannelHandlerContext context) {
+    public void channelInactive(ChannelHandlerContext context) throws Exception {
+        decoder.finish(context);
         fail("the server closed the connection early");
     }
 

@@ -10,16 +10,11 @@ import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpRequestEncoder;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.LastHttpContent;
-import java.nio.ByteBuffer;
 
 /** Makes a request's bytes, before its clock starts. */
 final class Encoder {
-    /** A request as it goes on the wire. The body is the caller's own array, so a long prompt is held only once. */
-    record Message(String path, byte[] head, byte[] body) {
-        ByteBuffer[] buffers() {
-            return new ByteBuffer[] {ByteBuffer.wrap(head), ByteBuffer.wrap(body)};
-        }
-    }
+    /** A request as it goes on the wire. */
+    record Message(String path, int bodyBytes, Pages bytes) {}
 
     private final Endpoint endpoint;
     private final EmbeddedChannel codec = new EmbeddedChannel(new HttpRequestEncoder());
@@ -40,9 +35,11 @@ final class Encoder {
         request.headers().forEach(headers::set);
         codec.writeOutbound(head, LastHttpContent.EMPTY_LAST_CONTENT);
         ByteBuf encoded = codec.readOutbound();
-        byte[] bytes = ByteBufUtil.getBytes(encoded);
+        Pages bytes = new Pages();
+        bytes.add(ByteBufUtil.getBytes(encoded), 0, encoded.readableBytes());
+        bytes.add(request.body(), 0, request.body().length);
         encoded.release();
         codec.releaseOutbound();
-        return new Message(head.uri(), bytes, request.body());
+        return new Message(head.uri(), request.body().length, bytes);
     }
 }

@@ -2,40 +2,67 @@ package repro.client;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
-import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
+import io.netty.buffer.UnpooledByteBufAllocator;
+import io.netty.buffer.UnpooledHeapByteBuf;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.DefaultMaxMessagesRecvByteBufAllocator;
 import io.netty.channel.RecvByteBufAllocator;
 import java.nio.ByteBuffer;
-import java.util.ArrayDeque;
-import java.util.Queue;
 import java.util.concurrent.TimeUnit;
 
 /**
  * Stamps what a thread's sockets bring, and holds it back from the decoders for a millisecond. First tokens come in
- * bunches, and decoding one would make the stamps of the others late.
+ * bunches, and decoding one would make the stamps of the others late. It makes no garbage for a read.
  */
 @ChannelHandler.Sharable
 @SuppressWarnings("FutureReturnValueIgnored") // a decoder's failure goes down its own pipeline
 final class Intake extends ChannelInboundHandlerAdapter {
-    private static final int BUFFER_BYTES = 1 << 16;
+    static final int READ_BYTES = 1 << 16;
 
+    private static final int MOST_HELD_BYTES = 1 << 19;
+    private static final int MOST_HELD_READS = 4096;
     private static final int CR_LF_CR_LF = 0x0D0A0D0A;
 
-    private record Read(ChannelHandlerContext context, byte[] bytes, long atNs) {}
-
-    private final Queue<Read> held = new ArrayDeque<>();
-
-    private final ByteBuf buffer =
-            Unpooled.unreleasableBuffer(Unpooled.wrappedBuffer(ByteBuffer.allocateDirect(BUFFER_BYTES)));
+    private final ByteBuf socketBuffer =
+            Unpooled.unreleasableBuffer(Unpooled.wrappedBuffer(ByteBuffer.allocateDirect(READ_BYTES)));
+    private final Held held = new Held();
+    private final ChannelHandlerContext[] contexts = new ChannelHandlerContext[MOST_HELD_READS];
+    private final long[] stampsNs = new long[MOST_HELD_READS];
+    private final int[] ends = new int[MOST_HELD_READS + 1];
+    private final Runnable passOn = this::passOn;
+    private final boolean secure;
+    private int reads;
+    private int passed;
+    private long stampNs;
 
     /** When the bytes that are being decoded came off their socket. */
     long readNs;
 
-    private long stampNs;
+    /** Where a connection gathers the content of the read that is being decoded. */
+    final byte[] content = new byte[Body.LABEL_BYTES + READ_BYTES];
+
+    /** The held bytes. The decoder takes a slice for each chunk, and since each is copied at once, one slice serves for all. */
+    private static final class Held extends UnpooledHeapByteBuf {
+        private final ByteBuf slice = Unpooled.wrappedBuffer(array());
+
+        Held() {
+            super(UnpooledByteBufAllocator.DEFAULT, MOST_HELD_BYTES, MOST_HELD_BYTES);
+        }
+
+        @Override
+        public ByteBuf readRetainedSlice(int length) {
+            int from = readerIndex();
+            readerIndex(from + length);
+            return slice.setIndex(from, from + length);
+        }
+    }
+
+    Intake(boolean secure) {
+        this.secure = secure;
+    }
 
     /** Has every socket read into the same buffer, and stamps each read as it returns. */
     RecvByteBufAllocator allocator() {
@@ -45,12 +72,12 @@ final class Intake extends ChannelInboundHandlerAdapter {
                 return new MaxMessageHandle() {
                     @Override
                     public int guess() {
-                        return BUFFER_BYTES;
+                        return READ_BYTES;
                     }
 
                     @Override
                     public ByteBuf allocate(ByteBufAllocator unused) {
-                        return buffer.clear();
+                        return socketBuffer.clear();
                     }
 
                     @Override
@@ -65,15 +92,21 @@ final class Intake extends ChannelInboundHandlerAdapter {
 
     @Override
     public void channelRead(ChannelHandlerContext context, Object message) {
-
-        byte[] bytes = ByteBufUtil.getBytes(buffer);
-        // This is how a stream ends, and a closed loop should send again at once.
-        if (bytes.length >= Integer.BYTES && buffer.getInt(bytes.length - Integer.BYTES) == CR_LF_CR_LF) {
-            context.executor().execute(this::passOn);
-        } else if (held.isEmpty()) {
-            context.executor().schedule(this::passOn, 1, TimeUnit.MILLISECONDS);
+        int length = socketBuffer.readableBytes();
+        if (reads == MOST_HELD_READS || ends[reads] + length > MOST_HELD_BYTES) {
+            passOn();
         }
-        held.add(new Read(context, bytes, stampNs));
+        socketBuffer.getBytes(0, held.array(), ends[reads], length);
+        // This is how a stream ends, and a closed loop should send again at once.
+        if (length >= Integer.BYTES && socketBuffer.getInt(length - Integer.BYTES) == CR_LF_CR_LF) {
+            context.executor().execute(passOn);
+        } else if (reads == 0) {
+            context.executor().schedule(passOn, 1, TimeUnit.MILLISECONDS);
+        }
+        contexts[reads] = context;
+        stampsNs[reads] = stampNs;
+        ends[reads + 1] = ends[reads] + length;
+        reads++;
     }
 
     @Override
@@ -90,9 +123,16 @@ final class Intake extends ChannelInboundHandlerAdapter {
     }
 
     private void passOn() {
-        for (Read read = held.poll(); read != null; read = held.poll()) {
-            readNs = read.atNs;
-            read.context.fireChannelRead(Unpooled.wrappedBuffer(read.bytes)).fireChannelReadComplete();
+        while (passed < reads) {
+            int i = passed++;
+            readNs = stampsNs[i];
+            held.setIndex(ends[i], ends[i + 1]);
+            // TLS keeps the start of a record until its end comes, so it needs bytes of its own.
+            contexts[i]
+                    .fireChannelRead(secure ? Unpooled.copiedBuffer(held) : held.retain())
+                    .fireChannelReadComplete();
         }
+        reads = 0;
+        passed = 0;
     }
 }

@@ -23,13 +23,13 @@ final class ServerEvents {
     private ServerEvents() {}
 
     /** A last line with no end is still on its way, or was cut off, and is left out. */
-    static void read(Exchange exchange, Listener listener) throws IOException {
-        byte[] body = exchange.body;
-        Pending event = new Pending(exchange, listener);
+    static void read(Body source, Listener listener) throws IOException {
+        byte[] body = source.bytes;
+        Pending event = new Pending(source, listener);
         int start = 0;
         while (true) {
-            int end = endOfLine(body, start, exchange.size);
-            if (end >= exchange.size) {
+            int end = endOfLine(body, start, source.size);
+            if (end >= source.size) {
                 event.dispatch();
                 return;
             }
@@ -40,7 +40,7 @@ final class ServerEvents {
                 int from = start + DATA.length;
                 event.add(body[from] == ' ' ? from + 1 : from, end);
             }
-            start = body[end] == '\r' && end + 1 < exchange.size && body[end + 1] == '\n' ? end + 2 : end + 1;
+            start = body[end] == '\r' && end + 1 < source.size && body[end + 1] == '\n' ? end + 2 : end + 1;
         }
     }
 
@@ -61,29 +61,29 @@ final class ServerEvents {
 
     /** The data lines of the event being read. The usual single line is never copied. */
     private static final class Pending {
-        private final Exchange exchange;
+        private final Body source;
         private final Listener listener;
         private byte[] bytes;
         private int from;
         private int length;
         private int last;
 
-        Pending(Exchange exchange, Listener listener) {
-            this.exchange = exchange;
+        Pending(Body source, Listener listener) {
+            this.source = source;
             this.listener = listener;
-            bytes = exchange.body;
+            bytes = source.bytes;
         }
 
         void add(int start, int end) {
             if (length == 0) {
-                bytes = exchange.body;
+                bytes = source.bytes;
                 from = start;
                 length = end - start;
             } else {
                 bytes = ByteBuffer.allocate(length + 1 + end - start)
                         .put(bytes, from, length)
                         .put((byte) '\n')
-                        .put(exchange.body, start, end - start)
+                        .put(source.bytes, start, end - start)
                         .array();
                 from = 0;
                 length = bytes.length;
@@ -93,7 +93,7 @@ final class ServerEvents {
 
         void dispatch() throws IOException {
             if (length > 0 && !Arrays.equals(bytes, from, from + length, DONE, 0, DONE.length)) {
-                listener.event(bytes, from, length, exchange.offsetOf(last));
+                listener.event(bytes, from, length, source.offsetOf(last));
             }
             length = 0;
         }

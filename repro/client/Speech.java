@@ -53,11 +53,12 @@ public record Speech(
         String type = exchange.headers.get("Content-Type", "").toLowerCase(Locale.ROOT);
         ByteArrayOutputStream audio = new ByteArrayOutputStream();
         List<Piece> pieces = new ArrayList<>();
+        Body body = exchange.body(new Body());
         if (type.startsWith("text/event-stream")) {
-            readEvents(exchange, audio, pieces);
+            readEvents(body, audio, pieces);
         } else if (type.matches("(audio/(x-|vnd\\.)?(pcm|raw|wave?)|application/octet-stream).*")) {
-            audio.write(exchange.body, 0, exchange.size);
-            Arrays.stream(exchange.readEnds()).forEach(end -> pieces.add(new Piece(exchange.offsetOf(end - 1), end)));
+            audio.write(body.bytes, 0, body.size);
+            Arrays.stream(body.readEnds()).forEach(end -> pieces.add(new Piece(body.offsetOf(end - 1), end)));
         } else {
             throw Failure.run("the speech server answered with '%s', not PCM, WAV or events", Fmt.line(type));
         }
@@ -88,9 +89,9 @@ public record Speech(
                 arrivals);
     }
 
-    private static void readEvents(Exchange exchange, ByteArrayOutputStream audio, List<Piece> pieces) {
+    private static void readEvents(Body body, ByteArrayOutputStream audio, List<Piece> pieces) {
         try {
-            ServerEvents.read(exchange, (bytes, from, length, offsetS) -> {
+            ServerEvents.read(body, (bytes, from, length, offsetS) -> {
                 JsonNode event = Json.MAPPER.readTree(bytes, from, length);
                 if (event.hasNonNull("error")) {
                     throw Failure.run(

@@ -3,27 +3,20 @@ package repro.client;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 import repro.base.Json;
 import repro.client.Chunk.Field;
 
 /**
  * A chunk's JSON with its strings and numbers cut out. An engine's chunks differ in little else, so Jackson parses each
- * layout once, and the chunks that follow are read through its holes, several times as fast.
+ * layout once, and the chunks that follow are read through its holes, many times as fast and with no garbage. StencilTest
+ * holds it to what Jackson makes of the same bytes, damaged ones included.
  */
 final class Stencil {
-    private static final boolean[] IN_NUMBER = new boolean[256];
-
-    static {
-        "0123456789+-.eE".chars().forEach(character -> IN_NUMBER[character] = true);
-    }
-
     /** A value, and the bytes between it and the one before. */
     private record Hole(byte[] before, boolean quoted, Field field) {}
 
@@ -31,6 +24,12 @@ final class Stencil {
     private final byte[] rest;
     private final boolean hasChoice;
     private final boolean hasError;
+
+    /** How many holes come before the first that a stream's later chunks are read for: its id, time and model, as a rule. */
+    private final int openingHoles;
+
+    /** The last chunk's bytes up to the end of those holes. The next one of its stream starts the same. */
+    private byte[] opening = new byte[0];
 
     /** Throws unless the bytes are a JSON object. */
     Stencil(byte[] bytes, int from, int to) throws IOException {
@@ -64,74 +63,97 @@ final class Stencil {
         rest = Arrays.copyOfRange(bytes, at, to);
         hasChoice = pointers.contains("/choices/0");
         hasError = pointers.contains("/error");
+        int unread = (int) found.stream()
+                .takeWhile(hole -> hole.field == Field.IGNORED || hole.field == Field.ID)
+                .count();
+        openingHoles = unread < holes.length ? unread : 0;
     }
 
     /**
-     * The chunk in these bytes; null if they have another layout. Values that timing ignores are skipped unchecked.
+     * Fills the chunk from these bytes; false if they have another layout.
      *
      * @param first whether it opens its stream: the others repeat its id, which is not read again
      */
-    @Nullable
-    Chunk read(byte[] bytes, int from, int to, boolean first) throws IOException {
-        Chunk chunk = new Chunk();
-        int at = from;
-        for (Hole hole : holes) {
-            int start = at + hole.before.length;
-            if (start >= to || !Arrays.equals(bytes, at, start, hole.before, 0, hole.before.length)) {
-                return null;
+    boolean read(byte[] bytes, int from, int to, boolean first, Chunk chunk) throws IOException {
+        chunk.clear(bytes);
+        boolean known = !first && opening.length > 0 && matches(bytes, from, to, opening);
+        int at = known ? from + opening.length : from;
+        for (int i = known ? openingHoles : 0; i < holes.length; i++) {
+            Hole hole = holes[i];
+            if (!known || i > openingHoles) {
+                if (!matches(bytes, at, to, hole.before)) {
+                    return false;
+                }
+                at += hole.before.length;
+                if (i == openingHoles) {
+                    opening = Arrays.copyOfRange(bytes, from, at);
+                }
             }
+            int start = at;
             at = hole.quoted ? endOfString(bytes, start, to) : endOfNumber(bytes, start, to);
             if (at < 0) {
-                return null;
+                return false;
             }
-            if (hole.field == Field.TOKEN_ID) {
-                chunk.tokenIds++;
-            } else if (hole.field != Field.IGNORED && (first || hole.field != Field.ID)) {
-                chunk.set(hole.field, value(bytes, start, at));
-            }
+            chunk.set(hole.field, start, at);
         }
-        if (!Arrays.equals(bytes, at, to, rest, 0, rest.length)) {
-            return null;
+        if (to - at != rest.length || !matches(bytes, at, to, rest)) {
+            return false;
         }
         chunk.hasChoice = hasChoice;
         if (hasError) {
             chunk.error = Json.MAPPER.readTree(bytes, from, to - from).get("error");
         }
-        return chunk;
+        return true;
     }
 
-    /** Where the closing quote is; -1 if there is none. */
+    private static boolean matches(byte[] bytes, int at, int to, byte[] expected) {
+        return at + expected.length <= to
+                && Arrays.equals(bytes, at, at + expected.length, expected, 0, expected.length);
+    }
+
+    /** Where the closing quote is; -1 if there is none, or the string holds what JSON forbids. */
     private static int endOfString(byte[] bytes, int start, int to) {
-        int at = start;
-        while (at < to) {
+        for (int at = start; at >= 0 && at < to; ) {
             byte next = bytes[at];
             if (next == '"') {
                 return at;
             }
-            at += next == '\\' ? 2 : 1;
+            at = next == '\\' ? endOfEscape(bytes, at, to) : next >= 0 && next < ' ' ? -1 : at + 1;
         }
         return -1;
     }
 
-    /** Where the number stops; -1 if there is none. */
+    private static int endOfEscape(byte[] bytes, int start, int to) {
+        if (start + 1 < to && bytes[start + 1] != 'u') {
+            return "\"\\/bfnrt".indexOf(bytes[start + 1]) < 0 ? -1 : start + 2;
+        }
+        for (int at = start + 2; at < start + 6; at++) {
+            if (at >= to || Character.digit(bytes[at], 16) < 0) {
+                return -1;
+            }
+        }
+        return start + 6;
+    }
+
+    /** Where the number stops; -1 if JSON would not take it for one. */
     private static int endOfNumber(byte[] bytes, int start, int to) {
+        int at = start < to && bytes[start] == '-' ? start + 1 : start;
+        at = at < to && bytes[at] == '0' ? at + 1 : endOfDigits(bytes, at, to);
+        if (at > 0 && at < to && bytes[at] == '.') {
+            at = endOfDigits(bytes, at + 1, to);
+        }
+        if (at > 0 && at + 1 < to && (bytes[at] == 'e' || bytes[at] == 'E')) {
+            at = endOfDigits(bytes, bytes[at + 1] == '+' || bytes[at + 1] == '-' ? at + 2 : at + 1, to);
+        }
+        return at;
+    }
+
+    private static int endOfDigits(byte[] bytes, int start, int to) {
         int at = start;
-        while (at < to && IN_NUMBER[bytes[at] & 0xFF]) {
+        while (at < to && bytes[at] >= '0' && bytes[at] <= '9') {
             at++;
         }
         return at > start ? at : -1;
-    }
-
-    /** Plain ASCII stands for itself. Anything else is in a string, and is Jackson's to decode. */
-    private static String value(byte[] bytes, int start, int end) throws IOException {
-        for (int i = start; i < end; i++) {
-            if (bytes[i] < ' ' || bytes[i] == '\\') {
-                try (JsonParser parser = Json.MAPPER.createParser(bytes, start - 1, end - start + 2)) {
-                    return parser.nextTextValue();
-                }
-            }
-        }
-        return new String(bytes, start, end - start, StandardCharsets.ISO_8859_1);
     }
 
     private static void require(boolean sound) throws IOException {

@@ -1,7 +1,5 @@
 package repro.client;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,10 +11,12 @@ final class Stencils {
     /** The last to fit comes first. */
     private final List<Stencil> known = new ArrayList<>();
 
+    private final Chunk chunk = new Chunk();
+
+    /** The result is good until the next call, and for as long as the bytes stay as they are. */
     Chunk read(byte[] bytes, int from, int to, boolean first) throws IOException {
         for (int i = 0; i < known.size(); i++) {
-            Chunk chunk = known.get(i).read(bytes, from, to, first);
-            if (chunk != null) {
+            if (known.get(i).read(bytes, from, to, first, chunk)) {
                 if (i > 0) {
                     known.addFirst(known.remove(i));
                 }
@@ -27,6 +27,7 @@ final class Stencils {
         if (known.size() > MOST) {
             known.removeLast();
         }
-        return requireNonNull(known.getFirst().read(bytes, from, to, first));
+        known.getFirst().read(bytes, from, to, first, chunk);
+        return chunk;
     }
 }

@@ -210,9 +210,8 @@ public final class Traffic {
             pending.decrementAndGet();
             return;
         }
-        parser.add(exchange.body.length, guarded(() -> {
+        parser.add(exchange.received.size(), guarded(() -> {
             Completion completion = client.completion(exchange);
-            exchange.recycle();
             sink.accept(index, completion);
             pending.decrementAndGet();
         }));

@@ -1,12 +1,14 @@
 //SOURCES Arrivals.java
 //SOURCES Audio.java
 //SOURCES Backlog.java
+//SOURCES Body.java
 //SOURCES Call.java
 //SOURCES Chunk.java
 //SOURCES Client.java
 //SOURCES Completion.java
 //SOURCES CompletionReader.java
 //SOURCES Connection.java
+//SOURCES Decoder.java
 //SOURCES DirectChannel.java
 //SOURCES Encoder.java
 //SOURCES Endpoint.java
@@ -17,6 +19,7 @@
 //SOURCES Intake.java
 //SOURCES NullServer.java
 //SOURCES OpenFiles.java
+//SOURCES Pages.java
 //SOURCES Pauses.java
 //SOURCES Rehearsal.java
 //SOURCES Scheduling.java

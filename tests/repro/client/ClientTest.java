@@ -7,12 +7,17 @@ import com.sun.net.httpserver.HttpExchange;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.BrokenBarrierException;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.TimeUnit;
@@ -23,6 +28,8 @@ import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import repro.base.Clock;
 import repro.base.Json;
 import repro.base.Programs;
@@ -141,6 +148,30 @@ class ClientTest {
         } finally {
             System.clearProperty("javax.net.ssl.trustStore");
             System.clearProperty("javax.net.ssl.trustStorePassword");
+        }
+    }
+
+    /** One byte at a time, so that every line of the head and of the chunks' framing is cut. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "Transfer-Encoding: chunked\r\n\r\n5\r\n{\"a\":\r\n2\r\n1}\r\n0\r\n\r\n",
+                "Content-Length: 7\r\n\r\n{\"a\":1}",
+                "Connection: close\r\n\r\n{\"a\":1}"
+            })
+    void anAnswerMayBeFramedInAnyWayAndCutAnywhere(String rest) throws IOException {
+        try (ServerSocket listener = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+                Client client = new Client(Endpoint.loopback(listener.getLocalPort()))) {
+            CompletableFuture<Exchange> answer = client.send(REQUEST, Client.NOW, Clock.now() + 30, _ -> {});
+            try (Socket socket = listener.accept()) {
+                socket.setTcpNoDelay(true);
+                assertThat(socket.getInputStream().read(new byte[1000])).isPositive();
+                for (byte next : ("HTTP/1.1 200 OK\r\n" + rest).getBytes(StandardCharsets.UTF_8)) {
+                    socket.getOutputStream().write(next);
+                    Clock.sleep(0.001);
+                }
+            }
+            assertThat(answer.join().json().toString()).isEqualTo("{\"a\":1}");
         }
     }
 

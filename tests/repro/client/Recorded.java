@@ -2,7 +2,6 @@ package repro.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.DefaultHttpHeaders;
 
 /** An exchange on a fake clock. */
@@ -19,7 +18,9 @@ final class Recorded {
     }
 
     Recorded bytes(int atMs, byte[] bytes) {
-        exchange.append(Unpooled.wrappedBuffer(bytes), atMs * 1_000_000L);
+        byte[] read = new byte[Body.LABEL_BYTES + bytes.length];
+        System.arraycopy(bytes, 0, read, Body.LABEL_BYTES, bytes.length);
+        exchange.append(read, bytes.length, atMs * 1_000_000L);
         exchange.endedNs = atMs * 1_000_000L;
         return this;
     }
