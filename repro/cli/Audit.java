@@ -9,6 +9,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import repro.format.ClaimWriter;
 import repro.output.Reports;
 import repro.study.Format;
 import repro.study.Outcome;
@@ -40,12 +41,14 @@ final class Audit implements Callable<Outcome> {
     public Outcome call() {
         Optional<Format> chosen = Optional.ofNullable(format).map(Catalog::format);
         return files.size() == 1
-                ? audit(Catalog.read(files.getFirst(), chosen), output.folder("audit"))
-                : AuditTable.of(
-                        files, output.folder("audit"), (file, folder) -> audit(Catalog.read(file, chosen), folder));
+                ? audit(files.getFirst(), chosen, output.folder("audit"))
+                : AuditTable.of(files, output.folder("audit"), (file, folder) -> audit(file, chosen, folder));
     }
 
-    private static Outcome audit(Study study, Path folder) {
-        return Reports.ofStudy(study, List.of(), folder);
+    private static Outcome audit(Path file, Optional<Format> chosen, Path folder) {
+        Study study = Catalog.read(file, chosen);
+        Outcome outcome = Reports.ofStudy(study, List.of(), folder);
+        ClaimWriter.save(study.result(), String.valueOf(file.getFileName()), folder);
+        return outcome;
     }
 }

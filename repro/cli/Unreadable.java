@@ -25,6 +25,9 @@ final class Unreadable {
                     "\\Aversion https://git-lfs",
                     "a Git LFS pointer, not the file itself, which 'git lfs pull' fetches"),
             new Look("\\A%PDF", "a PDF"),
+            new Look(
+                    "\\A(\\xff\\xfe|\\xfe\\xff)(?![\\x00\\s]{0,9}[\\[{])",
+                    "UTF-16 text, as PowerShell's > writes it, which has to be saved as UTF-8"),
             new Look("\\A(\\x89PNG|\\xff\\xd8\\xff|GIF8)", "a picture"),
             new Look(
                     "\\A(PK\\x03\\x04|\\x1f\\x8b|\\x28\\xb5\\x2f\\xfd)",

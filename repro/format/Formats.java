@@ -7,7 +7,15 @@ import repro.study.Format;
 public final class Formats {
     public static final List<Format> ALL = List.of(
             // One to a line.
-            new VllmBench(), new SgLangBench(), new GuideLlm(), new AiPerf(), new InferencePerf());
+            new VllmBench(),
+            new SgLangBench(),
+            new GuideLlm(),
+            new AiPerf(),
+            new InferencePerf(),
+            new InferenceX(),
+            new ConsoleLog(),
+            new LlamaBench(),
+            new ClaimFile());
 
     private Formats() {}
 }

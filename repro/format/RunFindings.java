@@ -91,8 +91,11 @@ final class RunFindings {
     private static boolean isUnstreamed(Run run) {
         double tokens = Workloads.mean(run, Run.OUTPUT_TOKENS);
         double firstMs = typical(run, Metric.TTFT);
-        double stepMs =
-                JsonValues.known(typical(run, Metric.TPOT), (typical(run, Metric.E2EL) - firstMs) / (tokens - 1));
+        // A median time per token of 0 is not kept, and a few failed streams can leave the mean well above it.
+        double stepMs = JsonValues.known(
+                run.value(Metric.TPOT),
+                (typical(run, Metric.E2EL) - firstMs) / (tokens - 1),
+                typical(run, Metric.TPOT));
         return tokens > 2 && stepMs < 0.05 && stepMs * (tokens - 1) < 0.02 * firstMs;
     }
 

@@ -1,6 +1,5 @@
 package repro.format;
 
-import static repro.report.Finding.Severity.SERIOUS;
 import static repro.report.Finding.Severity.WARNING;
 
 import java.util.List;
@@ -120,7 +119,7 @@ final class SgLangBench implements Format {
         return retokenized < 0.8 * counted
                 ? List.of(Finding.of(
                         "tokens-not-in-text",
-                        retokenized < 0.5 * counted ? SERIOUS : WARNING,
+                        WARNING,
                         "It counts more tokens than its text holds",
                         "Its throughput counts %s output tokens, but the text that it received has %s, or %s of them. The rest were special tokens or"
                                 + " reasoning that it did not keep, or were asked for and never came.",

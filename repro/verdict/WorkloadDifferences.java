@@ -22,6 +22,7 @@ public final class WorkloadDifferences {
     private static final Set<String> DEFINING = Set.of(
             Workload.DATASET,
             Workload.TEST,
+            "variant",
             Workload.SCALE,
             "burstiness",
             "random-input-len",
