@@ -1,5 +1,9 @@
 package repro.analysis;
 
+import java.util.stream.Stream;
+import java.util.Optional;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -16,11 +20,18 @@ public final class Claims {
     /** Room for another order of floating-point operations. */
     private static final double RELATIVE = 1e-9;
 
+    private static final String UNCHECKED = "nothing in the file checks it";
+
+    private final Map<String, Claim> impossible = new LinkedHashMap<>();
+    private final Set<String> raw = new HashSet<>();
     private final List<Claim> claims = new ArrayList<>();
     private final Set<String> claimed = new HashSet<>();
 
     public List<Claim> list() {
-        return List.copyOf(claims);
+        return Stream.concat(
+                        impossible.values().stream(),
+                        claims.stream().filter(claim -> !impossible.containsKey(claim.claim())))
+                .toList();
     }
 
     public void recomputed(Node published, @Nullable Object value, String note) {
@@ -60,6 +71,57 @@ public final class Claims {
             inner.forEach(node -> rest(node, missing));
         } else if (!place.json().isTextual()) {
             unverifiable(place, missing);
+        }
+    }
+
+    /** Marks a place, and all below it, as raw data: what the checks start from, and no claim itself. */
+    public void raw(Node place) {
+        raw.add(place.pointer());
+    }
+
+    /** Lists a place that the format always has, if this file lacks it, since the checks that need it were not made. */
+    public void expect(Node place) {
+        if (!place.exists()) {
+            add(place.pointer(), "", "", Status.UNVERIFIABLE, "missing from the file, so the checks that need it were not made");
+        }
+    }
+
+    /**
+     * Ends the audit of a file. Every number and flag that is neither raw data nor checked is listed as unchecked, so that
+     * a misspelt key shows. A value that cannot be, such as a negative time, is a mismatch whatever else it passed.
+     *
+     * @param rawPlaces pointers from the root to raw data, in which * stands for any one key or index
+     */
+    public List<Claim> close(Node root, String... rawPlaces) {
+        Stream.of(rawPlaces).flatMap(pattern -> root.matching(pattern).stream()).forEach(this::raw);
+        sweep(root, "", false);
+        return list();
+    }
+
+    private void sweep(Node place, String name, boolean covered) {
+        boolean accounted = covered || has(place) || raw.contains(place.pointer());
+        JsonNode json = place.json();
+        if (json.isObject()) {
+            place.members().forEach((key, inner) -> sweep(inner, Impossible.name(name, key), accounted));
+        } else if (json.isArray()) {
+            // A list of bare numbers is one claim.
+            boolean whole = !accounted && json.path(0).isNumber() && !has(place.get(0));
+            if (whole) {
+                unverifiable(place, UNCHECKED);
+            }
+            for (int i = 0; i < json.size(); i++) {
+                JsonNode item = json.get(i);
+                if (item.isContainerNode() || !(accounted || whole) || item.doubleValue() < 0) {
+                    sweep(place.get(i), name, accounted || whole);
+                }
+            }
+        } else if (json.isNumber() || json.isBoolean()) {
+            Optional<String> fault = Impossible.fault(name, json.doubleValue());
+            if (fault.isPresent()) {
+                impossible.put(place.pointer(), new Claim(place.pointer(), show(json), "", Status.MISMATCH, fault.get()));
+            } else if (!accounted) {
+                unverifiable(place, UNCHECKED);
+            }
         }
     }
 

@@ -1,5 +1,6 @@
 package repro.base;
 
+import java.util.Collection;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.lang.reflect.Method;
@@ -23,6 +24,17 @@ public record Node(String file, String pointer, JsonNode json) {
 
     public Node at(String relativePointer) {
         return new Node(file, pointer + relativePointer, json.at(relativePointer));
+    }
+
+    /** The places that a relative pointer names, where * stands for any one key or index. */
+    public List<Node> matching(String pattern) {
+        int star = pattern.indexOf("/*");
+        if (star < 0) {
+            return at(pattern).exists() ? List.of(at(pattern)) : List.of();
+        }
+        Node outer = at(pattern.substring(0, star));
+        Collection<Node> inner = outer.json.isObject() ? outer.members().values() : outer.json.isArray() ? outer.list() : List.of();
+        return inner.stream().flatMap(node -> node.matching(pattern.substring(star + 2)).stream()).toList();
     }
 
     /** Whether the file has this place, even if it holds null. */

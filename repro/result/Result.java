@@ -1,5 +1,6 @@
 package repro.result;
 
+import repro.base.Fmt;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -42,9 +43,7 @@ public record Result(String kind, List<Point> points) {
 
     /** Every condition of validity. One that some run does not meet is listed with each of its faults alone. */
     public List<Condition> conditions() {
-        List<Condition> all = points.stream()
-                .flatMap(point -> point.runs().stream())
-                .flatMap(run -> run.conditions().stream())
+        List<Condition> all = Stream.concat(somethingCompleted(), runs().flatMap(run -> run.conditions().stream()))
                 .distinct()
                 .toList();
         Set<String> unmet = new HashSet<>();
@@ -86,6 +85,25 @@ public record Result(String kind, List<Point> points) {
                 : IntStream.range(0, found.size())
                         .mapToObj(i -> joined("point " + (i + 1), found.get(i)))
                         .toList();
+    }
+
+    /** A sweep that overloads the server at its last point is still valid; a verdict counts those failures. */
+    private Stream<Condition> somethingCompleted() {
+        if (runs().noneMatch(run -> run.value(Run.COMPLETED) >= 0)) {
+            return Stream.empty();
+        }
+        String first = runs().flatMap(run -> run.requests().stream())
+                .map(Request::error)
+                .filter(error -> !error.isBlank())
+                .findFirst()
+                .map(error -> ", and the first error was: " + Fmt.line(error))
+                .orElse("");
+        boolean met = runs().anyMatch(run -> run.value(Run.COMPLETED) != 0);
+        return Stream.of(Condition.of("some request completed", met, "nothing completed" + first));
+    }
+
+    private Stream<Run> runs() {
+        return points.stream().flatMap(point -> point.runs().stream());
     }
 
     private static String joined(String first, String second) {

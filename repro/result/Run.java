@@ -17,9 +17,9 @@ import repro.analysis.Stats;
  *     definitions. A stated figure is used in place of the one from the requests, so a reader leaves out any that the
  *     requests give better.
  * @param rounding how far a stated time or rate may be from the true one: 0.005 for two decimals
- * @param ownConditions the conditions of validity that are particular to its source
+ * @param conditions its conditions of validity, met or not
  */
-public record Run(List<Request> requests, Map<String, Double> stated, double rounding, List<Condition> ownConditions) {
+public record Run(List<Request> requests, Map<String, Double> stated, double rounding, List<Condition> conditions) {
     public static final String COMPLETED = "completed";
     /** Counts empty answers too, and not the requests that the client itself withdrew. */
     public static final String FAILED = "failed";
@@ -48,7 +48,7 @@ public record Run(List<Request> requests, Map<String, Double> stated, double rou
     public Run with(String key, double value) {
         Map<String, Double> more = new TreeMap<>(stated);
         more.put(key, value);
-        return new Run(requests, more, rounding, ownConditions);
+        return new Run(requests, more, rounding, conditions);
     }
 
     public Run with(Condition condition) {
@@ -56,7 +56,7 @@ public record Run(List<Request> requests, Map<String, Double> stated, double rou
                 requests,
                 stated,
                 rounding,
-                Stream.concat(ownConditions.stream(), Stream.of(condition)).toList());
+                Stream.concat(conditions.stream(), Stream.of(condition)).toList());
     }
 
     Run withoutTokenTimes() {
@@ -74,7 +74,7 @@ public record Run(List<Request> requests, Map<String, Double> stated, double rou
                         .toList(),
                 kept,
                 rounding,
-                ownConditions);
+                conditions);
     }
 
     /** A figure by its key; NaN if the run does not have it. A run with nothing completed has no times or rates. */
@@ -91,19 +91,6 @@ public record Run(List<Request> requests, Map<String, Double> stated, double rou
         return value(metric.key("median"));
     }
 
-    /** Every condition of validity, met or not. */
-    public List<Condition> conditions() {
-        String first = requests.stream()
-                .map(Request::error)
-                .filter(error -> !error.isBlank())
-                .findFirst()
-                .map(error -> "; the first error was: " + error)
-                .orElse("");
-        Stream<Condition> completed = Double.isNaN(value(COMPLETED))
-                ? Stream.empty()
-                : Stream.of(Condition.of("some request completed", value(COMPLETED) > 0, "nothing completed" + first));
-        return Stream.concat(completed, ownConditions.stream()).toList();
-    }
 
     private double computed(String key) {
         Matcher time = Metric.TIME_KEY.matcher(key);

@@ -26,10 +26,12 @@ import tech.tablesaw.api.Table;
 /** The records of one run folder as one study: every repeat, and what the run noted about itself. */
 public final class Records implements Study {
     private final List<Study> records;
+    private final boolean justMade;
     private final Result result;
 
-    private Records(List<Study> records) {
+    private Records(List<Study> records, boolean justMade) {
         this.records = records;
+        this.justMade = justMade;
         Result pooled = records.size() == 1
                 ? first().result()
                 : Result.of(
@@ -59,7 +61,12 @@ public final class Records implements Study {
         }
         return records.size() == 1 && (first.notes().isEmpty() || first instanceof Records)
                 ? first
-                : new Records(records);
+                : new Records(records, false);
+    }
+
+    /** Records that a run has just written. The code that filled them cannot fail to recompute them, so that counts as no check. */
+    public static Study justMade(List<Study> records) {
+        return new Records(records, true);
     }
 
     @Override
@@ -80,7 +87,7 @@ public final class Records implements Study {
     @Override
     public String answer() {
         if (records.size() == 1) {
-            return first().answer();
+            return first().answer().replace(first().claimsSentence(), claimsSentence()).strip();
         }
         return result.points().stream()
                         .flatMap(point -> point.headlines().stream())
@@ -155,6 +162,7 @@ public final class Records implements Study {
         return IntStream.range(0, records.size())
                 .boxed()
                 .flatMap(i -> records.get(i).claims().stream().map(claim -> i == 0 ? claim : claim.from(file(i))))
+                .filter(claim -> !justMade || claim.status() != Claim.Status.RECOMPUTED)
                 .toList();
     }
 

@@ -106,9 +106,11 @@ public interface Study {
 
     /** The second sentence of most answers. */
     default String claimsSentence() {
-        return mismatches().isEmpty()
-                ? "Of its " + Fmt.count(claims().size(), "claim") + ": " + Claim.tally(claims()) + "."
-                : "It does not agree with itself: " + Claim.tally(claims()) + ", first at "
-                        + mismatches().getFirst().claim() + ".";
+        if (!mismatches().isEmpty()) {
+            Claim first = mismatches().getFirst();
+            return "It does not agree with itself: " + Claim.tally(claims()) + ", first at " + first.claim()
+                    + (first.note().matches("(?s)record-\\d+\\.json: .*") ? " in " + first.note().split(":", 2)[0] : "") + ".";
+        }
+        return claims().isEmpty() ? "" : "Of its " + Fmt.count(claims().size(), "claim") + ": " + Claim.tally(claims()) + ".";
     }
 }

@@ -66,7 +66,7 @@ public final class Live {
     static Outcome besidePublished(Suite suite, RunFolder folder, List<Study> studies) {
         Plan plan = folder.plan();
         Study published = suite.published();
-        Study run = Records.of(studies);
+        Study run = Records.justMade(studies);
         PublishedSetup setup = suite.setup();
         Comparison comparison = setup.compare(published.result(), run.result(), plan);
         folder.note(Map.of(

@@ -48,13 +48,14 @@ record ComparisonText(Comparison comparison) {
                 .filter(ratio -> Double.isFinite(ratio.ratio()))
                 .min(Comparator.comparing((Ratio r) -> !r.deciding() || r.verdict() != Verdict.NOT_REPRODUCED))
                 .map(r -> Fmt.of(
-                        "The %s is %s against %s: %s%s.",
+                        "The %s is %s against %s, which is %s: a ratio of %.3f%s.",
                         r.label(),
                         Fmt.number(r.rerun()),
                         (Fmt.number(r.published()) + " " + r.unit()).strip(),
                         r.words(),
+r.ratio(),
                         Math.abs(r.rerun() / r.published() / r.ratio() - 1) > 0.005
-                                ? ", as a geometric mean over the runs and prompts"
+                                ? ", as a geometric mean over the prompts or runs"
                                 : ""))
                 .orElse("No quantity was measured on both sides under the same load.");
     }

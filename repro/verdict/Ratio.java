@@ -65,17 +65,17 @@ public record Ratio(
         return (before.faster() == Quantity.Faster.LOWER ? high : 1 / low) < 1 + margin;
     }
 
-    /** The change in words, such as "12% slower" or "3.9 times as fast". */
+    /** The change in words: "12% slower" where the figure itself moved by 12%, or "3.9 times as fast". */
     public String words() {
-        return words(slowdown());
+        return words(ratio, slowdown() > 1);
     }
 
-    static String words(double slowdown) {
-        double factor = Math.max(slowdown, 1 / slowdown);
+    static String words(double ratio, boolean slower) {
+        double factor = Math.max(ratio, 1 / ratio);
         if (factor < 1.5) {
-            return factor < 1.0005 ? "as fast" : Fmt.percent(factor - 1) + (slowdown > 1 ? " slower" : " faster");
+            return factor < 1.0005 ? "the same" : Fmt.percent(Math.abs(ratio - 1)) + (slower ? " slower" : " faster");
         }
-        return Fmt.of(factor < 9.95 ? "%.1f times as %s" : "%.0f times as %s", factor, slowdown > 1 ? "slow" : "fast");
+        return Fmt.of(factor < 9.95 ? "%.1f times as %s" : "%.0f times as %s", factor, slower ? "slow" : "fast");
     }
 
     /** As --json gives it. */

@@ -18,6 +18,20 @@ final class LoadClaims {
     /** The publisher's timer was off by up to 82 ms; another seed is off by seconds. */
     static final double TIMER_SLACK_S = 0.25;
 
+    private static final String[] RAW = {
+        "/meta/sampler_interval_s",
+        "/meta/max_tokens",
+        "/meta/temperature",
+        "/meta/hourly_rate_usd",
+        "/patterns/*/runs/*/arrival_seed",
+        "/patterns/*/runs/*/requests/*/send_t",
+        "/patterns/*/runs/*/requests/*/first_token_t",
+        "/patterns/*/runs/*/requests/*/done_t",
+        "/patterns/*/runs/*/requests/*/n_tokens",
+        "/patterns/*/runs/*/requests/*/ok",
+        "/repro"
+    };
+
     private LoadClaims() {}
 
     static List<Claim> of(Node root, List<LoadRun> runs, List<Pooled> patterns) {
@@ -38,6 +52,7 @@ final class LoadClaims {
         }
         for (Pooled pooled : patterns) {
             Node node = root.get("patterns").get(pooled.pattern());
+            claims.expect(node.get("mean_gpu_busy_frac"));
             if (pooled.runs().getFirst().live().present()) {
                 claims.recomputed(
                         node,
@@ -52,7 +67,7 @@ final class LoadClaims {
             }
         }
         // A figure that is absent claims nothing.
-        return claims.list().stream()
+        return claims.close(root, RAW).stream()
                 .filter(claim -> !claim.published().equals("null") || claim.status() == Claim.Status.MISMATCH)
                 .toList();
     }
@@ -67,6 +82,7 @@ final class LoadClaims {
 
     private static void requests(Claims claims, LoadRun run) {
         Node node = run.node();
+        run.counts().keySet().stream().sorted().forEach(key -> claims.expect(node.get(key)));
         claims.recomputed(node, run.counts(), "counted from the requests");
         claims.recomputed(
                 node.get("total_request_s"),
@@ -82,11 +98,8 @@ final class LoadClaims {
         for (int i = 0; i < run.requests().size(); i++) {
             Request request = run.requests().get(i);
             // A first token's time is often a sum, which may round to a hair past the end.
-            if ((request.send().sentS() + request.times().firstTokenS())
-                            < request.send().sentS()
-                    || request.endS()
-                            < (request.send().sentS() + request.times().firstTokenS()) - 1e-6
-                    || request.endS() < request.send().sentS()) {
+            Request.Times times = request.times();
+            if (times.firstTokenS() < 0 || times.doneS() < times.firstTokenS() - 1e-6 || times.doneS() < 0) {
                 claims.crossCheck(
                         node.get("requests").get(i),
                         false,
@@ -100,7 +113,7 @@ final class LoadClaims {
                     ? run.windowS()
                     : run.wallS()
                             - Stats.sum(Stats.max(Stats.of(
-                                    run.requests(), r -> r.endS() - r.send().sentS())));
+                                    run.requests(), r -> r.times().doneS())));
             boolean regenerates =
                     run.scheduleErrorS() <= TIMER_SLACK_S && schedule[schedule.length - 1] >= endS - TIMER_SLACK_S;
             Node seed = node.get("arrival_seed");

@@ -215,9 +215,8 @@ record LoadRun(
 
     /** The fields that follow from the requests. */
     Map<String, Object> counts() {
-        long completed = node.get("requests").list().stream()
-                .filter(row -> row.get("ok").flag())
-                .count();
+        // The publisher counts an empty answer as completed.
+        long completed = requests.stream().filter(r -> r.ok() || r.status() == Request.Status.EMPTY).count();
         return Map.of("n_requests", requests.size(), "n_completed", completed, "n_failed", requests.size() - completed);
     }
 

@@ -166,9 +166,10 @@ record PatchGates(String hash, String commit, List<String> paths, Rules rules, M
                 Areas.table(paths, rules));
     }
 
+    /** A patch states no figure, so there is nothing to check. */
     @Override
     public List<Claim> claims() {
-        return List.of(new Claim("patch_hash", "", hash, Claim.Status.RECOMPUTED, "the SHA-256 of the file's bytes"));
+        return List.of();
     }
 
     @Override

@@ -48,7 +48,8 @@ final class RaceStudy implements Study {
                 root.get("result"),
                 race.result(quality),
                 "by the contest's rules, from the token times and log-probabilities");
-        claims = checks.list();
+        checks.expect(root.get("result"));
+        claims = checks.close(root, "/lanes", "/logprobs", "/max_tokens", "/repro");
     }
 
     @Override

@@ -17,6 +17,24 @@ final class QwenClaims {
     /** The publisher reads its clock twice for one chunk, and its wall clock apart from that. */
     private static final double CLOCK_SLACK_S = 0.002;
 
+    private static final String[] RAW = {
+        "/rows/*/prompt_index",
+        "/rows/*/elapsed_s",
+        "/rows/*/request_started_epoch_s",
+        "/rows/*/chunk_offsets_s",
+        "/rows/*/token_id_offsets_s",
+        "/rows/*/usage",
+        "/rows/*/" + Row.BUFFERED,
+        "/rows/*/" + Row.BY_FINAL_COUNT,
+        "/run_identity/max_tokens",
+        "/run_identity/seed",
+        "/run_identity/request_extra",
+        "/run_identity/return_token_ids",
+        "/run_identity/suite/version",
+        "/realistic_final_gate/metric_tokens",
+        "/repro"
+    };
+
     private final Claims claims = new Claims();
     private final Node root;
     private final Derived derived;
@@ -31,7 +49,9 @@ final class QwenClaims {
         derived.rows().forEach(audit::row);
         audit.summaries();
         audit.gate();
-        return audit.claims.list();
+        Stream.of("/realistic_final_gate", "/summary/" + Derived.HEADLINE, "/run_identity/api_mode")
+                .forEach(place -> audit.claims.expect(root.at(place)));
+        return audit.claims.close(root, RAW);
     }
 
     private void row(Row row) {

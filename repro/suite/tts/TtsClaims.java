@@ -13,6 +13,16 @@ final class TtsClaims {
     /** Between the server's clock and the client's, on loopback. */
     private static final double CLOCK_SLACK_MS = 3;
 
+    private static final String[] RAW = {
+        "/trials/*/max_active",
+        "/trials/*/batch_decode",
+        "/trials/*/events/*/at_ms",
+        "/trials/*/events/*/sample_rate",
+        "/trials/*/events/*/cancelled",
+        "/audio_comparisons/*/trial",
+        "/repro"
+    };
+
     private final Claims claims = new Claims();
     private final Node root;
 
@@ -24,7 +34,10 @@ final class TtsClaims {
         TtsClaims audit = new TtsClaims(root);
         trials.forEach(audit::trial);
         root.get("audio_comparisons").listOrEmpty().forEach(comparison -> audit.audio(comparison, trials));
-        return audit.claims.list();
+        if (trials.size() > 1) {
+            audit.claims.expect(root.get("audio_comparisons"));
+        }
+        return audit.claims.close(root, RAW);
     }
 
     private void trial(Trial trial) {

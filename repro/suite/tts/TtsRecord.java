@@ -1,5 +1,6 @@
 package repro.suite.tts;
 
+import com.fasterxml.jackson.databind.node.NullNode;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -81,7 +82,7 @@ final class TtsRecord implements Study {
                 "real_time_factor",
                 Stats.median(Stats.of(jobs, Job::realTimeFactor)),
                 "same_audio",
-                TtsFindings.differing(root) == 0);
+                root.get("audio_comparisons").listOrEmpty().isEmpty() ? NullNode.instance : (Object) (TtsFindings.differing(root) == 0));
     }
 
     @Override

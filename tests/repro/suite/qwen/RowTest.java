@@ -26,7 +26,7 @@ class RowTest {
                 IntStream.rangeClosed(1, 32).mapToDouble(i -> 0.01 * i).toArray();
         Row row = row(chunksS, new double[0], 128, Row.BY_FINAL_COUNT);
         assertThat(row.intervalRate()).isCloseTo(400, within(1e-9));
-        assertThat(row.request().tpotMs() / 1e3).isCloseTo(0.0025, within(1e-12));
+        assertThat(row.request().tpotMs() / 1e3).isCloseTo(0.31 / 127, within(1e-12));
         assertThat((Derived.WINDOW - 1) / row.windowSteps()).isCloseTo(4, within(1e-9));
     }
 

@@ -1,0 +1,208 @@
+package repro.verdict;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+import static repro.verdict.Sweeps.compare;
+import static repro.verdict.Sweeps.failing;
+import static repro.verdict.Sweeps.one;
+import static repro.verdict.Sweeps.run;
+import static repro.verdict.Sweeps.runs;
+import static repro.verdict.Sweeps.sweep;
+import static repro.verdict.Verdict.INCONCLUSIVE;
+import static repro.verdict.Verdict.INVALID;
+import static repro.verdict.Verdict.NOT_REPRODUCED;
+import static repro.verdict.Verdict.REPRODUCED;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import repro.report.Finding;
+import repro.result.Quantity;
+import repro.result.Quantity.Observation;
+import repro.result.Result;
+import repro.result.Run;
+
+/** What the verdict says of two results with the same workload. */
+class VerdictTest {
+    private static final List<Run> STEADY = runs(0.998, 1, 1.002);
+    private static final Result THREE = one(STEADY);
+    private static final Result LONE = one(runs(1));
+
+    @Test
+    void withRepeatsOnBothSidesTheIntervalIsWelchsAndTheMarginFollowsTheReference() {
+        Result noisy = one(runs(0.99, 1, 1.01));
+        Ratio ratio = compare(noisy, noisy).ratios().getFirst();
+        // t with 4 degrees of freedom is 2.776; each side's deviation is 1%; drift adds 60% to the variance.
+        assertThat(Math.log(ratio.high())).isCloseTo(2.776 * 0.01 * Math.sqrt(1.6 * 2 / 3), within(1e-4));
+        assertThat(compare(noisy, noisy).reason()).isEqualTo("Verdict: reproduced within 10%.");
+        assertThat(compare(THREE, noisy).reason()).isEqualTo("Verdict: reproduced within 5.0%.");
+        assertThat(compare(one(runs(0.9, 1, 1.1)), noisy).ratios().getFirst().margin()).isEqualTo(0.25);
+        assertThat(compare(THREE, one(runs(1.148, 1.15, 1.152))).verdict()).isEqualTo(NOT_REPRODUCED);
+    }
+
+    @Test
+    void aLoneRunBorrowsTheOtherSidesVarianceModeratedByThePrior() {
+        Comparison comparison = compare(LONE, one(runs(Math.exp(-0.06), 1, Math.exp(0.06))));
+        // The prior of the time per token is 3% on 7 degrees of freedom, and t with 9 is 2.262.
+        double moderated = Math.sqrt((7 * 0.03 * 0.03 + 2 * 0.06 * 0.06) / 9);
+        assertThat(Math.log(comparison.ratios().getFirst().high()))
+                .isCloseTo(2.262 * moderated * Math.sqrt(1 + 1 / 3.0), within(1e-4));
+        assertThat(comparison.reason()).isEqualTo("Verdict: reproduced within 25%.");
+        assertThat(comparison.findings()).extracting(Finding::title).contains("The noise is assumed");
+        assertThat(compare(THREE, LONE).verdict()).isEqualTo(REPRODUCED);
+    }
+
+    @Test
+    void twoLoneRunsCanFailAndNeverPass() {
+        assertThat(compare(LONE, LONE).reason()).contains("inconclusive", "two lone runs", "1 more repeat");
+        assertThat(compare(LONE, one(runs(8.4))).reason()).contains("not-reproduced", "8.4 times as slow");
+        assertThat(compare(LONE, one(runs(1 / 3.9))).reason()).contains("not-reproduced", "3.9 times as fast");
+    }
+
+    @Test
+    void anyOfTheThreeMetricsDecidesUnlessTheUserChoosesOthers() {
+        Result late = one(List.of(run(1, 27, 1), run(1, 27.1, 1), run(1, 26.9, 1)));
+        assertThat(compare(THREE, late).reason()).contains("not-reproduced", "first token", "27 times as slow");
+        assertThat(compare(THREE, late, Rules.DEFAULT.withMetrics(List.of("tpot", "throughput"))).verdict())
+                .isEqualTo(REPRODUCED);
+        assertThat(compare(THREE, THREE, Rules.DEFAULT.withMetrics(List.of("tpot", "p99_ttft"))).reason())
+                .contains("inconclusive", "p99 time to first token: it was not measured");
+        assertThatThrownBy(() -> Rules.DEFAULT.withMetrics(List.of("speed"))).hasMessageContaining("'speed'");
+    }
+
+    @Test
+    void meansStandInForMediansOnlyOnBothSides() {
+        Result means = one(List.of(Run.ofSummary(Map.of("mean_ttft_ms", 50.0), 0)));
+        assertThat(compare(means, THREE).reason()).contains("inconclusive", "no metric");
+        Result both = one(STEADY.stream().map(run -> run.with("mean_ttft_ms", 500)).toList());
+        assertThat(compare(means, both).reason()).contains("not-reproduced", "mean time to first token");
+    }
+
+    @Test
+    void aFigureRoundedToOneDigitProvesLittle() {
+        Result rounded = one(List.of(Run.ofSummary(Map.of("request_throughput", 0.01), 0.005)));
+        Result exact = one(STEADY.stream().map(run -> run.with("request_throughput", 0.0145)).toList());
+        assertThat(compare(rounded, exact).verdict()).isEqualTo(INCONCLUSIVE);
+    }
+
+    @Test
+    void everyPointOfASweepCounts() {
+        Result reference = sweep(List.of(STEADY, STEADY, STEADY));
+        Comparison slow = compare(reference, sweep(List.of(STEADY, runs(10, 10.1, 9.9), STEADY)));
+        assertThat(slow.reason()).contains("not-reproduced", "at 2 at once").doesNotContain("3 at once");
+        assertThat(IntStream.range(0, 3).mapToObj(slow::verdictAt))
+                .containsExactly(REPRODUCED, NOT_REPRODUCED, REPRODUCED);
+        assertThat(compare(reference, THREE).reason()).contains("inconclusive", "2 at once is in A and not in B");
+        assertThat(compare(THREE, reference).reason()).contains("inconclusive", "3 at once is in B and not in A");
+    }
+
+    @Test
+    void failuresAndShortAnswersCount() {
+        assertThat(compare(THREE, losing(900, 128)).reason()).contains("not-reproduced", "2700 of 3000 requests failed");
+        assertThat(compare(losing(900, 128), THREE).verdict()).isEqualTo(INCONCLUSIVE);
+        assertThat(compare(THREE, losing(5, 128)).verdict()).isEqualTo(INCONCLUSIVE);
+        assertThat(compare(THREE, losing(1, 128)).verdict()).isEqualTo(REPRODUCED);
+        assertThat(compare(losing(50, 128), losing(52, 128)).verdict()).isEqualTo(REPRODUCED);
+        assertThat(compare(THREE, losing(0, 64)).reason()).contains("not-reproduced", "64 tokens");
+        assertThat(compare(THREE, losing(1000, 128)).verdict()).isEqualTo(INVALID);
+        Result claim = one(List.of(Run.ofSummary(Map.of("median_tpot_ms", 10.0), 0)));
+        assertThat(compare(claim, losing(500, 128)).verdict()).isEqualTo(NOT_REPRODUCED);
+    }
+
+    @Test
+    void aPointAtWhichAllFailedFailsTheSweep() {
+        Result broken = sweep(List.of(STEADY, List.of(failing(run(1, 1, 1), 1000, 0))));
+        assertThat(compare(sweep(List.of(STEADY, STEADY)), broken).reason())
+                .contains("not-reproduced", "at 2 at once, 1000 of 1000");
+    }
+
+    @Test
+    void anInconclusiveOneSaysWhatWouldSettleIt() {
+        assertThat(compare(THREE, one(runs(0.96, 1, 1.04))).reason()).containsPattern("about \\d+ more repeats? would");
+        assertThat(compare(THREE, one(runs(1.045, 1.05, 1.055))).reason()).contains("no practical number");
+    }
+
+    @Test
+    void theUsersMarginIsPrintedAsItWasRead() {
+        Comparison comparison = compare(THREE, THREE, Rules.DEFAULT.withMargin(OptionalDouble.of(0.5)));
+        assertThat(comparison.reason()).isEqualTo("Verdict: reproduced within 50%.");
+        assertThat(comparison.findings()).extracting(Finding::text).contains("--margin was read as 50%.");
+    }
+
+    @Test
+    void requestsWithinARunAreNoRepeats() {
+        Quantity oneRun = Quantity.of(
+                "rate",
+                "",
+                Quantity.Faster.HIGHER,
+                IntStream.range(0, 1000)
+                        .mapToObj(i -> new Observation("run", "prompt " + i, 100))
+                        .toList());
+        assertThat(new Equivalence(oneRun, oneRun).test("", 0.05, 2).verdict()).isEqualTo(INCONCLUSIVE);
+    }
+
+    @Test
+    void aGateFailsOnlyForTheWorse() {
+        Rules gate = Rules.DEFAULT.asGate();
+        assertThat(Gate.of(compare(LONE, one(runs(68)), gate)).regressions())
+                .hasSize(3)
+                .allMatch(line -> line.endsWith("is 68 times as slow"));
+        assertThat(Gate.of(compare(LONE, one(runs(1 / 3.9)), gate))).isEqualTo(new Gate(List.of(), List.of()));
+        assertThat(Gate.of(compare(THREE, losing(900, 128), gate)).regressions()).hasSize(1);
+        assertThat(Gate.of(compare(losing(900, 128), THREE, gate))).isEqualTo(new Gate(List.of(), List.of()));
+        Gate open = Gate.of(compare(THREE, one(runs(0.95, 1.05, 1.15)), gate));
+        assertThat(open.regressions()).isEmpty();
+        assertThat(open.unproven()).hasSize(3);
+    }
+
+    /**
+     * Slowing all of B, losing its requests or cutting its answers never improves the verdict. Slowing one of its runs
+     * never undoes a failure; it may still make the runs agree better, and so settle an inconclusive verdict.
+     */
+    @Test
+    void noHarmDoneToTheRerunImprovesItsVerdict() {
+        List<Verdict> bestFirst = List.of(REPRODUCED, INCONCLUSIVE, NOT_REPRODUCED, INVALID);
+        Random random = new Random(1);
+        for (int trial = 0; trial < 400; trial++) {
+            double sd = 0.05 * random.nextDouble();
+            Result reference = one(runs(random.doubles(random.nextBoolean() ? 1 : 3, 1 - sd - 1e-9, 1).toArray()));
+            double level = 1 + 0.6 * Math.pow(random.nextDouble(), 2);
+            double[] factors = random.doubles(1 + random.nextInt(4), level, level + 2 * sd + 1e-9).toArray();
+            int failed = 0;
+            double tokens = 128;
+            List<String> steps = new ArrayList<>();
+            Verdict before = compare(reference, one(runs(factors))).verdict();
+            for (int step = 0; step < 6; step++) {
+                int harm = random.nextInt(4);
+                double size = Math.pow(random.nextDouble(), 4);
+                switch (harm) {
+                    case 0 -> factors[random.nextInt(factors.length)] *= 1 + 10 * size;
+                    case 1 -> IntStream.range(0, factors.length).forEach(i -> factors[i] *= 1 + size);
+                    case 2 -> failed = Math.min(1000, failed + (int) (200 * size));
+                    default -> tokens *= 1 - size / 2;
+                }
+                List<Run> harmed = new ArrayList<>();
+                for (Run run : runs(factors)) {
+                    harmed.add(failing(run, failed, tokens));
+                }
+                Comparison after = compare(reference, one(harmed));
+                steps.add(harm + ": " + after.reason());
+                if (harm > 0 || before != INCONCLUSIVE) {
+                    assertThat(bestFirst.indexOf(after.verdict()))
+                            .as("trial %d: %s", trial, steps)
+                            .isGreaterThanOrEqualTo(bestFirst.indexOf(before));
+                }
+                before = after.verdict();
+            }
+        }
+    }
+
+    private static Result losing(int failed, double tokens) {
+        return one(STEADY.stream().map(run -> failing(run, failed, tokens)).toList());
+    }
+}
