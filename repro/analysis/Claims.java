@@ -1,15 +1,15 @@
 package repro.analysis;
 
-import java.util.stream.Stream;
-import java.util.Optional;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import repro.analysis.Claim.Status;
 import repro.base.Json;
@@ -82,7 +82,12 @@ public final class Claims {
     /** Lists a place that the format always has, if this file lacks it, since the checks that need it were not made. */
     public void expect(Node place) {
         if (!place.exists()) {
-            add(place.pointer(), "", "", Status.UNVERIFIABLE, "missing from the file, so the checks that need it were not made");
+            add(
+                    place.pointer(),
+                    "",
+                    "",
+                    Status.UNVERIFIABLE,
+                    "missing from the file, so the checks that need it were not made");
         }
     }
 
@@ -118,7 +123,8 @@ public final class Claims {
         } else if (json.isNumber() || json.isBoolean()) {
             Optional<String> fault = Impossible.fault(name, json.doubleValue());
             if (fault.isPresent()) {
-                impossible.put(place.pointer(), new Claim(place.pointer(), show(json), "", Status.MISMATCH, fault.get()));
+                impossible.put(
+                        place.pointer(), new Claim(place.pointer(), show(json), "", Status.MISMATCH, fault.get()));
             } else if (!accounted) {
                 unverifiable(place, UNCHECKED);
             }

@@ -1,10 +1,10 @@
 package repro.base;
 
-import java.util.Collection;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -33,8 +33,11 @@ public record Node(String file, String pointer, JsonNode json) {
             return at(pattern).exists() ? List.of(at(pattern)) : List.of();
         }
         Node outer = at(pattern.substring(0, star));
-        Collection<Node> inner = outer.json.isObject() ? outer.members().values() : outer.json.isArray() ? outer.list() : List.of();
-        return inner.stream().flatMap(node -> node.matching(pattern.substring(star + 2)).stream()).toList();
+        Collection<Node> inner =
+                outer.json.isObject() ? outer.members().values() : outer.json.isArray() ? outer.list() : List.of();
+        return inner.stream()
+                .flatMap(node -> node.matching(pattern.substring(star + 2)).stream())
+                .toList();
     }
 
     /** Whether the file has this place, even if it holds null. */

@@ -1,6 +1,5 @@
 package repro.result;
 
-import repro.base.Fmt;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -8,6 +7,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import repro.base.Fmt;
 
 /**
  * What a file or a run folder measured, in terms that all formats share.

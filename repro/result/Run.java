@@ -91,7 +91,6 @@ public record Run(List<Request> requests, Map<String, Double> stated, double rou
         return value(metric.key("median"));
     }
 
-
     private double computed(String key) {
         Matcher time = Metric.TIME_KEY.matcher(key);
         if (time.matches()) {

@@ -87,7 +87,9 @@ public final class Records implements Study {
     @Override
     public String answer() {
         if (records.size() == 1) {
-            return first().answer().replace(first().claimsSentence(), claimsSentence()).strip();
+            return first().answer()
+                    .replace(first().claimsSentence(), claimsSentence())
+                    .strip();
         }
         return result.points().stream()
                         .flatMap(point -> point.headlines().stream())

@@ -109,8 +109,12 @@ public interface Study {
         if (!mismatches().isEmpty()) {
             Claim first = mismatches().getFirst();
             return "It does not agree with itself: " + Claim.tally(claims()) + ", first at " + first.claim()
-                    + (first.note().matches("(?s)record-\\d+\\.json: .*") ? " in " + first.note().split(":", 2)[0] : "") + ".";
+                    + (first.note().matches("(?s)record-\\d+\\.json: .*")
+                            ? " in " + first.note().split(":", 2)[0]
+                            : "") + ".";
         }
-        return claims().isEmpty() ? "" : "Of its " + Fmt.count(claims().size(), "claim") + ": " + Claim.tally(claims()) + ".";
+        return claims().isEmpty()
+                ? ""
+                : "Of its " + Fmt.count(claims().size(), "claim") + ": " + Claim.tally(claims()) + ".";
     }
 }

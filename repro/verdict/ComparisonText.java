@@ -53,7 +53,7 @@ record ComparisonText(Comparison comparison) {
                         Fmt.number(r.rerun()),
                         (Fmt.number(r.published()) + " " + r.unit()).strip(),
                         r.words(),
-r.ratio(),
+                        r.ratio(),
                         Math.abs(r.rerun() / r.published() / r.ratio() - 1) > 0.005
                                 ? ", as a geometric mean over the prompts or runs"
                                 : ""))

@@ -145,7 +145,9 @@ final class Equivalence {
     private String beyond(double margin) {
         return Fmt.of(
                 "%s by more than %s (%s)",
-                slowness() > 0 ? "slower" : "faster", Fmt.percent(margin), Ratio.words(Math.exp(Stats.mean(logRatios)), slowness() > 0));
+                slowness() > 0 ? "slower" : "faster",
+                Fmt.percent(margin),
+                Ratio.words(Math.exp(Stats.mean(logRatios)), slowness() > 0));
     }
 
     private String whyOpen(double margin, int tails) {

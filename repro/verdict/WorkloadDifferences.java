@@ -41,7 +41,8 @@ public final class WorkloadDifferences {
     public static List<Difference> of(Workload a, Workload b) {
         List<Difference> differences = new ArrayList<>();
         add(differences, LOAD, a.load(), b.load(), load(a, b), true);
-        boolean samePrompts = !a.setting("prompts").isEmpty() && a.setting("prompts").equals(b.setting("prompts"));
+        boolean samePrompts =
+                !a.setting("prompts").isEmpty() && a.setting("prompts").equals(b.setting("prompts"));
         add(differences, "workload: input tokens", a.inputLen(), b.inputLen(), LENGTH_RATIO, !samePrompts);
         add(differences, "workload: output tokens", a.outputLen(), b.outputLen(), LENGTH_RATIO, true);
         add(differences, "workload: requests", a.count(), b.count(), 1, false);

@@ -112,8 +112,8 @@ final class LoadClaims {
             double endS = run.live().present()
                     ? run.windowS()
                     : run.wallS()
-                            - Stats.sum(Stats.max(Stats.of(
-                                    run.requests(), r -> r.times().doneS())));
+                            - Stats.sum(Stats.max(
+                                    Stats.of(run.requests(), r -> r.times().doneS())));
             boolean regenerates =
                     run.scheduleErrorS() <= TIMER_SLACK_S && schedule[schedule.length - 1] >= endS - TIMER_SLACK_S;
             Node seed = node.get("arrival_seed");

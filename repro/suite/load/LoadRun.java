@@ -216,7 +216,9 @@ record LoadRun(
     /** The fields that follow from the requests. */
     Map<String, Object> counts() {
         // The publisher counts an empty answer as completed.
-        long completed = requests.stream().filter(r -> r.ok() || r.status() == Request.Status.EMPTY).count();
+        long completed = requests.stream()
+                .filter(r -> r.ok() || r.status() == Request.Status.EMPTY)
+                .count();
         return Map.of("n_requests", requests.size(), "n_completed", completed, "n_failed", requests.size() - completed);
     }
 

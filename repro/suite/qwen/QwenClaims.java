@@ -17,6 +17,7 @@ final class QwenClaims {
     /** The publisher reads its clock twice for one chunk, and its wall clock apart from that. */
     private static final double CLOCK_SLACK_S = 0.002;
 
+    /** The measurements, and the settings with which the publisher says that they were made. */
     private static final String[] RAW = {
         "/rows/*/prompt_index",
         "/rows/*/elapsed_s",
@@ -32,6 +33,14 @@ final class QwenClaims {
         "/run_identity/return_token_ids",
         "/run_identity/suite/version",
         "/realistic_final_gate/metric_tokens",
+        "/realistic_final_gate/return_token_ids_requested",
+        "/fresh_response_validity/context_checkpoints_or_prefix_reuse",
+        "/fresh_response_validity/each_prompt_run_once",
+        "/fresh_response_validity/history_acceleration",
+        "/fresh_response_validity/ngram_history_acceleration",
+        "/fresh_response_validity/response_reuse",
+        "/fresh_response_validity/return_token_ids_requested",
+        "/fresh_response_validity/suite_version",
         "/repro"
     };
 

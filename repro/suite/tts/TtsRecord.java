@@ -82,7 +82,9 @@ final class TtsRecord implements Study {
                 "real_time_factor",
                 Stats.median(Stats.of(jobs, Job::realTimeFactor)),
                 "same_audio",
-                root.get("audio_comparisons").listOrEmpty().isEmpty() ? NullNode.instance : (Object) (TtsFindings.differing(root) == 0));
+                root.get("audio_comparisons").listOrEmpty().isEmpty()
+                        ? NullNode.instance
+                        : (Object) (TtsFindings.differing(root) == 0));
     }
 
     @Override

@@ -70,7 +70,8 @@ class CalibrationTest {
 
     @Test
     void threeRepeatsOnEachSide() {
-        Predicate<Comparison> fails = comparison -> !Gate.of(comparison).regressions().isEmpty();
+        Predicate<Comparison> fails =
+                comparison -> !Gate.of(comparison).regressions().isEmpty();
         StringBuilder table = new StringBuilder();
         for (Shape shape : Shape.values()) {
             for (int points : POINTS) {

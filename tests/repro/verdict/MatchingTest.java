@@ -36,16 +36,21 @@ class MatchingTest {
     void theLoadIsTheRateTheCapAndTheCountWhereAllGoAtOnce(
             double rateA, double capA, double countA, double rateB, double capB, double countB, boolean same) {
         Comparison comparison = workloads(
-                WORKLOAD.withLoad(rateA, capA).withCount(countA), WORKLOAD.withLoad(rateB, capB).withCount(countB));
+                WORKLOAD.withLoad(rateA, capA).withCount(countA),
+                WORKLOAD.withLoad(rateB, capB).withCount(countB));
         assertThat(comparison.verdict()).isEqualTo(same ? Verdict.REPRODUCED : Verdict.NOT_COMPARABLE);
         assertThat(comparison.ratios().isEmpty()).isEqualTo(!same);
     }
 
     @Test
     void lengthsAndDatasetsMustAgreeAndSeedsNeedNot() {
-        assertThat(workloads(WORKLOAD, WORKLOAD.withLengths(540, 128)).comparable()).isTrue();
-        assertThat(workloads(WORKLOAD, WORKLOAD.withLengths(1024, 128)).reason()).contains("input tokens");
-        assertThat(workloads(WORKLOAD.stated("seed", "1"), WORKLOAD.stated("seed", "2")).comparable()).isTrue();
+        assertThat(workloads(WORKLOAD, WORKLOAD.withLengths(540, 128)).comparable())
+                .isTrue();
+        assertThat(workloads(WORKLOAD, WORKLOAD.withLengths(1024, 128)).reason())
+                .contains("input tokens");
+        assertThat(workloads(WORKLOAD.stated("seed", "1"), WORKLOAD.stated("seed", "2"))
+                        .comparable())
+                .isTrue();
         assertThat(workloads(WORKLOAD.stated(Workload.DATASET, "random"), WORKLOAD.stated(Workload.DATASET, "sharegpt"))
                         .comparable())
                 .isFalse();
@@ -83,8 +88,12 @@ class MatchingTest {
         assertThat(setups(laptop.stated(Setup.GPU, "H100"), other.stated(Setup.GPU, "H100"), Rules.DEFAULT)
                         .comparable())
                 .isTrue();
-        assertThat(setups(laptop, other, Rules.DEFAULT.with(Rules.Setups.VOUCHED)).comparable()).isTrue();
-        assertThat(setups(laptop, laptop, Rules.DEFAULT.with(Rules.Setups.KNOWN_SAME)).reason()).contains("model, engine");
+        assertThat(setups(laptop, other, Rules.DEFAULT.with(Rules.Setups.VOUCHED))
+                        .comparable())
+                .isTrue();
+        assertThat(setups(laptop, laptop, Rules.DEFAULT.with(Rules.Setups.KNOWN_SAME))
+                        .reason())
+                .contains("model, engine");
     }
 
     @Test
@@ -98,7 +107,8 @@ class MatchingTest {
         Result result = Result.of("test", List.of(first, longer, rival, busier, first));
         assertThat(result.points()).extracting(point -> point.runs().size()).containsExactly(6, 3, 3, 3);
         assertThat(result.pointNames()).contains("4 at once, 512 tokens in, 128 out, sglang");
-        assertThat(compare(result, new Result("test", result.points().reversed())).verdict())
+        assertThat(compare(result, new Result("test", result.points().reversed()))
+                        .verdict())
                 .isEqualTo(Verdict.REPRODUCED);
     }
 

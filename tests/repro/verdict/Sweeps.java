@@ -12,8 +12,10 @@ import repro.result.Workload;
 
 /** Results made from summaries, for the verdict's tests. Each factor says how many times as slow something is. */
 final class Sweeps {
-    static final Workload WORKLOAD =
-            Workload.UNKNOWN.withLoad(Double.POSITIVE_INFINITY, 4).withCount(1000).withLengths(512, 128);
+    static final Workload WORKLOAD = Workload.UNKNOWN
+            .withLoad(Double.POSITIVE_INFINITY, 4)
+            .withCount(1000)
+            .withLengths(512, 128);
 
     private Sweeps() {}
 

@@ -41,7 +41,8 @@ class VerdictTest {
         assertThat(Math.log(ratio.high())).isCloseTo(2.776 * 0.01 * Math.sqrt(1.6 * 2 / 3), within(1e-4));
         assertThat(compare(noisy, noisy).reason()).isEqualTo("Verdict: reproduced within 10%.");
         assertThat(compare(THREE, noisy).reason()).isEqualTo("Verdict: reproduced within 5.0%.");
-        assertThat(compare(one(runs(0.9, 1, 1.1)), noisy).ratios().getFirst().margin()).isEqualTo(0.25);
+        assertThat(compare(one(runs(0.9, 1, 1.1)), noisy).ratios().getFirst().margin())
+                .isEqualTo(0.25);
         assertThat(compare(THREE, one(runs(1.148, 1.15, 1.152))).verdict()).isEqualTo(NOT_REPRODUCED);
     }
 
@@ -68,9 +69,11 @@ class VerdictTest {
     void anyOfTheThreeMetricsDecidesUnlessTheUserChoosesOthers() {
         Result late = one(List.of(run(1, 27, 1), run(1, 27.1, 1), run(1, 26.9, 1)));
         assertThat(compare(THREE, late).reason()).contains("not-reproduced", "first token", "27 times as slow");
-        assertThat(compare(THREE, late, Rules.DEFAULT.withMetrics(List.of("tpot", "throughput"))).verdict())
+        assertThat(compare(THREE, late, Rules.DEFAULT.withMetrics(List.of("tpot", "throughput")))
+                        .verdict())
                 .isEqualTo(REPRODUCED);
-        assertThat(compare(THREE, THREE, Rules.DEFAULT.withMetrics(List.of("tpot", "p99_ttft"))).reason())
+        assertThat(compare(THREE, THREE, Rules.DEFAULT.withMetrics(List.of("tpot", "p99_ttft")))
+                        .reason())
                 .contains("inconclusive", "p99 time to first token: it was not measured");
         assertThatThrownBy(() -> Rules.DEFAULT.withMetrics(List.of("speed"))).hasMessageContaining("'speed'");
     }
@@ -79,14 +82,17 @@ class VerdictTest {
     void meansStandInForMediansOnlyOnBothSides() {
         Result means = one(List.of(Run.ofSummary(Map.of("mean_ttft_ms", 50.0), 0)));
         assertThat(compare(means, THREE).reason()).contains("inconclusive", "no metric");
-        Result both = one(STEADY.stream().map(run -> run.with("mean_ttft_ms", 500)).toList());
+        Result both =
+                one(STEADY.stream().map(run -> run.with("mean_ttft_ms", 500)).toList());
         assertThat(compare(means, both).reason()).contains("not-reproduced", "mean time to first token");
     }
 
     @Test
     void aFigureRoundedToOneDigitProvesLittle() {
         Result rounded = one(List.of(Run.ofSummary(Map.of("request_throughput", 0.01), 0.005)));
-        Result exact = one(STEADY.stream().map(run -> run.with("request_throughput", 0.0145)).toList());
+        Result exact = one(STEADY.stream()
+                .map(run -> run.with("request_throughput", 0.0145))
+                .toList());
         assertThat(compare(rounded, exact).verdict()).isEqualTo(INCONCLUSIVE);
     }
 
@@ -103,7 +109,8 @@ class VerdictTest {
 
     @Test
     void failuresAndShortAnswersCount() {
-        assertThat(compare(THREE, losing(900, 128)).reason()).contains("not-reproduced", "2700 of 3000 requests failed");
+        assertThat(compare(THREE, losing(900, 128)).reason())
+                .contains("not-reproduced", "2700 of 3000 requests failed");
         assertThat(compare(losing(900, 128), THREE).verdict()).isEqualTo(INCONCLUSIVE);
         assertThat(compare(THREE, losing(5, 128)).verdict()).isEqualTo(INCONCLUSIVE);
         assertThat(compare(THREE, losing(1, 128)).verdict()).isEqualTo(REPRODUCED);
@@ -153,7 +160,8 @@ class VerdictTest {
                 .hasSize(3)
                 .allMatch(line -> line.endsWith("is 68 times as slow"));
         assertThat(Gate.of(compare(LONE, one(runs(1 / 3.9)), gate))).isEqualTo(new Gate(List.of(), List.of()));
-        assertThat(Gate.of(compare(THREE, losing(900, 128), gate)).regressions()).hasSize(1);
+        assertThat(Gate.of(compare(THREE, losing(900, 128), gate)).regressions())
+                .hasSize(1);
         assertThat(Gate.of(compare(losing(900, 128), THREE, gate))).isEqualTo(new Gate(List.of(), List.of()));
         Gate open = Gate.of(compare(THREE, one(runs(0.95, 1.05, 1.15)), gate));
         assertThat(open.regressions()).isEmpty();
@@ -170,9 +178,11 @@ class VerdictTest {
         Random random = new Random(1);
         for (int trial = 0; trial < 400; trial++) {
             double sd = 0.05 * random.nextDouble();
-            Result reference = one(runs(random.doubles(random.nextBoolean() ? 1 : 3, 1 - sd - 1e-9, 1).toArray()));
+            Result reference = one(runs(random.doubles(random.nextBoolean() ? 1 : 3, 1 - sd - 1e-9, 1)
+                    .toArray()));
             double level = 1 + 0.6 * Math.pow(random.nextDouble(), 2);
-            double[] factors = random.doubles(1 + random.nextInt(4), level, level + 2 * sd + 1e-9).toArray();
+            double[] factors = random.doubles(1 + random.nextInt(4), level, level + 2 * sd + 1e-9)
+                    .toArray();
             int failed = 0;
             double tokens = 128;
             List<String> steps = new ArrayList<>();
