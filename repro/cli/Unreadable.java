@@ -35,6 +35,8 @@ final class Unreadable {
             new Look("(?i)\\A\\W{0,80}(!doctype html|html)", "a web page, perhaps saved in place of the raw file"),
             new Look("\\A\\W{0,80}\\?xml", "XML"),
             new Look("\"results_ttft_s_|\"inter_token_latency_s\"", "a result of LLMPerf"),
+            new Look(
+                    "\"load_summary\"", "the Prometheus report of inference-perf, whose lifecycle summary can be read"),
             new Look("\"aggregated_metrics\"", "a result of genai-bench"),
             new Look(
                     "\"elapsed_time\".{0,400}\"tokens_per_second\"",

@@ -85,7 +85,7 @@ final class AiPerf implements Format {
                     "It has no time to first token and no time per token. AIPerf streams only with --streaming."));
         }
         Entry entry = new Entry(
-                Workloads.filledFrom(workload(config, run), run),
+                Workloads.filledFrom(Workloads.withConversations(workload(config, run), files.hasConversations()), run),
                 setup(files.summary()),
                 run,
                 stated.highestPercentile(),

@@ -48,15 +48,38 @@ record AiPerfFiles(Node summary, List<Node> rows) {
         return metrics(summary);
     }
 
-    /** The rows that the summary is made of. */
+    /** The rows that the summary is made of; none if they are only some of those, as in a file that was cut short. */
     List<Node> measured() {
-        return rows.stream()
+        List<Node> measured = rows.stream()
                 .filter(row -> !row.at("/metadata/benchmark_phase").textOr("").equals("warmup"))
                 .toList();
+        double[] latencies = latencies(measured);
+        double meanMs = JsonValues.number(metrics().at("/request_latency/avg"));
+        boolean sample = latencies.length < JsonValues.number(metrics().at("/request_count/avg"))
+                && Math.abs(Stats.mean(latencies) - meanMs) > 1e-9 * meanMs;
+        return sample ? List.of() : measured;
+    }
+
+    private static double[] latencies(List<Node> rows) {
+        return Stats.of(rows, row -> JsonValues.number(row.at("/metrics/request_latency/value")));
+    }
+
+    /** Whether its requests belong to conversations. Its concurrency and its count are then of those. */
+    boolean hasConversations() {
+        Node config = summary.get("input_config");
+        return JsonValues.number(summary.at("/branch_stats/children_spawned")) > 0
+                || config.get("scenario").present()
+                || JsonValues.number(
+                                JsonValues.first(config, "/input/conversation/turn/mean", "/datasets/0/turns/mean"))
+                        > 1
+                || rows.stream().anyMatch(row -> JsonValues.number(row.at("/metadata/turn_index")) > 0);
     }
 
     static AiPerfFiles of(Source source) {
         boolean rows = isRows(source);
+        if (!rows && !isSummary(source)) {
+            throw Failure.input("%s: neither a summary of AIPerf nor its rows", source.name());
+        }
         List<Node> none = List.of();
         Node absent = new Node(source.name(), "", MissingNode.getInstance());
         return neighbours(source, rows ? ".json" : ".jsonl")
@@ -72,7 +95,7 @@ record AiPerfFiles(Node summary, List<Node> rows) {
 
     /** Rows of another run would make false mismatches. A few figures that no two runs share show that these belong together. */
     private boolean sameRun() {
-        double[] latencies = Stats.of(rows, row -> JsonValues.number(row.at("/metrics/request_latency/value")));
+        double[] latencies = latencies(rows);
         return Stream.of("min", "max")
                 .map(key -> JsonValues.number(metrics().get("request_latency").get(key)))
                 .anyMatch(stated ->

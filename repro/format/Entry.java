@@ -12,4 +12,8 @@ import repro.result.Workload;
  * @param percentile the highest percentile that the file reports of it; NaN if there is none
  * @param findings what only its reader can see; {@link RunFindings} adds what holds for any tool
  */
-record Entry(Workload workload, Setup setup, Run run, double percentile, List<Finding> findings) {}
+record Entry(Workload workload, Setup setup, Run run, double percentile, List<Finding> findings) {
+    Entry with(Setup other) {
+        return new Entry(workload, other, run, percentile, findings);
+    }
+}

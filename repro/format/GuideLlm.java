@@ -81,7 +81,7 @@ final class GuideLlm implements Format {
         }));
         double completed = totals.get("successful").number();
         double incomplete = totals.get("incomplete").number();
-        double failed = totals.get("errored").number() + incomplete;
+        double errored = totals.get("errored").number();
         boolean whole = !kept.isEmpty()
                 && (kept.size() == completed
                         || kept.size() == JsonValues.number(metrics.at("/request_latency/successful/count")));
@@ -90,7 +90,11 @@ final class GuideLlm implements Format {
             claims.recomputed(totals.get("successful"), rows.size(), "counted from the rows");
             recompute(claims, metrics, rows, trimsTimes(file) ? window : Window.ALL, window);
         }
-        claims.consistent(totals.get("total"), completed + failed, 0, "successful, errored and incomplete together");
+        claims.consistent(
+                totals.get("total"),
+                completed + errored + incomplete,
+                0,
+                "successful, errored and incomplete together");
         claims.consistent(
                 node.get("duration"),
                 node.get("end_time").number() - node.get("start_time").number(),
@@ -106,7 +110,14 @@ final class GuideLlm implements Format {
                         .map(row -> row.request(originS, settings.scheduled()))
                         .toList())
                 : stated.run(Double.NaN);
-        run = run.with(Run.FAILED, failed + (whole ? run.value(Run.FAILED) : 0));
+        run = run.with(Run.FAILED, errored + (whole ? run.value(Run.FAILED) : 0))
+                .with(RunFindings.CANCELLED, incomplete);
+        // The tool's own throughput runs from the first token and ours from the first send. Where that makes no
+        // difference, the published figure is kept.
+        String throughput = Metric.OUTPUT_THROUGHPUT.id();
+        if (stated.agrees(throughput, run.value(throughput), 1e-3)) {
+            run = run.with(throughput, stated.value(throughput));
+        }
         List<Finding> findings = new ArrayList<>(stated.findings());
         RunFindings.chunks(Stats.median(Stats.of(rows, GuideRow::tokensPerChunk)))
                 .ifPresent(findings::add);
@@ -119,13 +130,6 @@ final class GuideLlm implements Format {
                 && settings.scheduled()
                 && Lateness.fault(new double[] {lateMs}).isPresent()) {
             findings.add(RunFindings.fellBehind("sends were " + Fmt.number(lateMs) + " ms late on average"));
-        }
-        if (incomplete > 0) {
-            findings.add(Finding.of(
-                    "Requests were cut off at the end",
-                    "%.0f of its %.0f failed requests were only still running when the tool stopped.",
-                    incomplete,
-                    failed));
         }
         return new Entry(
                 Workloads.filledFrom(settings.workload(run), run),

@@ -88,7 +88,8 @@ record GuideSettings(Node file, Node benchmark) {
                             .textOr("")));
         }
         return Workloads.synthetic(
-                workload.stated("input-stdev", JsonValues.text(setting(text, "prompt_tokens_stdev")))
+                Workloads.withConversations(workload, setting(text, "turns") > 1)
+                        .stated("input-stdev", JsonValues.text(setting(text, "prompt_tokens_stdev")))
                         .stated("output-stdev", JsonValues.text(setting(text, "output_tokens_stdev"))),
                 setting(text, "prompt_tokens"),
                 setting(text, "output_tokens"),

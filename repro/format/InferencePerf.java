@@ -45,7 +45,7 @@ final class InferencePerf implements Format {
 
     private static boolean isOne(Node summary) {
         return summary.get("load_summary").json().isObject()
-                && summary.get("successes").json().isObject();
+                && summary.at("/successes/latency").json().isObject();
     }
 
     @Override

@@ -31,14 +31,27 @@ final class RunFindings {
     /** A product of means is not the mean of the products, so an estimate from them may be this many times off. */
     private static final double ESTIMATE_FACTOR = 1.5;
 
+    /** With fewer requests, the wait for the last answer is too much of the duration to judge a rate by. */
+    private static final int ENOUGH_FOR_A_RATE = 10;
+
+    /** The key of a run's count of requests that were still running when its tool stopped. They are not failures. */
+    static final String CANCELLED = "cancelled";
+
     private RunFindings() {}
+
+    /** The requests that failed or were cancelled, which the column {@code failed} has always counted together. */
+    static double unfinished(Run run) {
+        return run.value(Run.FAILED) + Stats.sum(run.value(CANCELLED));
+    }
 
     static List<Finding> of(Entry entry) {
         Run run = entry.run();
         if (run.value(Run.COMPLETED) == 0) {
             return failures(run).stream().toList();
         }
-        Workload workload = entry.workload();
+        // A load that counts conversations says nothing of how many requests are in flight or sent a second.
+        Workload workload =
+                entry.workload().setting(Workloads.CONVERSATIONS).isEmpty() ? entry.workload() : Workload.UNKNOWN;
         return Stream.of(
                         failures(run),
                         shortAnswers(run),
@@ -54,7 +67,7 @@ final class RunFindings {
     }
 
     private static Optional<Finding> failures(Run run) {
-        long failed = Math.round(run.value(Run.FAILED));
+        long failed = Math.round(unfinished(run));
         long sent = failed + Math.round(run.value(Run.COMPLETED));
         long empty = run.requests().stream()
                 .filter(request -> request.status() == Request.Status.EMPTY)
@@ -66,7 +79,10 @@ final class RunFindings {
         if (failed == sent) {
             return found("nothing-completed", SERIOUS, "Nothing completed", "%d of %d requests failed.", failed, sent);
         }
-        String bias = "Requests that fail or are cut off tend to be the slow ones, so the rest look better.";
+        String bias = (run.value(CANCELLED) > 0
+                        ? Fmt.of("Of those, %.0f were only still running when the tool stopped. ", run.value(CANCELLED))
+                        : "")
+                + "Requests that fail or are cut off tend to be the slow ones, so the rest look better.";
         return 2 * (failed - empty) >= sent
                 ? found(
                         "mostly-failed",
@@ -179,7 +195,10 @@ final class RunFindings {
         double reached = run.value(Metric.REQUEST_THROUGHPUT);
         // Poisson arrivals may by chance take three standard deviations longer than their mean.
         boolean beyondChance = completed / reached > (sent + 3 * Math.sqrt(sent)) / offered;
-        if (!Double.isFinite(offered) || !beyondChance || reached * sent / completed >= REACHED * offered) {
+        if (!Double.isFinite(offered)
+                || completed < ENOUGH_FOR_A_RATE
+                || !beyondChance
+                || reached * sent / completed >= REACHED * offered) {
             return Optional.empty();
         }
         double cap = workload.maxConcurrency();
@@ -189,10 +208,10 @@ final class RunFindings {
                 WARNING,
                 "The rate asked for was not reached",
                 reached * latencyMs / 1e3 > REACHED * cap
-                        ? "It asked for %s requests a second but, capped at %3$s at once, reached %2$s. It measures the cap, and the wait behind the cap is in no latency."
-                        : "It asked for %s requests a second and reached %s. Either the server fell behind, or the run was short beside its answers; it does not show that the server sustains that rate.",
-                Fmt.number(offered),
-                Fmt.of(reached < 0.1 ? "%.3f" : "%.2f", reached),
+                        ? "It asked for %s a second but, capped at %3$s at once, reached %2$s. It measures the cap, and the wait behind the cap is in no latency."
+                        : "It asked for %s a second and reached %s. Either the server fell behind, or the run was short beside its answers; it does not show that the server sustains that rate.",
+                Fmt.number(offered) + (offered == 1 ? " request" : " requests"),
+                reached < 0.1 || reached >= 10 ? Fmt.number(reached) : Fmt.of("%.2f", reached),
                 Fmt.number(cap));
     }
 

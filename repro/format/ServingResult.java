@@ -7,6 +7,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import repro.analysis.Claims;
 import repro.base.Failure;
 import repro.base.Fmt;
@@ -17,6 +19,7 @@ import repro.result.Metric;
 import repro.result.Run;
 import repro.result.Setup;
 import repro.result.Workload;
+import repro.study.Format.Fit;
 import repro.study.Study;
 
 /** One result of vLLM's {@code benchmark_serving.py} or of a descendant: {@code vllm bench serve}, SGLang's, a fork. */
@@ -33,6 +36,8 @@ final class ServingResult {
     /** Other spellings of vLLM's keys. It wrote the colon itself for most of a year. */
     private static final Map<String, String> SPELLINGS =
             Map.of("request_goodput:", Metric.GOODPUT.id(), "total_throughput", StatedFigures.TOTAL_THROUGHPUT);
+
+    private static final String PLACE = "place in the file";
 
     private final Node result;
     private final StatedFigures stated = new StatedFigures(0);
@@ -62,7 +67,7 @@ final class ServingResult {
     }
 
     /** Whether an object is such a result. Keys get lost or misspelt, so no single one is required. */
-    static boolean isOne(Node node) {
+    private static boolean isOne(Node node) {
         long figures = node.members().entrySet().stream()
                 .filter(member ->
                         !key(member.getKey()).isEmpty() && Double.isFinite(JsonValues.number(member.getValue())))
@@ -73,25 +78,63 @@ final class ServingResult {
         return totals == 3 || (totals >= 1 && figures >= 6);
     }
 
+    /** How well a file fits, by those of its results that have the mark. One that only wraps them fits weakly. */
+    static Fit fit(Source source, Predicate<Node> mark, Fit unwrapped) {
+        if (JsonValues.objects(source).stream().anyMatch(mark.and(ServingResult::isOne))) {
+            return unwrapped;
+        }
+        return Fit.WEAK.when(in(source).stream().anyMatch(mark));
+    }
+
+    /** The results in a file, also where a script has put them inside objects of its own. */
+    private static List<Node> in(Source source) {
+        return JsonValues.objects(source).stream()
+                .flatMap(ServingResult::within)
+                .toList();
+    }
+
+    private static Stream<Node> within(Node node) {
+        if (node.json().isArray()) {
+            return node.json().path(0).isContainerNode()
+                    ? node.list().stream().flatMap(ServingResult::within)
+                    : Stream.empty();
+        }
+        if (!node.json().isObject()) {
+            return Stream.empty();
+        }
+        return isOne(node) ? Stream.of(node) : node.members().values().stream().flatMap(ServingResult::within);
+    }
+
+    /** Only results of the same list can be repeats, since what wraps them may say how they differ. */
+    private static String place(Node result) {
+        return Fmt.line(result.pointer().replaceFirst("/\\d+$", ""));
+    }
+
     /** Reads every result in a file. Other objects among them are named, since they may be results that were damaged. */
     static Study study(Source source, String kind, String glossary, BiFunction<Node, Claims, Entry> reader) {
         Claims claims = new Claims();
         List<Node> objects = JsonValues.objects(source);
-        List<Entry> entries = objects.stream()
-                .filter(ServingResult::isOne)
-                .map(result -> reader.apply(result, claims))
+        List<Node> results = in(source);
+        List<Entry> entries = results.stream()
+                .map(result -> {
+                    Entry entry = reader.apply(result, claims);
+                    return entry.with(entry.setup().stated(PLACE, results.size() > 1 ? place(result) : ""));
+                })
                 .toList();
         if (entries.isEmpty()) {
             throw Failure.input("%s: no result of %s is in it", source.name(), kind);
         }
         List<Finding> remarks = new ArrayList<>(List.of(ToolStudy.glossary(glossary)));
-        if (entries.size() < objects.size()) {
+        long skipped = objects.stream()
+                .filter(object -> within(object).findAny().isEmpty())
+                .count();
+        if (skipped > 0) {
             remarks.add(Finding.of(
                     "skipped-objects",
                     WARNING,
                     "Part of the file was not read",
                     "%d of its %d objects are no results of this tool.",
-                    objects.size() - entries.size(),
+                    skipped,
                     objects.size()));
         }
         objects.forEach(object -> object.members().forEach((key, value) -> {

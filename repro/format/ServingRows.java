@@ -139,7 +139,10 @@ final class ServingRows {
      */
     void check(Claims claims, boolean gapsAsSaved) {
         List<Row> good = rows.stream().filter(counted).toList();
-        double inputs = result.get("input_lens").present() ? Stats.sum(Stats.of(good, Row::input)) : Double.NaN;
+        // SGLang gives a total of 0 for conversations of several turns.
+        double inputs = result.get("input_lens").present() && stated.value(Run.INPUT_TOKENS) != 0
+                ? Stats.sum(Stats.of(good, Row::input))
+                : Double.NaN;
         double outputs = Stats.sum(Stats.of(good, Row::output));
         String count = "counted from the rows";
         stated.recomputed(claims, Run.COMPLETED, good.size(), 0, count);

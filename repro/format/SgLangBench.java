@@ -2,6 +2,7 @@ package repro.format;
 
 import static repro.report.Finding.Severity.WARNING;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import repro.analysis.Claims;
@@ -18,6 +19,7 @@ import repro.study.Study;
 
 /** The lines that SGLang's {@code bench_serving} appends, with or without --output-details. */
 final class SgLangBench implements Format {
+    private static final String RANGE_RATIO = "sglang-random-range-ratio";
     private static final String RETOKENIZED = "total_output_tokens_retokenized";
 
     /** The server's settings that bear on its speed. It reports some 300, among them a new random seed at each start. */
@@ -48,10 +50,12 @@ final class SgLangBench implements Format {
 
     @Override
     public Fit fit(Source source) {
-        return Fit.EXACT.when(JsonValues.objects(source).stream()
-                .anyMatch(node -> (node.get(RETOKENIZED).exists()
-                                || node.get("median_e2e_latency_ms").exists())
-                        && ServingResult.isOne(node)));
+        return ServingResult.fit(source, SgLangBench::wrote, Fit.EXACT);
+    }
+
+    static boolean wrote(Node result) {
+        return result.get(RETOKENIZED).exists()
+                || result.get("median_e2e_latency_ms").exists();
     }
 
     @Override
@@ -60,17 +64,30 @@ final class SgLangBench implements Format {
                 source,
                 "SGLang bench_serving",
                 "Its TPOT is our time per output token. Its ITL is the gap between chunks, pooled over all requests; against SGLang's own API it"
-                        + " spreads a chunk's gap over the chunk's tokens. Its random lengths are uniform between the range ratio times the length and"
-                        + " the length, so a ratio of 0 halves them on average.",
-                SgLangBench::entry);
+                        + " spreads a chunk's gap over the chunk's tokens. Without --output-details, the file does not say how many requests failed.",
+                (result, claims) -> wrote(result) ? entry(result, claims) : VllmBench.entry(result, claims));
     }
 
     private static Entry entry(Node result, Claims claims) {
         ServingResult serving = new ServingResult(result);
         serving.stated().put(StatedFigures.CONCURRENCY, result.get("concurrency"), 1);
-        List<Finding> findings =
-                uncountedTokens(serving.stated().value(Run.OUTPUT_TOKENS), JsonValues.number(result.get(RETOKENIZED)));
-        return serving.read(claims, workload(serving.load(), result), setup(result), false, findings);
+        StatedFigures stated = serving.stated();
+        Workload workload = workload(serving.load(), result);
+        List<Finding> findings = new ArrayList<>(
+                uncountedTokens(stated.value(Run.OUTPUT_TOKENS), JsonValues.number(result.get(RETOKENIZED))));
+        double completed = stated.value(Run.COMPLETED);
+        if (JsonValues.number(workload.setting(RANGE_RATIO)) < 0.8 && completed > 0) {
+            findings.add(Finding.of(
+                    "shorter-than-named",
+                    WARNING,
+                    "Its requests are shorter than their named lengths",
+                    "It names %s, but SGLang draws each length between the range ratio (%s) times that and all of it. The means are %.0f in and %.0f out.",
+                    workload.lengths(),
+                    workload.setting(RANGE_RATIO),
+                    stated.value(Run.INPUT_TOKENS) / completed,
+                    stated.value(Run.OUTPUT_TOKENS) / completed));
+        }
+        return serving.read(claims, workload, setup(result), false, findings);
     }
 
     private static Workload workload(Workload load, Node result) {
@@ -89,7 +106,7 @@ final class SgLangBench implements Format {
                         JsonValues.number(result.get("random_input_len")),
                         JsonValues.number(result.get("random_output_len")),
                         Basis.STATED)
-                .stated("sglang-random-range-ratio", JsonValues.text(result.get("random_range_ratio")));
+                .stated(RANGE_RATIO, JsonValues.text(result.get("random_range_ratio")));
     }
 
     private static Setup setup(Node result) {

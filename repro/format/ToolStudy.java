@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -16,12 +17,15 @@ import repro.analysis.Stats;
 import repro.base.Fmt;
 import repro.report.Figure;
 import repro.report.Finding;
+import repro.report.FirstScreen.Tone;
 import repro.report.Plot;
+import repro.report.Units;
 import repro.result.Metric;
 import repro.result.Point;
 import repro.result.Request;
 import repro.result.Result;
 import repro.result.Run;
+import repro.study.Gist;
 import repro.study.Study;
 import tech.tablesaw.api.Table;
 
@@ -37,6 +41,7 @@ record ToolStudy(Result result, List<Entry> entries, List<Claim> claims, List<Fi
             List.of(Map.entry(Metric.TPOT, "tpot"), Map.entry(Metric.TTFT, "ttft"), Map.entry(Metric.E2EL, "latency"));
 
     private static final int MOST_CURVES = 7;
+    private static final int MOST_ROWS = 30;
     private static final int MOST_NAMED = 8;
 
     /** Gathers the runs that are repeats of each other into points. */
@@ -64,12 +69,30 @@ record ToolStudy(Result result, List<Entry> entries, List<Claim> claims, List<Fi
 
     @Override
     public String answer() {
-        String worst = findings().stream()
+        return worst().map(finding -> finding.title() + ". " + finding.text() + " ")
+                        .orElse("") + figuresSentence() + " " + claimsSentence();
+    }
+
+    @Override
+    public Gist gist() {
+        Gist gist = Gist.of(figuresSentence() + rangeSentence(), "");
+        return worst().map(finding -> gist.judged(Tone.BAD, finding.title(), finding.text()))
+                .orElse(gist);
+    }
+
+    private Optional<Finding> worst() {
+        return findings().stream()
                 .filter(finding -> finding.severity() == Finding.Severity.SERIOUS)
-                .findFirst()
-                .map(finding -> finding.title() + ". " + finding.text() + " ")
-                .orElse("");
-        return worst + figuresSentence() + " " + claimsSentence();
+                .findFirst();
+    }
+
+    private String rangeSentence() {
+        double[] rates = Stats.of(entries, entry -> tokensPerS(entry.run()));
+        return rates.length < 2
+                ? ""
+                : Fmt.of(
+                        " Over all of them, the throughput runs from %s to %s.",
+                        Fmt.number(Stats.min(rates)), Fmt.number(Stats.max(rates)));
     }
 
     private String figuresSentence() {
@@ -117,7 +140,7 @@ record ToolStudy(Result result, List<Entry> entries, List<Claim> claims, List<Fi
                 "completed",
                 run.value(Run.COMPLETED),
                 "failed",
-                run.value(Run.FAILED),
+                RunFindings.unfinished(run),
                 "tokens_per_s",
                 tokensPerS(run)));
         TIMES.forEach(time -> headline.put(time.getValue() + "_ms", run.value(time.getKey())));
@@ -179,9 +202,21 @@ record ToolStudy(Result result, List<Entry> entries, List<Claim> claims, List<Fi
 
     @Override
     public List<Figure> figures() {
-        List<Figure> figures = new ArrayList<>();
+        List<Figure> figures = new ArrayList<>(throughputFigure());
         for (Map.Entry<Metric, String> time : TIMES) {
-            Plot plot = Plot.xy("The " + time.getKey().label(), "time (ms)", "requests at least this fast (%)");
+            double[] all = Stats.of(
+                    entries,
+                    entry -> entry.run().requests().isEmpty()
+                            ? Double.NaN
+                            : entry.run().value(time.getKey()));
+            Plot plot = Plot.xy(
+                    Fmt.of(
+                            "The median %s is %s%s",
+                            time.getKey().label(),
+                            Stats.min(all) < Stats.max(all) ? Units.ms(Stats.min(all)) + " to " : "",
+                            Units.ms(Stats.max(all))),
+                    "time (ms)",
+                    "requests at least this fast (%)");
             int curves = 0;
             for (int i = 0; i < entries.size() && curves < MOST_CURVES; i++) {
                 double[] samples = time.getKey().samples(entries.get(i).run().requests());
@@ -197,6 +232,24 @@ record ToolStudy(Result result, List<Entry> entries, List<Claim> claims, List<Fi
         return figures;
     }
 
+    /** A row for each point, and a dot for each of its repeats. */
+    private List<Figure> throughputFigure() {
+        List<Point> points = result.points();
+        List<double[]> rates = points.stream()
+                .map(point -> Stats.of(point.runs(), ToolStudy::tokensPerS))
+                .toList();
+        if (points.size() < 2 || points.size() > MOST_ROWS || rates.stream().allMatch(runs -> runs.length == 0)) {
+            return List.of();
+        }
+        double best = Stats.max(Stats.of(rates, Stats::median));
+        Plot plot = Plot.rows(
+                "The highest throughput is " + Units.tokensPerS(best), "tokens a second", result.pointNames());
+        for (int i = 0; i < points.size(); i++) {
+            plot.dot("", i, rates.get(i));
+        }
+        return List.of(plot.figure("throughput", "Each dot is one benchmark of the file."));
+    }
+
     @Override
     public List<Table> tables() {
         record Line(int benchmark, Request request) {}
@@ -205,7 +258,7 @@ record ToolStudy(Result result, List<Entry> entries, List<Claim> claims, List<Fi
                 .integer("benchmark", i -> i + 1)
                 .text("load", i -> entries.get(i).workload().load())
                 .number("completed", i -> entries.get(i).run().value(Run.COMPLETED))
-                .number("failed", i -> entries.get(i).run().value(Run.FAILED))
+                .number("failed", i -> RunFindings.unfinished(entries.get(i).run()))
                 .number("tokens_per_s", i -> tokensPerS(entries.get(i).run()));
         Columns<Line> requests = Columns.of(
                         "requests",

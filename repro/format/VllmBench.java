@@ -37,7 +37,7 @@ final class VllmBench implements Format {
 
     @Override
     public Fit fit(Source source) {
-        return Fit.GOOD.when(JsonValues.objects(source).stream().anyMatch(ServingResult::isOne));
+        return ServingResult.fit(source, result -> !SgLangBench.wrote(result), Fit.GOOD);
     }
 
     @Override

@@ -13,6 +13,9 @@ final class Workloads {
     /** The setting for a run that stops after so many seconds, and not after a number of requests. */
     static final String DURATION = "duration";
 
+    /** The setting for a load that counts conversations of several requests, with pauses and branches. */
+    static final String CONVERSATIONS = "conversations";
+
     static final String INPUT_LEN = "random-input-len";
     static final String OUTPUT_LEN = "random-output-len";
     static final String RANDOM = "random";
@@ -21,12 +24,12 @@ final class Workloads {
 
     /** The workload, with the run's count and mean lengths where the file states none. */
     static Workload filledFrom(Workload workload, Run run) {
-        double completed = run.value(Run.COMPLETED);
+        double sent = Stats.sum(run.value(Run.COMPLETED), RunFindings.unfinished(run));
         Workload filled = workload.withLengths(
                 JsonValues.known(workload.inputLen(), mean(run, Run.INPUT_TOKENS)),
                 JsonValues.known(workload.outputLen(), mean(run, Run.OUTPUT_TOKENS)));
-        if (Double.isNaN(workload.count()) && Stats.sum(completed, run.value(Run.FAILED)) > 0) {
-            double sent = Stats.sum(completed, run.value(Run.FAILED));
+        if (Double.isNaN(workload.count()) && sent > 0) {
+
             // Repeats of a run that stops by the clock differ in their counts.
             return filled.withCount(workload.setting(DURATION).isEmpty() ? sent : Double.NaN)
                     .with("num-prompts", JsonValues.text(sent), Basis.INFERRED);
@@ -52,6 +55,10 @@ final class Workloads {
         return came >= 0.9 * output || Double.isNaN(came)
                 ? random(workload, input, output, Basis.STATED)
                 : random(workload, input, came, Basis.STATED).with(OUTPUT_LEN, JsonValues.text(came), Basis.INFERRED);
+    }
+
+    static Workload withConversations(Workload workload, boolean has) {
+        return workload.stated(CONVERSATIONS, has ? "true" : "");
     }
 
     /** Evenly spaced arrivals are, in vLLM's terms, of infinite burstiness, and Poisson arrivals of burstiness 1. */
