@@ -24,6 +24,16 @@ public final class Stats {
                         .evaluate(present(values), p);
     }
 
+    /** A statistic by the name that vLLM gives it: "mean", "median", "std", or a percentile such as "p99". */
+    public static double named(String statistic, double[] values) {
+        return switch (statistic) {
+            case "mean" -> mean(values);
+            case "median" -> median(values);
+            case "std" -> populationStdev(values);
+            default -> percentile(values, Double.parseDouble(statistic.substring(1)));
+        };
+    }
+
     public static double median(double... values) {
         return percentile(values, 50);
     }

@@ -96,12 +96,7 @@ public record Run(List<Request> requests, Map<String, Double> stated, double rou
         if (time.matches()) {
             double[] samples =
                     Metric.ofKey(key).map(metric -> metric.samples(requests)).orElse(new double[0]);
-            return switch (time.group(1)) {
-                case "mean" -> Stats.mean(samples);
-                case "median" -> Stats.median(samples);
-                case "std" -> Stats.populationStdev(samples);
-                default -> Stats.percentile(samples, Double.parseDouble(time.group(2)));
-            };
+            return Stats.named(time.group(1), samples);
         }
         return switch (key) {
             case COMPLETED -> total(request -> request.ok() ? 1 : 0);

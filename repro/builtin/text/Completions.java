@@ -17,6 +17,9 @@ record Completions(Generator generator, String model, boolean chat) implements F
         if (!request.path("stream").asBoolean()) {
             throw new IllegalArgumentException("this engine only streams; set stream to true");
         }
+        if (request.path("prompt").isArray()) {
+            throw new IllegalArgumentException("this engine takes a prompt as text, not as a list of token ids");
+        }
         String prompt = chat
                 ? generator.chatPrompt(request.path("messages"))
                 : request.path("prompt").asText();

@@ -61,7 +61,7 @@ final class BenchFindings {
             findings.add(Finding.of(
                     "knee",
                     Severity.NOTE,
-                    "The knee" + which + " is at " + best.load()
+                    "The knee" + which + ": " + best.load()
                             + (best.equals(sweep.points().getFirst()) ? ", or lower" : ""),
                     "There the server gives the most throughput for its latency: %s, with %s for a median request. Going on to %s gives %s times the throughput at %s times the latency.",
                     Units.tokensPerS(best.value(Metric.OUTPUT_THROUGHPUT)),
@@ -83,7 +83,7 @@ final class BenchFindings {
                     "growing-queue",
                     Severity.WARNING,
                     "The queue kept growing",
-                    "At %s, requests came faster than they were finished, so a longer run would show longer waits. --find-rate finds a rate that the server sustains.",
+                    "With %s, requests came faster than they were finished, so a longer run would show longer waits. --find-rate finds a rate that the server sustains.",
                     overloaded.stream().map(record::name).collect(joining("; "))));
         }
     }
@@ -94,7 +94,7 @@ final class BenchFindings {
         cheapest(costs::usdPerMillionTokens)
                 .ifPresent(point -> findings.add(Finding.of(
                         "The price of a token",
-                        "At %s an hour, a million output tokens cost %s at %s%s. Reading the prompts is included in that.",
+                        "At %s an hour, a million output tokens cost %s with %s%s. Reading the prompts is included in that.",
                         Units.usd(costs.usdPerHour()),
                         Units.usd(point.median(costs::usdPerMillionTokens)),
                         record.name(point),
@@ -102,7 +102,7 @@ final class BenchFindings {
         cheapest(costs::joulesPerToken)
                 .ifPresent(point -> findings.add(Finding.of(
                         "The energy of a token",
-                        "The GPUs used %s for each output token at %s%s. The rest of the machine is not counted.",
+                        "The GPUs used %s for each output token with %s%s. The rest of the machine is not counted.",
                         Units.with(point.median(costs::joulesPerToken), "J"),
                         record.name(point),
                         record.points().size() > 1 ? ", the thriftiest point" : "")));
@@ -178,7 +178,7 @@ final class BenchFindings {
                         "waited-behind-cap",
                         point.waitMs(50) > point.value(Metric.TTFT) ? Severity.WARNING : Severity.NOTE,
                         "Requests waited behind the cap",
-                        "At %s, the median request waited %s before it was sent, and one in ten %s or more. That is in no latency here, but a user would feel it.",
+                        "With %s, the median request waited %s before it was sent, and one in ten %s or more. That is in no latency here, but a user would feel it.",
                         record.name(point),
                         Units.ms(point.waitMs(50)),
                         Units.ms(point.waitMs(90)))));

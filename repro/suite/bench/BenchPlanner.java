@@ -90,6 +90,10 @@ public final class BenchPlanner implements Planner {
             flags.computeIfPresent(
                     flag.key(), (_, path) -> new File(path).exists() ? new File(path).getAbsolutePath() : path);
         }
+        String dataset = flags.get(Flag.DATASET_PATH.key());
+        if (dataset != null && !new File(dataset).exists()) {
+            throw Failure.input("%s %s: no such file", Flag.DATASET_PATH, Fmt.line(dataset));
+        }
         if (quick) {
             if (!findRate) {
                 flags.putIfAbsent(Flag.NUM_PROMPTS.key(), "" + QUICK_REQUESTS);

@@ -116,13 +116,12 @@ final class BenchRecord implements Study {
         }
         BenchPoint first = points.getFirst();
         if (points.size() == 1) {
-            return Fmt.of("At %s, with %s, %s", name(first), first.workload().lengths(), speed(first));
+            return Fmt.of("With %s (%s), %s", name(first), first.workload().lengths(), speed(first));
         }
         BenchPoint fastest = Collections.max(
                 points, Comparator.comparingDouble(point -> Stats.max(0, point.value(Metric.OUTPUT_THROUGHPUT))));
         return Fmt.of(
-                "Of %d points, the highest throughput is at %s, where %s",
-                points.size(), name(fastest), speed(fastest));
+                "Of %d points, the highest throughput came with %s: %s", points.size(), name(fastest), speed(fastest));
     }
 
     @Override

@@ -90,7 +90,7 @@ final class BenchUnits {
                 Math.max(eachS, options.shortestS()) * Math.max(1, USUAL_PROBES - index),
                 1,
                 runner -> {
-                    Probe probe = measurer.probe(runner, job, options.attainment());
+                    Probe probe = measurer.probe(runner, job, options.attainment(), search.provenRate());
                     Progress.say("%s", probe.words());
                     runner.conclude((ObjectNode) Json.tree(probe));
                 },
@@ -120,9 +120,13 @@ final class BenchUnits {
     }
 
     /** A guess, since the speed of the server is what is to be found out. */
-    private static double seconds(PointSettings point) {
-        int batch = Math.min(USUAL_BATCH, point.load().maxConcurrency().orElse(USUAL_BATCH));
-        double answerS = point.outputLen().orElse(256) * USUAL_TOKEN_S;
+    private double seconds(PointSettings point) {
+        boolean cpu = plan.engine().builtin();
+        int batch =
+                Math.min(cpu ? 2 : USUAL_BATCH, point.load().maxConcurrency().orElse(USUAL_BATCH));
+        // Reading a token of the prompt takes a small part of the time that writing one does.
+        double answerS =
+                (point.outputLen().orElse(256) + point.inputLen().orElse(200) / (cpu ? 4.0 : 200.0)) * USUAL_TOKEN_S;
         double rate = point.load()
                 .ramp()
                 .map(ramp -> Math.sqrt((double) ramp.startRps() * ramp.endRps()))

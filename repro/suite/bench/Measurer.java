@@ -47,7 +47,7 @@ final class Measurer {
     }
 
     /** A hopeless probe stops sending but waits for its answers, so that the next one finds the server idle. */
-    Probe probe(Runner runner, Job job, double attainment) {
+    Probe probe(Runner runner, Job job, double attainment, double provenRate) {
         double rate =
                 Double.isFinite(job.point().load().rate()) ? job.point().load().rate() : 0;
         try (PreparedRequests requests = prepare(runner, job)) {
@@ -60,7 +60,7 @@ final class Measurer {
                         Arrays.stream(requests.dueS()).takeWhile(_ -> !judge.hopeless(Clock.now() - startS)),
                         Double.POSITIVE_INFINITY);
             });
-            return judge.verdict();
+            return judge.verdict(provenRate);
         }
     }
 

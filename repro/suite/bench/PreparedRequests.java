@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import repro.base.Json;
@@ -28,6 +29,8 @@ import repro.workload.TokenizerFiles;
 final class PreparedRequests implements AutoCloseable {
     /** More variants than a run of the most repeats and points uses. */
     private static final int RETRY_VARIANTS = 100_000;
+
+    private static final List<Integer> WARM_UP_IDS = List.of(201, 202, 203, 204);
 
     private final RequestSpool spool;
     private final HttpCall template;
@@ -89,7 +92,7 @@ final class PreparedRequests implements AutoCloseable {
         }
         MeasuredEngine measured = runner.measuredEngine(job.engine());
         String name = measured.engine().servedName();
-        TextApi api = measured.text(form(point.format(), name, headers));
+        TextApi api = measured.text(form(point, name, headers));
         if (job.variant() == 0) {
             new ContextCheck(measured.engine(), api, runner.plan().requestLimitS())
                     .require(longest, files.approximate());
@@ -148,14 +151,19 @@ final class PreparedRequests implements AutoCloseable {
     }
 
     /** The fields that the user's flags ask for are never dropped, apart from ignore_eos, which a dataset may imply. */
-    private static TextApi.Form form(RequestFormat format, String model, Map<String, String> headers) {
+    private static TextApi.Form form(PointSettings point, String model, Map<String, String> headers) {
+        RequestFormat format = point.format();
         Set<String> required = format.fields()
                 .propertyStream()
                 .map(Map.Entry::getKey)
                 .filter(field -> !field.equals("ignore_eos"))
                 .collect(Collectors.toSet());
-        return new TextApi.Form(
-                format.path(), headers, (text, tokens) -> format.body(model, new Prompt(text, 0, tokens)), required);
+        BiFunction<String, Integer, ObjectNode> body = (text, tokens) -> {
+            ObjectNode made = format.body(model, new Prompt(text, 0, tokens));
+            // Not every server takes token ids, so the warm-up of a trace sends some too.
+            return point.dataset().equals("timed_trace") ? made.set("prompt", Json.tree(WARM_UP_IDS)) : made;
+        };
+        return new TextApi.Form(format.path(), headers, body, required);
     }
 
     /** How many prompts have the same text as an earlier one, as happens when a file has too few. */

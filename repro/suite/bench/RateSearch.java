@@ -39,7 +39,12 @@ record RateSearch(List<Probe> probes) {
         return rated().filter(Probe::sustained).max(Comparator.comparingDouble(Probe::rate));
     }
 
-    /** The lowest rate that was not. */
+    /** The most requests a second that the server has finished over a whole probe, sustained or not. */
+    double provenRate() {
+        return rated().mapToDouble(Probe::throughput).max().orElse(0);
+    }
+
+    /** The lowest rate that was not sustained. */
     Optional<Probe> bound() {
         return rated().filter(probe -> !probe.sustained()).min(Comparator.comparingDouble(Probe::rate));
     }

@@ -98,14 +98,11 @@ final class VllmLines {
         column(line, "generated_texts", run.requests(), BenchRequest::text);
         column(line, "errors", requests, Request::error);
         peaks(line, requests.stream().filter(Request::ok).toList());
-        Run theirs = Run.of(requests);
         for (Metric metric : BenchRun.TIMES) {
+            double[] found = metric == Metric.TPOT ? Stats.of(requests, VllmLines::tpotMs) : metric.samples(requests);
+            double[] samples = found.length == 0 ? new double[] {0} : found;
             Stream.concat(Stream.of("std"), run.statistics().stream())
-                    .map(metric::key)
-                    .forEach(key -> {
-                        double value = theirs.value(key);
-                        line.put(key, Double.isNaN(value) ? 0 : value);
-                    });
+                    .forEach(statistic -> line.put(metric.key(statistic), Stats.named(statistic, samples)));
         }
         return line;
     }
@@ -134,6 +131,13 @@ final class VllmLines {
                         .put("ramp_up_start_rps", ramp.startRps())
                         .put("ramp_up_end_rps", ramp.endRps()));
         return line;
+    }
+
+    /** Unlike us, vLLM counts an answer whose tokens all came at once, as 0. */
+    private static double tpotMs(Request request) {
+        return request.tokens().output() > 1
+                ? (request.latencyMs() - request.ttftMs()) / (request.tokens().output() - 1)
+                : Double.NaN;
     }
 
     /** A buffered answer has no token times, and so all of it counts as having come at its end. */
