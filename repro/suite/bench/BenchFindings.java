@@ -42,6 +42,9 @@ final class BenchFindings {
         found.lengths();
         found.waiting();
         found.tails();
+        if (record.repeatCount() > 1 && !record.freshEngines()) {
+            found.findings.add(Warning.ONE_SERVER.with());
+        }
         return List.copyOf(found.findings);
     }
 

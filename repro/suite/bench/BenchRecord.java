@@ -73,6 +73,10 @@ final class BenchRecord implements Study {
         return capacity;
     }
 
+    int repeatCount() {
+        return runs.stream().mapToInt(BenchRun::repeat).max().orElseThrow();
+    }
+
     Costs costs() {
         return new Costs(record.get("usd_per_hour").numberOrNaN(), notes);
     }
@@ -126,7 +130,7 @@ final class BenchRecord implements Study {
 
     @Override
     public Gist gist() {
-        int repeats = runs.stream().mapToInt(BenchRun::repeat).max().orElseThrow();
+        int repeats = repeatCount();
         return Gist.of(
                 answer(),
                 repeats == 1
