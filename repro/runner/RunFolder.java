@@ -26,6 +26,7 @@ public record RunFolder(Path path) {
     private static final int MOST_RECORDS = 100;
 
     public static RunFolder create(Path path, Plan plan, List<String> command) {
+        UsersFiles.refuseRunIn(path);
         refuseIfHoldsRun(path);
         ObjectNode run = Json.object()
                 .put("format", Version.FORMAT)
@@ -43,13 +44,12 @@ public record RunFolder(Path path) {
 
     /** A measurement cannot be made again, so nothing is ever written over one. A start that failed is none. */
     public static void refuseIfHoldsRun(Path path) {
-        boolean measured = new RunFolder(path).hasRecord() || Files.exists(path.resolve("slurm"));
-        if (!measured) {
-            UsersFiles.refuseIn(path);
-        }
-        if (measured || !Journal.read(path).finished().isEmpty()) {
+        if (new RunFolder(path).hasRecord()
+                || Files.exists(path.resolve("slurm"))
+                || !Journal.read(path).finished().isEmpty()) {
             throw Failure.input("%s already holds a run; choose another --out, or finish it with 'repro resume'", path);
         }
+        UsersFiles.refuseReportIn(path);
     }
 
     /** Records are written only once every unit is done, so a journal that lacks one beside them was lost or damaged. */

@@ -12,29 +12,27 @@ import repro.base.Failure;
 
 /** Keeps a report or a run from replacing files of the same names that the user made. */
 final class UsersFiles {
-    /** Every name that repro writes at the top of an output folder. */
-    private static final List<String> NAMES = List.of(
-            "report.html",
-            "report.md",
-            "claims.csv",
-            "summary.json",
-            "figures",
-            "tables",
-            "run.json",
-            Journal.FILE,
-            "engine.log",
-            "vllm.jsonl",
-            "audio");
-
-    private static final List<String> LIVE_ONLY = NAMES.subList(NAMES.indexOf("run.json"), NAMES.size());
+    private static final List<String> OF_A_REPORT =
+            List.of("report.html", "report.md", "claims.csv", "figures", "tables");
+    private static final List<String> OF_A_RUN = List.of("run.json", Journal.FILE, "engine.log", "audio", "vllm.jsonl");
 
     private UsersFiles() {}
 
-    static void refuseIn(Path folder) {
-        boolean ourRun = begins(folder.resolve("run.json"), "(?s)\\{\\s*\"format\" : \\d+,.*\"command\" : \"repro .*");
-        boolean ourReport = begins(folder.resolve("claims.csv"), "(?s)claim,published,recomputed,status,note.*")
-                || begins(folder.resolve("report.html"), "(?s).*<meta name=\"generator\" content=\"repro.*");
-        for (String name : ourRun ? List.<String>of() : ourReport ? LIVE_ONLY : NAMES) {
+    static void refuseReportIn(Path folder) {
+        if (!begins(folder.resolve("claims.csv"), "(?s)claim,published,recomputed,status,note.*")
+                && !begins(folder.resolve("report.html"), "(?s).*<meta name=\"generator\" content=\"repro.*")) {
+            refuseAny(folder, OF_A_REPORT);
+        }
+    }
+
+    static void refuseRunIn(Path folder) {
+        if (!begins(folder.resolve("run.json"), "(?s)\\{\\s*\"format\" : \\d+,.*\"command\" : \"repro .*")) {
+            refuseAny(folder, OF_A_RUN);
+        }
+    }
+
+    private static void refuseAny(Path folder, List<String> names) {
+        for (String name : names) {
             if (holdsSomething(folder.resolve(name).toFile())) {
                 throw Failure.input(
                         "%s was not written by repro, and could be overwritten; choose another --out",

@@ -58,7 +58,7 @@ class OverwriteTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"report.md", "report.html", "claims.csv", "run.json", "engine.log", "tables/requests.csv"})
+    @ValueSource(strings = {"report.md", "report.html", "claims.csv", "tables/requests.csv"})
     void aFileOfTheUsersIsNeverReplaced(String name) {
         Path theirs = Given.file(folder.resolve(name), "mine");
         Cli.run("qwen-b70", "--out", folder).refuses("was not written by repro");
@@ -68,9 +68,18 @@ class OverwriteTest {
         assertThat(folder.toFile().list()).hasSize(1);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"run.json", "engine.log", "vllm.jsonl", "audio/trial-0-job-0.wav"})
+    void norByALiveRun(String name) {
+        Path theirs = Given.file(folder.resolve(name), "mine");
+        Cli.run("vllm-load", "--engine-cmd", "true {port}", "--out", folder).refuses("was not written by repro");
+        assertThat(theirs).hasContent("mine");
+        assertThat(folder.toFile().list()).hasSize(1);
+    }
+
     @Test
     void otherFilesAreNoObstacleAndOurOwnReportIsReplaced() {
-        Path theirs = Given.file(folder.resolve("notes.txt"), "mine");
+        Path theirs = Given.file(folder.resolve("vllm.jsonl"), "mine");
         Cli.run("tts-pilot", "--out", folder).exits(0);
         Cli.run("tts-pilot", "--out", folder).exits(0);
         assertThat(theirs).hasContent("mine");
