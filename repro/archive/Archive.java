@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -21,7 +20,7 @@ import repro.engine.Sidecar;
  * Packs the running program with a Java runtime of its own.
  *
  * @param options the JVM options of its launcher
- * @param training a class whose main method does what users will do, so that the JVM can save the classes that it loads
+ * @param training a class whose main method does what users will do, from which the launcher makes its cache
  */
 public record Archive(List<String> options, Class<?> training) {
     /** The built-in engines are left out: they are for laptops, and their libraries alone would double the size. */
@@ -47,7 +46,7 @@ public record Archive(List<String> options, Class<?> training) {
         Disk.replace(file, packed -> {
             Path scratch = Files.createTempDirectory("repro-archive");
             try {
-                fill(Files.createDirectory(scratch.resolve("repro")), jars, scratch);
+                fill(Files.createDirectory(scratch.resolve("repro")), jars);
                 Progress.say("Packing");
                 run(
                         "tar",
@@ -64,7 +63,7 @@ public record Archive(List<String> options, Class<?> training) {
         });
     }
 
-    private void fill(Path folder, List<Path> jars, Path scratch) throws IOException {
+    private void fill(Path folder, List<Path> jars) throws IOException {
         Progress.say("Merging %s", Fmt.count(jars.size(), "jar"));
         MergedJar merged = new MergedJar(jars);
         Path jar = folder.resolve("repro.jar");
@@ -82,23 +81,13 @@ public record Archive(List<String> options, Class<?> training) {
                 "--output=" + runtime);
         CARRIED.forEach(sidecar -> Disk.write(sidecar.marker(runtime), ""));
 
-        Progress.say("Training the JVM's ahead-of-time cache");
-        List<String> command =
-                new ArrayList<>(List.of(runtime.resolve("bin/java").toString()));
-        command.addAll(options);
-        // Machine code in the cache would suit only this machine's processor.
-        command.addAll(List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:-AOTAdapterCaching", "-XX:-AOTStubCaching"));
-        command.add("-XX:AOTCacheOutput=" + runtime.resolve(Sidecar.CLASS_CACHE));
-        command.addAll(List.of(
-                "-cp",
-                jar.toString(),
-                training.getName(),
-                scratch.resolve("training").toString()));
-        run(command.toArray(String[]::new));
-
         Path launcher = folder.resolve("repro");
         Files.writeString(
-                launcher, Source.bundled("repro/archive/launcher.txt").text().replace("{options}", Fmt.shell(options)));
+                launcher,
+                Source.bundled("repro/archive/launcher.txt")
+                        .text()
+                        .replace("{options}", Fmt.shell(options))
+                        .replace("{training}", training.getName()));
         Files.setPosixFilePermissions(launcher, PosixFilePermissions.fromString("rwxr-xr-x"));
         Files.write(folder.resolve("LICENSE"), Source.bundled("LICENSE").bytes());
     }

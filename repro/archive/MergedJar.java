@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -36,14 +37,17 @@ import java.util.zip.ZipOutputStream;
  *
  * <ul>
  *   <li>If a library's classes are large, only those are kept that a kept class names, as a type or in a string.
- *   <li>If a library's data files are large, only those are kept that a kept class names.
- *   <li>Native code is kept only if it is for Linux on this processor.
+ *   <li>If a library's data files are large, only those are kept that are named by a class that our code reaches.
+ *   <li>Native code is kept only if it is for Linux on this processor. If it is large, it must be named in that way too.
  * </ul>
  *
  * Small libraries are kept whole, because they may load classes by names that they put together at run time.
  */
 final class MergedJar {
-    private static final long LARGE_BYTES = 2 << 20;
+    private static final long LARGE_BYTES = 1 << 20;
+    /** Libraries often put the names of their data files together at run time, so more data than code is kept whole. */
+    private static final long LARGE_DATA_BYTES = 2 << 20;
+
     private static final Pattern TYPE = Pattern.compile("L([\\w/$]+)[;<]");
     private static final Pattern NATIVE = Pattern.compile(".*\\.(dll|dylib|jnilib|a|so(\\.\\d+)*)");
     private static final String SERVICES = "META-INF/services/";
@@ -51,6 +55,10 @@ final class MergedJar {
     private final Map<String, byte[]> files = new LinkedHashMap<>();
     /** Files that are dropped unless a kept class names them. */
     private final Set<String> optional = new HashSet<>();
+    /** The classes and services from which the search starts. */
+    private final Set<String> roots = new HashSet<>();
+
+    private final Set<String> visited = new HashSet<>();
     /** Every name in the constant pools of the kept classes. */
     private final Set<String> named = new HashSet<>();
 
@@ -59,9 +67,13 @@ final class MergedJar {
         for (Path jar : jars) {
             add(jar);
         }
-        follow();
+        follow(roots);
         Set<String> fileNames = named.stream().map(MergedJar::lastPart).collect(Collectors.toSet());
-        optional.removeIf(name -> !isClass(name) && fileNames.contains(lastPart(name)));
+        optional.removeIf(name -> !isClass(name) && fileNames.contains(nameInCode(name)));
+        // Whatever a small library loads by a computed name must find its own needs too.
+        follow(files.keySet().stream()
+                .filter(name -> isClass(name) && !optional.contains(name))
+                .toList());
         files.keySet().removeAll(optional);
     }
 
@@ -106,12 +118,15 @@ final class MergedJar {
                             entry -> isClass(entry.getName()), Collectors.summingLong(ZipEntry::getCompressedSize)));
             boolean ours = entries.stream().anyMatch(entry -> entry.getName().startsWith("scripts/"));
             for (ZipEntry entry : entries) {
+                String name = entry.getName();
+                boolean large = NATIVE.matcher(name).matches()
+                        ? entry.getCompressedSize() > LARGE_DATA_BYTES
+                        : bytes.getOrDefault(isClass(name), 0L) > (isClass(name) ? LARGE_BYTES : LARGE_DATA_BYTES);
                 try (InputStream in = zip.getInputStream(entry)) {
-                    add(
-                            jar,
-                            entry.getName(),
-                            in.readAllBytes(),
-                            !ours && bytes.getOrDefault(isClass(entry.getName()), 0L) > LARGE_BYTES);
+                    add(jar, name, in.readAllBytes(), large && !ours);
+                }
+                if (name.startsWith(SERVICES) || (ours && isClass(name))) {
+                    roots.add(name);
                 }
             }
         }
@@ -122,32 +137,35 @@ final class MergedJar {
             files.merge(name, content, (a, b) -> (new String(a, UTF_8) + "\n" + new String(b, UTF_8)).getBytes(UTF_8));
         } else if (!isClass(name) && name.matches("(?i)(META-INF/)?[^/]*(licen[sc]e|notice)[^/]*")) {
             files.put("META-INF/licences/" + jar.getFileName() + "/" + lastPart(name), content);
-        } else if (NATIVE.matcher(name).matches()) {
-            if (runsHere(name, content)) {
-                files.putIfAbsent(name, content);
-            }
-        } else if (files.putIfAbsent(name, content) == null && large && !name.startsWith("META-INF/")) {
+        } else if ((!NATIVE.matcher(name).matches() || runsHere(name, content))
+                && files.putIfAbsent(name, content) == null
+                && large
+                && !name.startsWith("META-INF/")) {
             optional.add(name);
         }
     }
 
-    /** Keeps every optional class that can be reached from the others, or that provides a service. */
-    private void follow() {
-        Deque<String> names = new ArrayDeque<>();
-        files.forEach((name, content) -> {
-            if (name.startsWith(SERVICES)) {
-                new String(content, UTF_8).lines().forEach(line -> names.add(line.strip()));
-            } else if (isClass(name) && !optional.contains(name)) {
-                names.addAll(namesIn(content));
-            }
-        });
-        while (!names.isEmpty()) {
-            String name = names.remove();
-            String file = name.replace('.', '/') + ".class";
-            if (named.add(name) && optional.remove(file)) {
-                names.addAll(namesIn(files.getOrDefault(file, new byte[0])));
+    /** Keeps every class that can be reached from these classes and lists of services. */
+    private void follow(Collection<String> starts) {
+        Deque<String> queue = new ArrayDeque<>(starts);
+        while (!queue.isEmpty()) {
+            String file = queue.remove();
+            byte[] content = files.get(file);
+            if (content != null && visited.add(file)) {
+                optional.remove(file);
+                List<String> names = isClass(file)
+                        ? namesIn(content)
+                        : new String(content, UTF_8).lines().toList();
+                names.stream()
+                        .filter(named::add)
+                        .forEach(name -> queue.add(name.strip().replace('.', '/') + ".class"));
             }
         }
+    }
+
+    /** Code names a data file in full, and "libname-1.0-linux.so" as "name". */
+    private static String nameInCode(String file) {
+        return NATIVE.matcher(file).matches() ? lastPart(file).replaceAll("^lib|[-.].*", "") : lastPart(file);
     }
 
     private static List<String> namesIn(byte[] classFile) {

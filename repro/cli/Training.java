@@ -1,5 +1,7 @@
 package repro.cli;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -8,7 +10,7 @@ import repro.base.Progress;
 import repro.client.Rehearsal;
 
 /**
- * Runs the common commands once while the archive is built. The JVM saves the classes that they load, already parsed
+ * Runs the common commands once, when the archive is first started. The JVM saves the classes that they load, already parsed
  * and linked, and users' commands start from those. The results are thrown away.
  */
 final class Training {
@@ -20,9 +22,17 @@ final class Training {
 
     private Training() {}
 
-    /** The one argument is a folder to work in. */
-    public static void main(String[] args) {
-        Path folder = Path.of(args[0]);
+    public static void main(String[] args) throws IOException {
+        Path folder = Files.createTempDirectory("repro-training");
+        try {
+            train(folder);
+        } finally {
+            Disk.delete(folder);
+        }
+        System.exit(0);
+    }
+
+    private static void train(Path folder) {
         Progress.silence(true);
         Disk.write(folder.resolve("tokenizer/tokenizer.json"), TOKENIZER);
         Rehearsal.withIdleServer(server -> {
@@ -39,7 +49,6 @@ final class Training {
                             .toList());
         });
         run(folder, "qwen-b70", List.of());
-        System.exit(0);
     }
 
     private static void run(Path folder, String command, List<String> more) {

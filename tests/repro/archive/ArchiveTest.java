@@ -75,6 +75,7 @@ class ArchiveTest {
         island.process().inputReader().readLine();
         assertThat(Clock.await(60, () -> Stream.of("tcp", "tcp6").anyMatch(table -> listens(sockets.resolve(table)))))
                 .isTrue();
+        assertThat(bare("--version").exits(0).err()).contains("once");
     }
 
     @AfterAll

@@ -36,7 +36,7 @@ class MergedJarTest {
         Path user = folder.resolve("user.jar");
         try (ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(user));
                 InputStream in = User.class.getResourceAsStream("MergedJarTest$User.class")) {
-            out.putNextEntry(new ZipEntry("User.class"));
+            out.putNextEntry(new ZipEntry("scripts/User.class"));
             in.transferTo(out);
         }
         MergedJar merged =
