@@ -24,6 +24,7 @@ public final class Claims {
 
     private final Map<String, Claim> impossible = new LinkedHashMap<>();
     private final Set<String> raw = new HashSet<>();
+    private final Set<String> exempt = new HashSet<>();
     private final List<Claim> claims = new ArrayList<>();
     private final Set<String> claimed = new HashSet<>();
 
@@ -79,6 +80,11 @@ public final class Claims {
         raw.add(place.pointer());
     }
 
+    /** Marks a place as raw data whose values are not judged by their names: settings, where -1 may mean "all". */
+    public void exempt(Node place) {
+        exempt.add(place.pointer());
+    }
+
     /** Lists a place that the format always has, if this file lacks it, since the checks that need it were not made. */
     public void expect(Node place) {
         if (!place.exists()) {
@@ -104,6 +110,9 @@ public final class Claims {
     }
 
     private void sweep(Node place, String name, boolean covered) {
+        if (exempt.contains(place.pointer())) {
+            return;
+        }
         boolean accounted = covered || has(place) || raw.contains(place.pointer());
         JsonNode json = place.json();
         if (json.isObject()) {

@@ -12,7 +12,7 @@ final class Impossible {
                     + "|tok_s_.*|(total|prompt|completion|input|output|n)_(.*_)?(tokens|lens|requests)");
     /** Differences, and settings for which -1 means "no limit". */
     private static final Pattern SIGNED =
-            Pattern.compile(".*(late|delay|diff|drift|delta|lag|overhead|timeout|limit|max_).*");
+            Pattern.compile(".*(late(?!ncy)|delay|diff|drift|delta|lag|overhead|timeout|limit|max_).*");
 
     private Impossible() {}
 

@@ -7,6 +7,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
+import repro.analysis.Claim;
 import repro.analysis.Claims;
 import repro.analysis.Stats;
 import repro.base.Fmt;
@@ -56,7 +58,10 @@ final class AiPerf implements Format {
         Claims claims = new Claims();
         good.forEach(row -> {
             double stepMs = (value(row, "request_latency") - ttftMs(row)) / (value(row, "output_sequence_length") - 1);
-            if (Double.isFinite(stepMs)) {
+            if (ttftMs(row) < 0 || value(row, "request_latency") < 0) {
+                claims.add(
+                        row.pointer(), "", "", Claim.Status.MISMATCH, "a row of the .jsonl file has a negative time");
+            } else if (Double.isFinite(stepMs)) {
                 claims.recomputed(
                         row.at("/metrics/inter_token_latency/value"),
                         stepMs,
@@ -65,15 +70,16 @@ final class AiPerf implements Format {
             }
         });
         StatedFigures stated = stated(files.metrics());
+        stated.impossible(claims);
         Run run = measured.isEmpty()
                 ? summary(files, stated)
                 : Run.of(measured.stream().map(row -> request(row, firstNs)).toList())
                         .with(Metric.GOODPUT.id(), stated.value(Metric.GOODPUT.id()));
         List<Finding> findings = new ArrayList<>();
         new AiPerfChecks(files, good, claims).all(run).ifPresent(findings::add);
-        files.metrics().members().values().stream()
-                .filter(metric -> metric.get("unit").exists())
-                .forEach(metric -> claims.rest(metric, Order.NO_ROWS));
+        Stream.of("input_config", "run_info", "was_cancelled")
+                .forEach(key -> claims.exempt(files.summary().get(key)));
+        claims.close(files.summary());
 
         Node config = files.summary().get("input_config");
         findings.addAll(ownVerdict(files.summary(), run));

@@ -1,5 +1,6 @@
 package repro.format;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +27,17 @@ final class GuideLlm implements Format {
             "inter_token_latency_ms",
             Metric.E2EL,
             "request_latency");
+
+    /** Where each schema keeps its settings and its scheduler's state. */
+    private static final List<String> SETTINGS = List.of(
+            "/metadata",
+            "/args",
+            "/config",
+            "/benchmarks/*/args",
+            "/benchmarks/*/config",
+            "/benchmarks/*/worker",
+            "/benchmarks/*/request_loader",
+            "/benchmarks/*/scheduler_state");
 
     /** The measured part of a run, in epoch seconds. */
     private record Window(double fromS, double toS) {
@@ -54,6 +66,8 @@ final class GuideLlm implements Format {
         boolean old = !nodes.getFirst().get("config").exists();
         List<Entry> entries =
                 nodes.stream().map(node -> entry(file, node, old, claims)).toList();
+        SETTINGS.forEach(pattern -> file.matching(pattern).forEach(claims::exempt));
+        claims.close(file, "/benchmarks/*/requests", "/benchmarks/*/start_time", "/benchmarks/*/end_time");
         Finding glossary = ToolStudy.glossary("Its ITL is our time per output token. Its TPOT is not: "
                 + (old
                         ? "it divides the same time by all the tokens, one more than the intervals."
@@ -79,6 +93,8 @@ final class GuideLlm implements Format {
                         row.node().get(key), value, 1e-6 * value + 1e-9, "a row's figure, from its raw times");
             }
         }));
+        StatedFigures stated = stated(metrics, totals);
+        stated.impossible(claims);
         double completed = totals.get("successful").number();
         double incomplete = totals.get("incomplete").number();
         double errored = totals.get("errored").number();
@@ -100,10 +116,11 @@ final class GuideLlm implements Format {
                 node.get("end_time").number() - node.get("start_time").number(),
                 1e-5,
                 "the end less the start");
+        TIMES.values().forEach(name -> claims.expect(metrics.get(name).get("successful")));
         remainder(claims, metrics);
 
         GuideSettings settings = new GuideSettings(file, node);
-        StatedFigures stated = stated(metrics, totals);
+
         double originS = Stats.min(Stats.of(rows, GuideRow::startS));
         Run run = whole
                 ? Run.of(rows.stream()
@@ -119,6 +136,17 @@ final class GuideLlm implements Format {
             run = run.with(throughput, stated.value(throughput));
         }
         List<Finding> findings = new ArrayList<>(stated.findings());
+        // The tool's own formula makes this negative, so it is no mismatch.
+        Node cooldown = node.get("cooldown_duration");
+        claims.unverifiable(cooldown, Order.NO_ROWS);
+        claims.exempt(cooldown);
+        if (JsonValues.number(cooldown) < -1) {
+            double rate = whole
+                    ? run.value(Metric.REQUEST_THROUGHPUT)
+                    : completed / (node.get("duration").number() + cooldown.number());
+            run = run.with(Metric.REQUEST_THROUGHPUT.id(), rate);
+            findings.add(windowOutlastsTheRun(-cooldown.number(), stated, rate));
+        }
         RunFindings.chunks(Stats.median(Stats.of(rows, GuideRow::tokensPerChunk)))
                 .ifPresent(findings::add);
         double lateMs = 1e3
@@ -137,6 +165,18 @@ final class GuideLlm implements Format {
                 run,
                 stated.highestPercentile(),
                 findings);
+    }
+
+    /** The tool plans its cool-down by the time limit, even if the limit on requests ends the run sooner. */
+    private static Finding windowOutlastsTheRun(double idleS, StatedFigures stated, double rate) {
+        return Finding.of(
+                "window-outlasts-the-run",
+                Finding.Severity.WARNING,
+                "Its measured window outlasts the run",
+                "The window ends %.0f s after the last request, which dilutes its concurrency and its rate: that is %s requests a second, not %s.",
+                idleS,
+                Fmt.number(rate),
+                Fmt.number(stated.value(Metric.REQUEST_THROUGHPUT.id())));
     }
 
     /** From 0.8 on, a request that straddles the warm-up or the end counts only with the times inside the window. */
@@ -216,9 +256,12 @@ final class GuideLlm implements Format {
             if (!claims.has(place.get("mean"))) {
                 GuideDistribution.crossCheck(claims, place);
             }
-            place.members().values().stream()
-                    .filter(inner -> inner.json().isNumber())
-                    .forEach(inner -> claims.rest(inner, Order.NO_ROWS));
+        } else if (isAllZero(place.json())) {
+            claims.raw(place);
         }
+    }
+
+    private static boolean isAllZero(JsonNode json) {
+        return json.doubleValue() == 0 && json.valueStream().allMatch(GuideLlm::isAllZero);
     }
 }

@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import repro.analysis.Claims;
 import repro.analysis.Lateness;
 import repro.base.Failure;
@@ -58,7 +59,7 @@ final class InferencePerf implements Format {
         }
         List<Entry> entries =
                 summaries.stream().map(summary -> entry(summary, claims)).toList();
-        summaries.forEach(summary -> claims.rest(summary, Order.NO_ROWS));
+        source.documents().forEach(claims::close);
         return ToolStudy.of("inference-perf", entries, claims.list(), List.of(ToolStudy.glossary(GLOSSARY)));
     }
 
@@ -70,6 +71,7 @@ final class InferencePerf implements Format {
         double output = JsonValues.number(good.at("/output_len/mean"));
         double perSecond = JsonValues.number(good.at("/throughput/requests_per_sec"));
         check(summary, claims, input, output);
+        Stream.of("requested_rate", "concurrency").forEach(setting -> claims.exempt(load.get(setting)));
 
         StatedFigures stated = new StatedFigures(0)
                 .put(Run.COMPLETED, good.get("count"), 1)

@@ -37,6 +37,12 @@ final class ServingResult {
     private static final Map<String, String> SPELLINGS =
             Map.of("request_goodput:", Metric.GOODPUT.id(), "total_throughput", StatedFigures.TOTAL_THROUGHPUT);
 
+    /** Every version writes these. */
+    private static final List<String> EXPECTED =
+            List.of(Run.COMPLETED, Run.DURATION, Run.INPUT_TOKENS, Run.OUTPUT_TOKENS, Metric.OUTPUT_THROUGHPUT.id());
+
+    private static final List<String> LOAD = List.of("num_prompts", "request_rate", "max_concurrency");
+
     private static final String PLACE = "place in the file";
 
     private final Node result;
@@ -137,11 +143,7 @@ final class ServingResult {
                     skipped,
                     objects.size()));
         }
-        objects.forEach(object -> object.members().forEach((key, value) -> {
-            if (!ServingRows.LISTS.contains(key) && !key.equals("server_info")) {
-                claims.rest(value, "nothing in the file checks it");
-            }
-        }));
+        source.documents().forEach(claims::close);
         return ToolStudy.of(kind, entries, claims.list(), remarks);
     }
 
@@ -169,6 +171,7 @@ final class ServingResult {
                     stated,
                     Double.isFinite(workload.requestRate()) && !Double.isFinite(workload.maxConcurrency()));
             rows.check(claims, gapsAsSaved);
+            ServingRows.LISTS.forEach(key -> claims.raw(result.get(key)));
             run = rows.run();
             findings.addAll(rows.findings(run));
         } else {
@@ -176,6 +179,11 @@ final class ServingResult {
             findings.addAll(summaryFindings(workload));
         }
         stated.check(claims);
+        EXPECTED.forEach(key -> claims.expect(result.get(key)));
+        LOAD.stream()
+                .map(result::get)
+                .filter(value -> JsonValues.limit(value) > 0)
+                .forEach(claims::raw);
         return new Entry(Workloads.filledFrom(workload, run), setup, run, stated.highestPercentile(), findings);
     }
 

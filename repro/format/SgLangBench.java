@@ -5,6 +5,7 @@ import static repro.report.Finding.Severity.WARNING;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import repro.analysis.Claims;
 import repro.base.Fmt;
 import repro.base.Node;
@@ -71,6 +72,8 @@ final class SgLangBench implements Format {
     private static Entry entry(Node result, Claims claims) {
         ServingResult serving = new ServingResult(result);
         serving.stated().put(StatedFigures.CONCURRENCY, result.get("concurrency"), 1);
+        Stream.of("server_info", "random_input_len", "random_output_len", "random_range_ratio", "sharegpt_output_len")
+                .forEach(setting -> claims.exempt(result.get(setting)));
         StatedFigures stated = serving.stated();
         Workload workload = workload(serving.load(), result);
         List<Finding> findings = new ArrayList<>(

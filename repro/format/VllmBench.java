@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import repro.analysis.Claims;
+import repro.base.Fmt;
 import repro.base.Node;
 import repro.base.Source;
 import repro.result.Fact.Basis;
@@ -53,7 +54,8 @@ final class VllmBench implements Format {
         for (Map.Entry<String, Node> member : result.members().entrySet()) {
             String flag = member.getKey().replace('_', '-').replaceFirst("^--", "");
             if (flag.matches(FLAGS)) {
-                workload = workload.stated(flag, JsonValues.text(member.getValue()));
+                workload = workload.stated(flag, Fmt.line(JsonValues.text(member.getValue())));
+                claims.exempt(member.getValue());
             } else if (!OWN.contains(member.getKey())
                     && ServingResult.key(member.getKey()).isEmpty()) {
                 metadata.put(member.getKey(), member.getValue());
