@@ -44,6 +44,13 @@ public final class Fmt {
         return n + " " + noun + (n == 1 ? "" : noun.endsWith("ch") || noun.endsWith("ss") ? "es" : "s");
     }
 
+    /** Such as "a, b and c". */
+    public static String list(List<String> items) {
+        return items.size() < 2
+                ? String.join("", items)
+                : String.join(", ", items.subList(0, items.size() - 1)) + " and " + items.getLast();
+    }
+
     /** Foreign text made safe for one line of a terminal. */
     public static String line(String text) {
         String flat = text.replaceAll("[\\p{Cc}\\s]+", " ").strip();

@@ -32,8 +32,21 @@ final class Compare implements Callable<Outcome> {
         Rules rules = judging.rules();
         Study a = Catalog.read(first);
         Study b = Catalog.read(second);
-        Comparison comparison = Comparison.of("A", a.result(), "B", b.result(), rules);
+        Comparison comparison =
+                Comparison.of(name(first, second, "A"), a.result(), name(second, first, "B"), b.result(), rules);
         return Reports.ofComparison(
                 comparison, a, b, List.of(first.toString(), second.toString()), output.folder("compare"));
+    }
+
+    /** The shortest end of a path that tells it from the other. */
+    private static String name(Path path, Path other, String otherwise) {
+        Path own = path.toAbsolutePath().normalize();
+        for (int from = own.getNameCount() - 1; from >= 0; from--) {
+            Path end = own.subpath(from, own.getNameCount());
+            if (!other.toAbsolutePath().normalize().endsWith(end)) {
+                return end.toString();
+            }
+        }
+        return otherwise;
     }
 }

@@ -137,7 +137,7 @@ final class LiveOptions {
         String why = named() || planner.impliesLive()
                 ? ""
                 : first.builtin() ? "the record's engine and GPU are not both here" : "the record's";
-        return new Planned(plan(suite.name(), workload, telemetry), workload, why);
+        return new Planned(plan(suite.name(), planner, workload, telemetry), workload, why);
     }
 
     /** The plan of an experiment that has no published set-up. Its engine is the built-in one unless another is named. */
@@ -152,7 +152,8 @@ final class LiveOptions {
         EngineSpec spec = given().orElseGet(() ->
                 EngineSpec.recipe(recipe, model.isEmpty() ? Recipe.named(recipe).smallModel() : model, flags));
         Planner.Work workload = planner.workload(choices(spec, true));
-        return new Planned(plan(name, workload, gpu().on(machine)), workload, named() ? "" : "no other was named");
+        return new Planned(
+                plan(name, planner, workload, gpu().on(machine)), workload, named() ? "" : "no other was named");
     }
 
     /** Shows the plan, and unless this is a dry run carries it out in the folder. */
@@ -200,7 +201,7 @@ final class LiveOptions {
                 dryRun);
     }
 
-    private Plan plan(String name, Planner.Work workload, Telemetry telemetry) {
+    private Plan plan(String name, Planner planner, Planner.Work workload, Telemetry telemetry) {
         EngineSpec first = workload.engines().getFirst();
         if (slurm && !workload.engines().stream().allMatch(EngineSpec::launched)) {
             throw Failure.input("each Slurm task starts its own engine, so --slurm does not go with a URL");
@@ -211,7 +212,7 @@ final class LiveOptions {
                 name,
                 first,
                 workload.data(),
-                quick,
+                quick && planner.scalesDown(),
                 sameSetup,
                 within.isPresent() ? within.getAsDouble() : null,
                 requestLimitS,

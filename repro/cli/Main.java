@@ -86,7 +86,7 @@ public final class Main implements Callable<Outcome> {
     public static Outcome run(String... args) {
         List<String> shown = Headers.hidden(List.of(args));
         Secrets.refuseIn(String.join(" ", shown));
-        return Invocation.of(shown, () -> parseAndCall(args));
+        return Invocation.of("repro " + Fmt.shell(shown), () -> parseAndCall(args));
     }
 
     private static Outcome parseAndCall(String... args) {

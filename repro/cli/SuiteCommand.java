@@ -19,6 +19,7 @@ import repro.base.Failure;
 import repro.base.Json;
 import repro.gpu.Telemetry;
 import repro.output.Reports;
+import repro.report.Invocation;
 import repro.runner.RunFolder;
 import repro.study.Outcome;
 import repro.study.Study;
@@ -57,10 +58,13 @@ final class SuiteCommand implements Callable<Outcome> {
         if (planners.size() == 1) {
             return run(planners.keySet().iterator().next(), folder);
         }
+        String command = Invocation.command();
         Stream<Suite> suites =
                 options.live() ? planners.keySet().stream() : List.copyOf(planners.keySet()).parallelStream();
-        List<Outcome> outcomes =
-                suites.map(suite -> run(suite, folder.resolve(suite.name()))).toList();
+        List<Outcome> outcomes = suites.map(suite -> Invocation.of(
+                        command.replaceFirst(" all", " " + suite.name()),
+                        () -> run(suite, folder.resolve(suite.name()))))
+                .toList();
         return new Outcome(
                 outcomes.stream().mapToInt(Outcome::exitCode).max().orElse(0),
                 Json.object()
@@ -82,8 +86,9 @@ final class SuiteCommand implements Callable<Outcome> {
             return Reports.ofStudy(instead.get(), List.of(), folder);
         }
         if (!live) {
-            refuseLiveOptions();
-            return Reports.ofStudy(suite.published(), suite.setup().sections(), folder);
+            refuseLiveOptions(planner);
+            return Reports.ofStudy(
+                    planner.adjusted(suite.published()), suite.setup().origin(), folder);
         }
         Telemetry telemetry = Telemetry.find();
         return options.start(suite, options.plan(suite, planner, telemetry), telemetry, folder, typed());
@@ -93,12 +98,14 @@ final class SuiteCommand implements Callable<Outcome> {
         return spec.commandLine().getParseResult().originalArgs();
     }
 
-    private void refuseLiveOptions() {
+    private void refuseLiveOptions(Planner planner) {
         for (CommandLine.Model.ArgSpec given :
                 spec.commandLine().getParseResult().matchedArgs()) {
             String name =
                     given instanceof CommandLine.Model.OptionSpec option ? option.longestName() : "an engine flag";
-            if (!name.equals("--out") && !name.equals("--json")) {
+            if (!name.equals("--out")
+                    && !name.equals("--json")
+                    && !planner.offlineOptions().contains(name)) {
                 throw Failure.input("%s is for a live run; add --live", name);
             }
         }

@@ -1,30 +1,24 @@
 package repro.output;
 
-import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import repro.analysis.Claim;
-import repro.analysis.Columns;
 import repro.base.Fmt;
 import repro.base.Json;
 import repro.base.Source;
 import repro.report.Clip;
 import repro.report.Finding;
-import repro.report.Grid;
+import repro.report.FirstScreen;
 import repro.report.Report;
 import repro.report.Section;
-import repro.study.LiveNotes;
+import repro.report.TableView;
 import repro.study.Outcome;
 import repro.study.Study;
 import repro.verdict.Comparison;
@@ -35,68 +29,78 @@ import tech.tablesaw.api.Table;
 
 /** Writes the report of a study or a comparison. */
 public final class Reports {
+    /** What a comparison's report has besides the comparison. {@code before} and {@code after} are the sections around it. */
+    private record Contents(
+            FirstScreen top,
+            String answer,
+            List<Section> before,
+            List<Section> after,
+            List<Finding> findings,
+            List<Claim> claims) {}
 
     private Reports() {}
 
-    /** One file or run folder by itself. {@code credit} has the source and set-up of a published record. */
-    public static Outcome ofStudy(Study study, List<Section> credit, Path folder) {
+    /** One file or run folder by itself. The sections in {@code more} go at the end. */
+    public static Outcome ofStudy(Study study, List<Section> more, Path folder) {
+        return ofStudy(study, Origin.of(study, more), folder);
+    }
+
+    public static Outcome ofStudy(Study study, Origin origin, Path folder) {
         List<String> invalid = study.result().invalid();
-        List<Finding> findings = new ArrayList<>(study.findings());
-        invalid.forEach(reason -> findings.addFirst(Finding.of(
-                "invalid", Finding.Severity.SERIOUS, "The run is invalid", "Its figures cannot be used: %s.", reason)));
-        List<Section> sections = new ArrayList<>(List.of(
-                Section.ofTables("Mismatches", mismatchTable(study.claims())),
-                Section.ofFindings("What a careful reader finds", findings),
-                new Section("The figures", List.of(), List.of(), study.figures(), List.of()),
-                Section.ofTables("The numbers", study.tables().subList(0, 1)),
-                Conditions.section(study.result()),
-                claims(study.claims())));
-        sections.addAll(credit);
-        new Report(study.title(), study.answer(), sections, study.claims(), study.tables()).write(folder);
+        List<Finding> findings =
+                Finding.worstFirst(Stream.concat(invalid.stream().map(Reports::invalid), study.findings().stream())
+                        .toList());
+        FirstScreen top = FirstScreens.ofStudy(study, origin, findings);
+        List<Section> sections = new ArrayList<>(List.of(Checks.mismatches(study.claims())));
+        sections.addAll(body(study, findings, folder));
+        sections.addAll(List.of(Conditions.section(study.result()), Checks.tally(study.claims())));
+        sections.addAll(origin.sections());
+        new Report(top, sections, study.claims(), study.tables()).write(folder);
+        String table = study.notes().isPresent() || study.result().points().size() > 1
+                ? study.numbers().firstTable()
+                : "";
         return new Outcome(
                 invalid.isEmpty() ? (study.fails() ? 1 : 0) : Verdict.INVALID.exitCode(),
                 Summary.json(study, findings, folder),
-                Summary.text(study.title(), study.answer(), "", findings, study.claims(), folder),
+                Summary.text(top, table, findings, study.claims(), folder),
                 List.of(study),
                 Optional.empty());
     }
 
-    /** A live run beside the published record. */
-    public static Outcome ofRun(
-            Comparison comparison, Study published, Study study, List<Section> credit, Path folder) {
-        List<Clip> clips = study.audio().entrySet().stream()
-                .filter(clip -> Files.exists(folder.resolve(clip.getKey())))
-                .map(clip -> new Clip(
-                        clip.getValue(),
-                        clip.getKey(),
-                        Source.of(folder.resolve(clip.getKey())).bytes()))
-                .toList();
-        List<Finding> findings = new ArrayList<>(study.findings());
-        findings.addFirst(new Finding("What was measured", study.answer()));
-        List<Section> sections = new ArrayList<>(List.of(
-                new Section("This run", findings, study.tables().subList(0, 1), study.figures(), clips),
-                Section.ofTables(
-                        "Where it ran",
-                        study.tables().stream()
-                                .filter(table -> table.name().startsWith("windows"))
-                                .toList()),
-                new Section(
-                        "The published record",
-                        List.of(new Finding(published.title(), published.answer())),
-                        published.tables().subList(0, 1),
-                        published.figures().stream()
-                                .map(figure -> figure.named("published-" + figure.name()))
-                                .toList(),
-                        List.of())));
-        sections.addAll(credit);
+    /** A live run beside a published result of which only its file is known. */
+    public static Outcome ofRun(Comparison comparison, Study published, Study run, List<Section> more, Path folder) {
+        return ofRun(comparison, published, run, Origin.of(published, more), folder);
+    }
+
+    public static Outcome ofRun(Comparison comparison, Study published, Study run, Origin origin, Path folder) {
+        List<Finding> findings = new ArrayList<>(List.of(new Finding("What was measured", run.answer())));
+        findings.addAll(run.findings());
+        List<Finding> theirs = warnings(comparison.reference().name(), published);
+        List<Section> measured = new ArrayList<>(body(run, run.findings(), folder));
+        List<Section> claimed = new ArrayList<>(List.of(Section.of("The published result")
+                .text(published.gist().says() + " " + published.gist().know())
+                .findings(theirs)
+                .figures(published.figures().stream()
+                        .limit(1)
+                        .map(figure -> figure.named("published-" + figure.name()))
+                        .toList())));
+        claimed.addAll(origin.sections());
+        findings.addAll(theirs);
+        // A verdict is what the reader came for. Without one, the run's own figures matter more than any ratio.
+        boolean judged = comparison.comparable();
         return write(
-                study.kind() + ": a " + (study.notes().filter(LiveNotes::quick).isPresent() ? "quick" : "live")
-                        + " run beside the published one",
                 comparison,
-                study,
-                sections,
-                findings,
-                study.claims(),
+                run,
+                new Contents(
+                        FirstScreens.ofRun(comparison, published, origin, run),
+                        (judged ? comparison.summary() : run.gist().says()) + " " + comparison.reason(),
+                        judged ? List.of() : measured,
+                        judged
+                                ? Stream.concat(measured.stream(), claimed.stream())
+                                        .toList()
+                                : claimed,
+                        findings,
+                        run.claims()),
                 folder);
     }
 
@@ -110,52 +114,90 @@ public final class Reports {
         List<Claim> claims = new ArrayList<>();
         for (int i = 0; i < studies.size(); i++) {
             String name = names.get(i);
-            findings.add(new Finding(name + ": " + files.get(i), studies.get(i).answer()));
-            studies.get(i).findings().stream()
-                    .filter(finding -> finding.severity() != Finding.Severity.NOTE)
-                    .forEach(finding -> findings.add(finding.withText(name + ": " + finding.text())));
+            findings.add(new Finding(
+                    "side",
+                    Finding.Severity.NOTE,
+                    name.equals(files.get(i)) ? name : name + " is " + files.get(i),
+                    studies.get(i).answer()));
+            findings.addAll(warnings(name, studies.get(i)));
             studies.get(i).claims().forEach(claim -> claims.add(claim.from(name)));
         }
         return write(
-                names.getLast() + " against " + names.getFirst(),
                 comparison,
                 second,
-                List.of(Section.ofFindings("The two sides", findings)),
-                findings,
-                claims,
+                new Contents(
+                        FirstScreens.ofComparison(comparison, first, second),
+                        comparison.summary() + " " + comparison.reason(),
+                        List.of(),
+                        List.of(Section.ofFindings("The two sides", findings)),
+                        findings,
+                        claims),
                 folder);
     }
 
-    private static Outcome write(
-            String title,
-            Comparison comparison,
-            Study rerun,
-            List<Section> details,
-            List<Finding> more,
-            List<Claim> claims,
-            Path folder) {
-        String answer = comparison.summary() + " " + comparison.reason();
-        List<Section> sections = new ArrayList<>(List.of(
-                Section.ofTables("Mismatches", mismatchTable(claims)),
-                new Section(
-                        "Side by side",
-                        comparison.findings(),
-                        List.of(comparison.table()),
-                        comparison.figures(),
-                        List.of()),
-                Section.ofTables("The two set-ups", List.of(comparison.setupTable()))));
-        sections.addAll(details);
-        sections.add(Conditions.section(comparison));
-        sections.add(claims(claims));
+    /** A study's own figures, findings and tables. A finding that the first screen has quoted is not said again. */
+    private static List<Section> body(Study study, List<Finding> findings, Path folder) {
+        String know = study.gist().know();
+        Section where = Section.of("Where it ran");
+        study.tables().stream()
+                .filter(table -> table.name().startsWith("windows"))
+                .forEach(table -> where.table(TableView.of(table)
+                        .head("unit", "Run", "")
+                        .head("window", "Part", "")
+                        .head("node", "Machine", "")));
+        return List.of(
+                Section.of(study.notes().isPresent() ? "What was measured" : "The figures")
+                        .figures(study.figures())
+                        .clips(clips(study, folder)),
+                Section.ofFindings(
+                        "What a careful reader finds",
+                        findings.stream()
+                                .filter(finding ->
+                                        finding.warns() || !finding.text().equals(know))
+                                .toList()),
+                study.numbers(),
+                where);
+    }
+
+    private static List<Clip> clips(Study study, Path folder) {
+        return study.audio().entrySet().stream()
+                .filter(clip -> Files.exists(folder.resolve(clip.getKey())))
+                .map(clip -> new Clip(
+                        clip.getValue(),
+                        clip.getKey(),
+                        Source.of(folder.resolve(clip.getKey())).bytes()))
+                .toList();
+    }
+
+    private static Finding invalid(String reason) {
+        return Finding.of(
+                "invalid", Finding.Severity.SERIOUS, "The run is invalid", "Its figures cannot be used: %s.", reason);
+    }
+
+    private static List<Finding> warnings(String name, Study study) {
+        return study.findings().stream()
+                .filter(Finding::warns)
+                .map(finding -> finding.withText(name + ": " + finding.text()))
+                .toList();
+    }
+
+    private static Outcome write(Comparison comparison, Study rerun, Contents contents, Path folder) {
+        List<Claim> claims = contents.claims();
+        List<Section> sections = new ArrayList<>(List.of(Checks.mismatches(claims)));
+        sections.addAll(contents.before());
+        sections.addAll(List.of(ComparisonViews.sideBySide(comparison), ComparisonViews.setups(comparison)));
+        sections.addAll(contents.after());
+        sections.addAll(List.of(Conditions.section(comparison), Checks.tally(claims)));
         List<Table> tables = new ArrayList<>(rerun.tables());
         tables.addAll(List.of(comparison.table(), comparison.setupTable()));
-        new Report(title, answer, sections, claims, tables).write(folder);
+        new Report(contents.top(), sections, claims, tables).write(folder);
 
         List<Finding> findings =
-                Stream.concat(comparison.findings().stream(), more.stream()).toList();
+                Finding.worstFirst(Stream.concat(comparison.findings().stream(), contents.findings().stream())
+                        .toList());
         ObjectNode json = Summary.json(rerun, findings, folder)
                 .put("verdict", comparison.verdict().toString())
-                .put("answer", answer);
+                .put("answer", contents.answer());
         Summary.addVerdicts(json, comparison);
         json.set(
                 "ratios",
@@ -169,48 +211,24 @@ public final class Reports {
         json.set("mismatches", Json.tree(mismatches.stream().map(Claim::claim).toList()));
         String blocking = comparison.setup().stream()
                 .filter(Difference::blocks)
-                .map(d -> Fmt.line(d.fact() + ": " + d.rerun() + ", against " + d.published())
+                .map(d -> Fmt.line(d.label() + ": " + d.rerun() + ", against " + d.published())
                         .indent(2))
                 .collect(joining());
+        String table = comparison.ratios().isEmpty()
+                ? ""
+                : ComparisonViews.ratios(comparison).plain() + "\n";
         return new Outcome(
                 Math.max(comparison.verdict().exitCode(), mismatches.isEmpty() && !rerun.fails() ? 0 : 1),
                 json,
                 Summary.text(
-                        title,
-                        answer,
-                        Grid.of(comparison.table()).plain() + (blocking.isEmpty() ? "" : "\n" + blocking),
-                        findings,
+                        contents.top(),
+                        table + Fmt.wrap(comparison.reason(), "") + blocking,
+                        findings.stream()
+                                .filter(finding -> !finding.id().matches("side|what-was-measured"))
+                                .toList(),
                         claims,
                         folder),
                 List.of(rerun),
                 Optional.of(comparison));
-    }
-
-    private static List<Table> mismatchTable(List<Claim> claims) {
-        List<Claim> mismatches = Claim.withStatus(claims, Claim.Status.MISMATCH);
-        return mismatches.isEmpty()
-                ? List.of()
-                : List.of(Claim.table(mismatches).removeColumns("status"));
-    }
-
-    /** Claims with the same status and note share a line. */
-    private static Section claims(List<Claim> claims) {
-        Collection<List<Claim>> groups = claims.stream()
-                .sorted(Comparator.comparing(Claim::status).reversed())
-                .collect(groupingBy(
-                        claim -> claim.status() + claim.note().replaceFirst("^record-\\d+\\.json: ", ""),
-                        LinkedHashMap::new,
-                        Collectors.toList()))
-                .values();
-        Table table = Columns.of("checks", groups)
-                .text("status", group -> group.getFirst().status().toString())
-                .integer("claims", List::size)
-                .text("how", group -> group.getFirst().note())
-                .table();
-        Finding tally = new Finding(
-                Claim.tally(claims),
-                "claims.csv has each one. Recomputed: derived from raw rows. Consistent: the raw data was not published, but a cross-check passes."
-                        + " Unverifiable: there is nothing to check it against.");
-        return new Section("What was checked", List.of(tally), List.of(table), List.of(), List.of());
     }
 }

@@ -8,6 +8,7 @@ import repro.analysis.Claim;
 import repro.base.Fmt;
 import repro.base.Json;
 import repro.report.Finding;
+import repro.report.FirstScreen;
 import repro.result.Point;
 import repro.result.Result;
 import repro.study.Study;
@@ -53,13 +54,15 @@ final class Summary {
         json.set("missing_points", Json.tree(comparison.comparable() ? comparison.missing() : List.of()));
     }
 
-    static String text(
-            String title, String answer, String table, List<Finding> findings, List<Claim> claims, Path folder) {
-        StringBuilder text = new StringBuilder(Fmt.line(title) + "\n\n" + Fmt.wrap(answer, "") + "\n");
+    static String text(FirstScreen top, String table, List<Finding> findings, List<Claim> claims, Path folder) {
+        StringBuilder text = new StringBuilder(top.plain() + "\n");
         text.append(table.isEmpty() ? "" : table + "\n");
-        findings.forEach(finding -> text.append(Fmt.wrap("- " + finding.title() + ". " + finding.text(), "  ")));
+        findings.stream()
+                .filter(finding -> finding.warns() || !top.says(finding.text()))
+                .forEach(finding -> text.append(Fmt.wrap("- " + finding.heading() + ". " + finding.text(), "  ")));
+        text.append(claims.isEmpty() ? "" : "\n" + Checks.sentence(claims) + "\n");
         List<Claim> mismatches = Claim.withStatus(claims, Claim.Status.MISMATCH);
-        text.append(mismatches.isEmpty() ? "" : "\n");
+
         mismatches.stream()
                 .limit(SHOWN_MISMATCHES)
                 .forEach(claim -> text.append(Fmt.line(Fmt.of(

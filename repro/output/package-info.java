@@ -1,4 +1,8 @@
+//SOURCES Checks.java
+//SOURCES ComparisonViews.java
 //SOURCES Conditions.java
+//SOURCES FirstScreens.java
+//SOURCES Origin.java
 //SOURCES Reports.java
 //SOURCES Summary.java
 

@@ -80,6 +80,11 @@ public final class FirstScreen {
         return this;
     }
 
+    /** Whether this is its one thing to know, which then need not be repeated. */
+    public boolean says(String text) {
+        return know.equals(text);
+    }
+
     public String title() {
         return title;
     }
@@ -90,6 +95,7 @@ public final class FirstScreen {
         lines.forEach(line -> text.append(Fmt.wrap(line.label() + ": " + line.text(), "  ")));
         text.append(lines.isEmpty() ? "" : "\n");
         text.append(Fmt.wrap(verdict.isEmpty() ? reason : verdict + ". " + reason, ""));
+        text.append(know.isEmpty() ? "" : "\n" + Fmt.wrap(know, ""));
         return text.toString();
     }
 }

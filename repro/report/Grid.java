@@ -1,6 +1,11 @@
 package repro.report;
 
+import static java.util.stream.Collectors.joining;
+
+import java.util.Arrays;
 import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import repro.base.Fmt;
@@ -9,14 +14,10 @@ import tech.tablesaw.api.Table;
 /** A table as text: numbers rounded, and only its first rows. */
 public record Grid(List<Cell> header, List<List<Cell>> rows, int omitted) {
     static final int MOST_ROWS = 40;
+    private static final int NARROWEST_HEAD = 12;
 
     /** One cell; numbers are aligned to the right. Only a head has a unit. */
-    public record Cell(String text, String unit, boolean numeric) {
-        /** The text, and then any unit in brackets. */
-        String full() {
-            return unit.isEmpty() ? text : text + " (" + unit + ")";
-        }
-    }
+    public record Cell(String text, String unit, boolean numeric) {}
 
     /** Under the columns' own names, which is what a notebook's code needs. {@link TableView} has heads for readers. */
     public static Grid of(Table table) {
@@ -33,20 +34,41 @@ public record Grid(List<Cell> header, List<List<Cell>> rows, int omitted) {
 
     /** Aligned columns for a terminal. */
     public String plain() {
-        List<List<Cell>> lines = Stream.concat(Stream.of(header), rows.stream()).toList();
-        int[] widths = IntStream.range(0, header.size()).map(this::widest).toArray();
-        StringBuilder out = new StringBuilder();
-        for (List<Cell> line : lines) {
-            StringBuilder text = new StringBuilder();
-            for (int i = 0; i < line.size(); i++) {
-                int width = Math.max(widths[i], Fmt.line(header.get(i).full()).length());
-                text.append(Fmt.of(
-                        "  %" + (line.get(i).numeric() ? "" : "-") + Math.max(1, width) + "s",
-                        Fmt.line(line.get(i).full())));
+        List<List<String>> columns =
+                IntStream.range(0, header.size()).mapToObj(this::lines).toList();
+        int headLines = columns.stream().mapToInt(List::size).max().orElse(0) - rows.size();
+        StringBuilder[] lines = new StringBuilder[headLines + rows.size()];
+        Arrays.setAll(lines, _ -> new StringBuilder());
+        for (int i = 0; i < columns.size(); i++) {
+            List<String> column = columns.get(i);
+            int width = column.stream().mapToInt(String::length).max().orElse(0);
+            for (int line = 0; line < lines.length; line++) {
+                int index = line - (lines.length - column.size());
+                String text = index < 0 ? "" : column.get(index);
+                String padding = " ".repeat(width - text.length());
+                lines[line].append("  ").append(header.get(i).numeric() ? padding + text : text + padding);
             }
-            out.append(text.toString().stripTrailing()).append('\n');
         }
-        return out + (cut() ? "  and " + Fmt.count(omitted, "more row") + "\n" : "");
+        return Stream.of(lines)
+                        .map(line -> line.toString().stripTrailing() + "\n")
+                        .collect(joining())
+                + (cut() ? "  and " + Fmt.count(omitted, "more row") + "\n" : "");
+    }
+
+    /** A column from its head down. A head of several words is stacked, so that the table fits a terminal. */
+    private List<String> lines(int column) {
+        Cell head = header.get(column);
+        int room = Math.max(NARROWEST_HEAD, widest(column));
+        return Stream.of(
+                        Pattern.compile("\\S.{0," + (room - 1) + "}(?= |$)|\\S+")
+                                .matcher(Fmt.line(head.text()))
+                                .results()
+                                .map(MatchResult::group),
+                        Stream.of("(" + head.unit() + ")")
+                                .filter(_ -> !head.unit().isEmpty()),
+                        rows.stream().map(row -> Fmt.line(row.get(column).text())))
+                .flatMap(texts -> texts)
+                .toList();
     }
 
     /** The length of the longest text in a column, leaving its head aside. */

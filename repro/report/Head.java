@@ -85,6 +85,6 @@ record Head(String label, String unit, DoubleFunction<String> format) {
         String text = Stream.of(name.split("_", -1))
                 .map(word -> WORDS.getOrDefault(word, word))
                 .collect(joining(" "));
-        return Character.toUpperCase(text.charAt(0)) + text.substring(1);
+        return text.matches("p\\d.*") ? text : Character.toUpperCase(text.charAt(0)) + text.substring(1);
     }
 }

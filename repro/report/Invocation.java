@@ -3,36 +3,38 @@ package repro.report;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
-import repro.base.Fmt;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import repro.base.Secrets;
 
 /** The command that is running, so that every report can show how to repeat it. */
 public final class Invocation {
-    private static final ScopedValue<List<String>> ARGUMENTS = ScopedValue.newInstance();
+    private static final ScopedValue<String> COMMAND = ScopedValue.newInstance();
+    /** One word as {@code Fmt.shell} quotes it. */
+    private static final Pattern WORD = Pattern.compile("(?:'[^']*+'|\\\\.|[^\\s'\\\\]++)++");
 
     private Invocation() {}
 
-    /** Does the work of the command that has these arguments. */
-    public static <T> T of(List<String> arguments, Supplier<T> work) {
-        return ScopedValue.where(ARGUMENTS, arguments).call(work::get);
+    /** Does some work on behalf of a command, which is given as a shell would take it. */
+    public static <T> T of(String command, Supplier<T> work) {
+        return ScopedValue.where(COMMAND, command).call(work::get);
     }
 
     /** The command without the options that only say where its output goes; empty if none is running. */
     public static String command() {
-        if (!ARGUMENTS.isBound()) {
-            return "";
-        }
-        List<String> all = ARGUMENTS.get();
+        List<String> all = WORD.matcher(COMMAND.orElse(""))
+                .results()
+                .map(MatchResult::group)
+                .toList();
         int end = all.contains("--") ? all.indexOf("--") : all.size();
-        List<String> words = new ArrayList<>(List.of("repro"));
+        List<String> words = new ArrayList<>();
         for (int i = 0; i < all.size(); i++) {
-            boolean output = i < end
-                    && (all.get(i).matches("--json|--out(=.*)?")
-                            || (i > 0 && all.get(i - 1).equals("--out")));
-            if (!output) {
+            boolean output = all.get(i).matches("--json|--out|'?--out=.*")
+                    || (i > 0 && all.get(i - 1).equals("--out"));
+            if (i >= end || !output) {
                 words.add(all.get(i));
             }
         }
-        return Secrets.hide(Fmt.shell(words));
+        return Secrets.hide(String.join(" ", words));
     }
 }

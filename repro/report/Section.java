@@ -3,6 +3,8 @@ package repro.report;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import repro.analysis.Columns;
+import repro.base.Node;
 import tech.tablesaw.api.Table;
 
 /**
@@ -62,12 +64,28 @@ public final class Section {
         return this;
     }
 
+    /** A table of what a file says of itself under these keys, as far as it has them. */
+    public Section stated(Node object, String... keys) {
+        List<String> present =
+                Stream.of(keys).filter(key -> object.get(key).present()).toList();
+        return table(TableView.of(Columns.of("stated", present)
+                        .text("field", key -> key)
+                        .text("value", key -> object.get(key).json().asText())
+                        .table())
+                .caption("What the record says of itself, in its own words."));
+    }
+
     public Section figures(List<Figure> figures) {
         return add(figures.stream().filter(figure -> !figure.isEmpty()));
     }
 
     public Section clips(List<Clip> clips) {
         return add(clips.stream());
+    }
+
+    /** Its first table as text for a terminal; empty if it has none. */
+    public String firstTable() {
+        return all(TableView.class).findFirst().map(TableView::plain).orElse("");
     }
 
     <T> Stream<T> all(Class<T> type) {

@@ -2,6 +2,8 @@ package repro.report;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.util.function.DoubleFunction;
+import repro.analysis.Stats;
 import repro.base.Fmt;
 
 /** The one way in which each kind of quantity is written, in sentences, figures and tables alike. */
@@ -33,6 +35,18 @@ public final class Units {
     /** Dollars and cents, or two significant digits of a price under ten cents. */
     public static String usd(double dollars) {
         return Double.isFinite(dollars) ? "$" + dollars(dollars) : "n/a";
+    }
+
+    /** The least and the greatest of the values, as in "6.2 to 25.95 ms", or one value if they read the same. */
+    public static String range(double[] values, DoubleFunction<String> format) {
+        String low = format.apply(Stats.min(values));
+        String high = format.apply(Stats.max(values));
+        return low.equals(high) ? high : low.replaceFirst("(%| \\D+)$", "") + " to " + high;
+    }
+
+    /** A factor, as in "68 times" or "3.4 times". */
+    public static String times(double factor) {
+        return Fmt.of(factor >= 10 ? "%.0f times" : factor >= 2 ? "%.1f times" : "%.2f times", factor);
     }
 
     static String percentage(double fraction) {

@@ -17,6 +17,8 @@ import repro.analysis.Stats;
 /**
  * Something that two results can be compared on.
  *
+ * @param name what scripts know it by
+ * @param label what a report calls it
  * @param deciding whether it is a headline, which takes part in the verdict
  * @param knownNoise what is known of its noise from outside these observations
  * @param noisyAs the key of the metric whose prior noise applies to it; empty if none does
@@ -24,6 +26,7 @@ import repro.analysis.Stats;
  */
 public record Quantity(
         String name,
+        String label,
         String unit,
         Faster faster,
         boolean deciding,
@@ -39,6 +42,9 @@ public record Quantity(
     public static final String THROUGHPUT = "output throughput";
     public static final String STEP = "time a step";
     public static final String TOKENS_A_STEP = "tokens a step";
+
+    private static final Map<String, String> LABELS =
+            Map.of(STEP, "length of a step", TOKENS_A_STEP, "number of tokens in a step");
 
     /** Which way is faster. */
     public enum Faster {
@@ -68,7 +74,8 @@ public record Quantity(
 
     /** A quantity that is shown and does not decide. */
     public static Quantity of(String name, String unit, Faster faster, List<Observation> observations) {
-        return new Quantity(name, unit, faster, false, observations, Optional.empty(), "", 0);
+        return new Quantity(
+                name, LABELS.getOrDefault(name, name), unit, faster, false, observations, Optional.empty(), "", 0);
     }
 
     /** A quantity with one value, from one run. */
@@ -76,16 +83,21 @@ public record Quantity(
         return of(name, unit, faster, List.of(new Observation("", "", value)));
     }
 
+    public Quantity labelled(String words) {
+        return new Quantity(name, words, unit, faster, deciding, observations, knownNoise, noisyAs, rounding);
+    }
+
     public Quantity deciding(boolean decides) {
-        return new Quantity(name, unit, faster, decides, observations, knownNoise, noisyAs, rounding);
+        return new Quantity(name, label, unit, faster, decides, observations, knownNoise, noisyAs, rounding);
     }
 
     public Quantity withKnownNoise(Optional<Noise> noise) {
-        return new Quantity(name, unit, faster, deciding, observations, noise, noisyAs, rounding);
+        return new Quantity(name, label, unit, faster, deciding, observations, noise, noisyAs, rounding);
     }
 
     public Quantity noisyAs(Metric metric) {
-        return new Quantity(name, unit, faster, deciding, observations, knownNoise, metric.key("median"), rounding);
+        return new Quantity(
+                name, label, unit, faster, deciding, observations, knownNoise, metric.key("median"), rounding);
     }
 
     /** Joins the quantities of several records, each of which holds runs of its own. */
@@ -107,7 +119,7 @@ public record Quantity(
     }
 
     public Quantity with(List<Observation> others) {
-        return new Quantity(name, unit, faster, deciding, others, knownNoise, noisyAs, rounding);
+        return new Quantity(name, label, unit, faster, deciding, others, knownNoise, noisyAs, rounding);
     }
 
     /** The median of each run, averaged over the runs. */

@@ -88,6 +88,11 @@ public record RunFolder(Path path) {
                 .anyMatch(name -> name.matches("record(-\\d+)?\\.json"));
     }
 
+    /** The command that began the run. */
+    public String command() {
+        return run().get("command").textOr("");
+    }
+
     public Plan plan() {
         Node plan = run().get("plan");
         plan.get("workload").require(plan.get("workload").json().isObject(), "an object");

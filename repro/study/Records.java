@@ -16,6 +16,7 @@ import repro.base.Failure;
 import repro.base.Fmt;
 import repro.report.Figure;
 import repro.report.Finding;
+import repro.report.Section;
 import repro.result.Metric;
 import repro.result.Point;
 import repro.result.Quantity;
@@ -91,13 +92,31 @@ public final class Records implements Study {
                     .replace(first().claimsSentence(), claimsSentence())
                     .strip();
         }
+        return overRepeats() + claimsSentence();
+    }
+
+    private String overRepeats() {
         return result.points().stream()
-                        .flatMap(point -> point.headlines().stream())
-                        .filter(quantity -> quantity.runs().size() > 1)
-                        .findFirst()
-                        .map(Records::overRepeats)
-                        .orElse("It has " + records.size() + " repeats. ")
-                + claimsSentence();
+                .flatMap(point -> point.headlines().stream())
+                .filter(quantity -> quantity.runs().size() > 1)
+                .findFirst()
+                .map(Records::overRepeats)
+                .orElse("It has " + records.size() + " repeats. ");
+    }
+
+    @Override
+    public Gist gist() {
+        return records.size() == 1 ? first().gist() : Gist.of(overRepeats().strip(), "");
+    }
+
+    @Override
+    public Section numbers() {
+        return first().numbers()
+                .text(
+                        records.size() == 1
+                                ? ""
+                                : "These tables and the figures above are from the first of " + records.size()
+                                        + " repeats. The CSV files have all of them.");
     }
 
     /** Each number is the median over the repeats, and a flag holds only if it does in all. */
@@ -209,7 +228,7 @@ public final class Records implements Study {
         return Fmt.of(
                 "Over %d repeats, the %s is %s on average, from %s to %s. ",
                 each.length,
-                quantity.name(),
+                quantity.label(),
                 (Fmt.number(quantity.value()) + " " + quantity.unit()).strip(),
                 Fmt.number(Stats.min(each)),
                 Fmt.number(Stats.max(each)));

@@ -41,6 +41,11 @@ public interface Study {
         return Gist.of(answer(), "");
     }
 
+    /** Where the file says that its figures were published, often a web address; empty if it does not say. */
+    default String source() {
+        return "";
+    }
+
     /** The part of its report that shows its tables. */
     default Section numbers() {
         return Section.ofTables("The numbers", tables().subList(0, 1));

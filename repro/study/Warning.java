@@ -6,7 +6,7 @@ import repro.report.Finding;
 
 /** All that can be wrong with a measurement short of making it invalid, each with its remedy. */
 public enum Warning {
-    QUICK("A quick run", "It is scaled down to show the method. Drop --quick for the published workload."),
+    QUICK("A quick run", "It is scaled down to show the method. Drop --quick for the full workload."),
     CHUNK_TIMING(
             "Timed by chunk",
             "The engine does not say how many tokens each chunk holds, so no single token was timed: %d chunks carried %d tokens."

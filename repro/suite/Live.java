@@ -13,6 +13,7 @@ import repro.base.Source;
 import repro.gpu.Telemetry;
 import repro.output.Reports;
 import repro.report.Grid;
+import repro.report.Invocation;
 import repro.runner.Plan;
 import repro.runner.Provenance;
 import repro.runner.RunFolder;
@@ -59,7 +60,8 @@ public final class Live {
             studies.add(suite.read(Source.of(folder.record(i).toString(), records.get(i))));
         }
         folder.note(Map.of("units", Provenance.summary(logs)));
-        return suite.report(folder, studies);
+        // What repeats a resumed run is the command that began it.
+        return Invocation.of(folder.command(), () -> suite.report(folder, studies));
     }
 
     /** Compares a finished run of a suite with the published record, and reports. */
@@ -74,7 +76,7 @@ public final class Live {
                 comparison.setup(),
                 "verdict",
                 comparison.verdict().toString()));
-        return Reports.ofRun(comparison, published, run, setup.sections(), folder.path());
+        return Reports.ofRun(comparison, published, run, setup.origin(), folder.path());
     }
 
     private static Outcome waiting(RunFolder folder, List<Slurm.Task> tasks) {

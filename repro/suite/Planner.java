@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import repro.engine.EngineSpec;
 import repro.study.Study;
 
@@ -41,6 +42,21 @@ public interface Planner {
     record Work(List<EngineSpec> engines, ObjectNode data, String description) {}
 
     Work workload(Choices choices);
+
+    /** The suite's options that mean something without a live run. */
+    default Set<String> offlineOptions() {
+        return Set.of();
+    }
+
+    /** The published record as those options would have it. */
+    default Study adjusted(Study published) {
+        return published;
+    }
+
+    /** Whether --quick makes its workload smaller. If not, a quick run is a full one. */
+    default boolean scalesDown() {
+        return true;
+    }
 
     /** Whether an option was given that names something to run. */
     default boolean impliesLive() {

@@ -7,8 +7,10 @@ import repro.analysis.Columns;
 import repro.engine.Recipe;
 import repro.engine.Tuning;
 import repro.gpu.Telemetry;
-import repro.report.Finding;
+import repro.output.Origin;
 import repro.report.Section;
+import repro.report.TableView;
+import repro.result.Fact.Basis;
 import repro.result.Result;
 import repro.result.Setup;
 import repro.runner.Plan;
@@ -19,6 +21,8 @@ import tech.tablesaw.api.Table;
 /**
  * How a record was made, from its setup.json.
  *
+ * @param publisher the short form of the credit, for the first screen
+ * @param url the publisher's page; empty if it is not known
  * @param engine the recipe that launches its engine; empty if there is none
  * @param gpuPattern matches the name of its GPU, however a driver spells it
  * @param tuning its engine's flags for its model
@@ -27,6 +31,8 @@ public record PublishedSetup(
         String summary,
         String record,
         String credit,
+        String publisher,
+        String url,
         String engine,
         String smallEngine,
         String gpuPattern,
@@ -73,18 +79,22 @@ public record PublishedSetup(
                         .withGpuPattern(cards));
     }
 
-    /** The credit and the facts, for a report. */
-    public List<Section> sections() {
+    /** The publisher and the facts, for a report. */
+    public Origin origin() {
+        Setup setup = Setup.UNKNOWN;
+        for (Fact fact : facts) {
+            setup = setup.with(
+                    fact.name(), fact.value(), fact.basis().equals("assumed") ? Basis.ASSUMED : Basis.STATED);
+        }
         Table table = Columns.of("published-setup", facts)
                 .text("fact", Fact::name)
                 .text("value", Fact::value)
                 .text("basis", Fact::basis)
                 .table();
-        return List.of(new Section(
-                "The publisher's set-up",
-                List.of(new Finding("Source", credit)),
-                List.of(table),
-                List.of(),
-                List.of()));
+        Section section = Section.of("The publisher's set-up")
+                .text(credit)
+                .table(TableView.of(table)
+                        .text("fact", row -> facts.get(row).name().replace("gpu", "GPU")));
+        return new Origin(publisher, url, setup, "https://huggingface.co/" + fact("model"), List.of(section));
     }
 }

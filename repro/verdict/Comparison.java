@@ -77,6 +77,7 @@ public record Comparison(Named reference, Named rerun, Rules rules, List<Match> 
                     pairs.get(i).stream()
                             .map(pair ->
                                     pair.test(headlines.isEmpty() ? name : "", pair.margin(rules, headlines), tails))
+                            .map(ratio -> match.comparable() ? ratio : ratio.underOtherConditions())
                             .toList(),
                     Shortfall.of(name, match.reference(), match.rerun(), shown.size())));
         }
@@ -147,6 +148,16 @@ public record Comparison(Named reference, Named rerun, Rules rules, List<Match> 
         return new ComparisonText(this).reason();
     }
 
+    /** The verdict alone, such as "Reproduced within 5%". */
+    public String verdictInWords() {
+        return new ComparisonText(this).verdictInWords();
+    }
+
+    /** Why the verdict is what it is, in a sentence or two for someone who has read nothing else. */
+    public String explanation() {
+        return new ComparisonText(this).explanation();
+    }
+
     /** The quantity that matters most, on both sides, in a sentence. */
     public String summary() {
         return new ComparisonText(this).summary();
@@ -157,15 +168,20 @@ public record Comparison(Named reference, Named rerun, Rules rules, List<Match> 
     }
 
     public Table table() {
-        return Ratio.table(ratios(), reference.name(), rerun.name());
+        return Ratio.table(ratios(), column(reference, "A"), column(rerun, "B"));
     }
 
     public Table setupTable() {
-        return Difference.table(setup(), reference.name(), rerun.name());
+        return Difference.table(setup(), column(reference, "A"), column(rerun, "B"));
     }
 
     public List<Figure> figures() {
         return ComparisonFigures.of(this);
+    }
+
+    /** Scripts rely on the names of the columns, so these do not follow the names of a user's files. */
+    private static String column(Named side, String otherwise) {
+        return List.of("published", "this run").contains(side.name()) ? side.name() : otherwise;
     }
 
     private Stream<String> lacked(Named side, Named other, ToIntFunction<Match> index) {

@@ -1,11 +1,14 @@
 package repro.verdict;
 
+import java.util.Comparator;
 import java.util.List;
+import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import repro.analysis.Stats;
 import repro.base.Fmt;
 import repro.report.Figure;
 import repro.report.Plot;
+import repro.report.Units;
 import repro.result.Quantity;
 import repro.result.Quantity.Observation;
 
@@ -26,31 +29,49 @@ final class ComparisonFigures {
     }
 
     private static Figure forest(Comparison comparison, List<Ratio> ratios) {
-        double[] all = Stats.of(ratios, Ratio::ratio);
-        String axis = "ratio of " + comparison.rerun().name() + " to "
-                + comparison.reference().name();
+        Ratio furthest = ratios.stream()
+                .max(Comparator.comparing(Ratio::deciding)
+                        .thenComparingDouble(ratio -> Math.abs(Math.log(ratio.ratio()))))
+                .orElseThrow();
+        boolean judged = comparison.comparable();
         Plot plot = Plot.rows(
-                        "Each quantity as a ratio",
-                        axis,
+                        Fmt.of(
+                                "The largest difference%s is in the %s: %s is %s",
+                                ratios.stream().allMatch(Ratio::deciding) || !furthest.deciding() ? "" : " that counts",
+                                furthest.label(),
+                                comparison.rerun().name(),
+                                furthest.words()),
+                        comparison.rerun().name() + " divided by "
+                                + comparison.reference().name(),
                         ratios.stream().map(Ratio::label).toList())
                 .zoom();
-        if (Stats.max(all) > 5 || Stats.min(all) < 0.2) {
+        double[] ends = ratios.stream()
+                .flatMapToDouble(ratio -> DoubleStream.of(ratio.ratio(), ratio.low(), ratio.high()))
+                .filter(Double::isFinite)
+                .toArray();
+        if (Stats.max(ends) > 3 || Stats.min(ends) < 1.0 / 3) {
             plot.logX();
         }
         plot.rule("equal", 1);
         for (int row = 0; row < ratios.size(); row++) {
             Ratio ratio = ratios.get(row);
-            String label = ratio.deciding() ? "headline" : "shown only";
+            String label = !judged ? "" : ratio.deciding() ? "decides the verdict" : "does not decide";
             plot.dot(label, row, ratio.ratio())
                     .whisker(label, row, ratio.low(), ratio.high())
                     .note(row, Fmt.number(ratio.ratio()));
-            if (ratio.deciding()) {
-                plot.tick("margin", row, 1 / (1 + ratio.margin())).tick("margin", row, 1 + ratio.margin());
+            if (judged && ratio.deciding()) {
+                plot.band("margin", row, 1 / (1 + ratio.margin()), 1 + ratio.margin());
             }
         }
+        boolean intervals = ratios.stream().anyMatch(ratio -> Double.isFinite(ratio.low()));
         return plot.figure(
                 "forest",
-                "Lines are 95% intervals, where the noise between runs is known. A headline is reproduced when its interval lies between its two margin marks.");
+                !intervals
+                        ? "There are no intervals, because nothing is known of how much these runs would vary."
+                        : "Lines are 95% intervals."
+                                + (judged
+                                        ? " A quantity is reproduced when its whole line lies within its margin."
+                                        : ""));
     }
 
     private static Figure sideBySide(Comparison comparison, Ratio ratio) {
@@ -64,8 +85,12 @@ final class ComparisonFigures {
                 .limit(40)
                 .toList();
         Plot plot = Plot.rows(
-                "Side by side: " + ratio.label(),
-                ratio.name() + (ratio.unit().isEmpty() ? "" : " (" + ratio.unit() + ")"),
+                Fmt.of(
+                        "The %s is %s, against %s",
+                        ratio.label(),
+                        Units.with(ratio.rerun(), ratio.unit()),
+                        Units.with(ratio.published(), ratio.unit())),
+                ratio.before().label() + (ratio.unit().isEmpty() ? "" : " (" + ratio.unit() + ")"),
                 keys.stream().map(key -> key.isEmpty() ? "all runs" : key).toList());
         for (int side = 0; side < sides.size(); side++) {
             for (Observation o : sides.get(side).observations()) {
@@ -74,6 +99,6 @@ final class ComparisonFigures {
                 }
             }
         }
-        return plot.figure("side-by-side", "One mark for each run.");
+        return plot.figure("side-by-side", "One mark for each run. The title gives " + names.getLast() + " first.");
     }
 }

@@ -11,6 +11,7 @@ import repro.analysis.Stats;
 import repro.base.Fmt;
 import repro.report.Finding;
 import repro.report.Finding.Severity;
+import repro.report.Units;
 import repro.result.Quantity;
 import repro.verdict.Difference.Status;
 
@@ -42,21 +43,76 @@ record ComparisonText(Comparison comparison) {
         };
     }
 
+    String verdictInWords() {
+        return switch (comparison.verdict()) {
+            case REPRODUCED -> "Reproduced within " + Fmt.percent(Stats.max(Stats.of(deciding(), Ratio::margin)));
+            case NOT_REPRODUCED -> "Not reproduced";
+            case INCONCLUSIVE -> "Inconclusive";
+            case NOT_COMPARABLE -> "Not comparable";
+            case INVALID -> "Invalid";
+        };
+    }
+
+    String explanation() {
+        Verdict verdict = comparison.verdict();
+        List<String> causes = causes(verdict);
+        String more = causes.size() > 1 ? " Side by side, below, has " + (causes.size() - 1) + " more." : "";
+        return switch (verdict) {
+            case INVALID ->
+                "The figures cannot be used: " + comparison.invalid().getFirst() + ".";
+            case NOT_COMPARABLE -> "The " + blockers() + ", so neither result says whether the other is right.";
+            case REPRODUCED -> summary();
+            case INCONCLUSIVE ->
+                summary() + " That decides nothing: "
+                        + causes.getFirst()
+                                .replace(
+                                        deciding().stream()
+                                                .findFirst()
+                                                .map(r -> r.label() + ": ")
+                                                .orElse("\n"),
+                                        "")
+                        + "." + more;
+            case NOT_REPRODUCED ->
+                comparison.shortfalls().stream()
+                        .filter(shortfall -> shortfall.verdict() == verdict)
+                        .findFirst()
+                        .map(shortfall -> "One side did less of the work: " + shortfall.label() + ".")
+                        .orElseGet(() -> summary() + " That is beyond the margin of "
+                                + Fmt.percent(deciding().getFirst().margin()) + ".");
+        };
+    }
+
+    private String blockers() {
+        List<String> facts = comparison.setup().stream()
+                .filter(Difference::blocks)
+                .map(difference -> difference.fact().startsWith("workload") ? "workload" : difference.label())
+                .distinct()
+                .toList();
+        boolean known = comparison.setup().stream().filter(Difference::blocks).allMatch(Difference::differs);
+        return (facts.isEmpty() ? "workload" : Fmt.list(facts))
+                + (facts.size() > 1 ? " differ" : " differs")
+                + (known ? "" : facts.size() > 1 ? " or are unknown" : " or is unknown");
+    }
+
     String summary() {
         return Stream.of(deciding(), comparison.ratios())
                 .flatMap(List::stream)
                 .filter(ratio -> Double.isFinite(ratio.ratio()))
                 .min(Comparator.comparing((Ratio r) -> !r.deciding() || r.verdict() != Verdict.NOT_REPRODUCED))
                 .map(r -> Fmt.of(
-                        "The %s is %s against %s, which is %s: a ratio of %.3f%s.",
+                        "The %s is %s in %s and %s in %s%s %.3f: %s.",
                         r.label(),
-                        Fmt.number(r.rerun()),
-                        (Fmt.number(r.published()) + " " + r.unit()).strip(),
-                        r.words(),
+                        Units.with(r.rerun(), r.unit()),
+                        comparison.rerun().name(),
+                        Units.with(r.published(), r.unit()),
+                        comparison.reference().name().equals("published")
+                                ? "the published result"
+                                : comparison.reference().name(),
+                        r.unlikeQuotient()
+                                ? ". Taken pair by pair, the ratios have a geometric mean of"
+                                : ", a ratio of",
                         r.ratio(),
-                        Math.abs(r.rerun() / r.published() / r.ratio() - 1) > 0.005
-                                ? ", as a geometric mean over the prompts or runs"
-                                : ""))
+                        r.words()))
                 .orElse("No quantity was measured on both sides under the same load.");
     }
 
@@ -145,7 +201,7 @@ record ComparisonText(Comparison comparison) {
         return Finding.of(
                 "ratio",
                 Severity.NOTE,
-                r.label() + ": " + r.verdict(),
+                "The " + r.label() + ": " + r.verdict(),
                 "The ratio is %s%s: %s.%s%s",
                 Fmt.number(r.ratio()),
                 Double.isNaN(r.low()) ? "" : Fmt.of(" (95%% interval %.3f to %.3f)", r.low(), r.high()),
@@ -159,7 +215,7 @@ record ComparisonText(Comparison comparison) {
     private List<Finding> parts() {
         List<String> parts = comparison.ratios().stream()
                 .filter(r -> List.of(Quantity.STEP, Quantity.TOKENS_A_STEP).contains(r.name()))
-                .map(r -> Fmt.of("the %s is %.2f times the reference's", r.name(), r.ratio()))
+                .map(r -> Fmt.of("the %s is %.2f times the reference's", r.label(), r.ratio()))
                 .toList();
         return parts.size() < 2
                 ? List.of()

@@ -44,6 +44,15 @@ public record Difference(String fact, String published, String rerun, Status sta
         rerun = rerun.isEmpty() ? UNSTATED : rerun;
     }
 
+    public boolean differs() {
+        return status == Status.DIFFERS || status == Status.DIFFERS_VOUCHED;
+    }
+
+    /** The fact's name in a report. */
+    public String label() {
+        return fact.replaceAll("\\bgpu", "GPU").replaceAll("\\bcpu", "CPU");
+    }
+
     static Table table(List<Difference> differences, String first, String second) {
         return Columns.of("setup", differences)
                 .text("fact", Difference::fact)

@@ -123,6 +123,7 @@ final class MetricChoice {
         double rounding = Stats.max(0, Stats.max(Stats.of(runs, run -> run.rounding() / run.value(key))));
         return new Quantity(
                 statistic + metric.label(),
+                statistic + metric.label(),
                 metric.unit(),
                 metric.faster(),
                 deciding,

@@ -38,9 +38,33 @@ public record Ratio(
         return before.name();
     }
 
-    /** Its name with its point's. */
+    /** What a report calls it, with its point. */
     public String label() {
-        return point.isEmpty() ? name() : name() + " at " + point;
+        return point.isEmpty() ? before.label() : before.label() + " at " + point;
+    }
+
+    /** Whether the ratio, which is a geometric mean, visibly differs from one side's value divided by the other's. */
+    public boolean unlikeQuotient() {
+        return Math.abs(rerun() / published() / ratio - 1) > 0.0005;
+    }
+
+    /** Noise that was measured under other conditions is no basis for an interval around a lone run. */
+    Ratio underOtherConditions() {
+        return after.spread().isPresent()
+                ? this
+                : new Ratio(
+                        point,
+                        before,
+                        after,
+                        deciding,
+                        ratio,
+                        Double.NaN,
+                        Double.NaN,
+                        Double.NaN,
+                        Verdict.NOT_COMPARABLE,
+                        "the two were measured under different conditions",
+                        "",
+                        false);
     }
 
     public String unit() {
@@ -99,7 +123,11 @@ public record Ratio(
 
     static Table table(List<Ratio> ratios, String first, String second) {
         return Columns.of("comparison", ratios)
-                .text("quantity", ratio -> ratio.label() + (ratio.unit().isEmpty() ? "" : " (" + ratio.unit() + ")"))
+                .text(
+                        "quantity",
+                        ratio -> ratio.name()
+                                + (ratio.point.isEmpty() ? "" : " at " + ratio.point)
+                                + (ratio.unit().isEmpty() ? "" : " (" + ratio.unit() + ")"))
                 .number(first, Ratio::published)
                 .number(second, Ratio::rerun)
                 .number("ratio", Ratio::ratio)

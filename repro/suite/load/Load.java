@@ -58,6 +58,15 @@ record Load(String key, Shape shape, double size) {
                 .orElse(key);
     }
 
+    /** For people. A quick run sends at another rate than its pattern's, so the rate is given. */
+    String name(double rate) {
+        return switch (shape) {
+            case CONCURRENT -> (size == 1 ? "1 at a time" : atOnce() + " at once") + ", back to back";
+            case POISSON -> Fmt.number(rate) + (rate == 1 ? " request" : " requests") + " a second, at random";
+            case BURST -> atOnce() + " at once, then idle";
+        };
+    }
+
     double defaultWindowS() {
         return switch (canonical()) {
             case "poisson_1.0", "poisson_0.2" -> 300;

@@ -10,13 +10,15 @@ import java.util.stream.Stream;
 import repro.analysis.Stats;
 import repro.base.Fmt;
 import repro.report.Finding;
+import repro.report.Finding.Severity;
+import repro.report.Units;
 import repro.result.Request;
 import repro.study.Warning;
 
 /** What a careful reader finds in a load record. */
 final class LoadFindings {
-    /** Below this share of time in flight, the median power sample is an idle one. */
-    private static final double MOSTLY_IDLE = 0.1;
+    /** Prices that differ by less than this factor are not worth a finding. */
+    private static final double NOTABLE_COST_RATIO = 1.2;
     /** Below this many busy samples, one more or less moves the fraction by over 5%. */
     private static final int FEW_SAMPLES = 20;
 
@@ -24,14 +26,15 @@ final class LoadFindings {
 
     static List<Finding> of(List<Pooled> patterns, List<LoadRun> runs, double intervalS) {
         return Stream.of(
-                        failures(runs),
+                        failures(patterns),
+                        cost(patterns),
                         excess(patterns, intervalS),
                         idle(patterns),
-                        cost(patterns),
+                        memory(patterns),
                         schedules(runs),
                         coarse(patterns, intervalS),
                         saturating(patterns),
-                        scaled(runs),
+                        scaled(patterns),
                         shortAnswers(runs),
                         cache(runs),
                         lateness(runs))
@@ -39,84 +42,111 @@ final class LoadFindings {
                 .toList();
     }
 
+    static String watts(double power) {
+        return Double.isNaN(power) ? "n/a" : Fmt.of("%.0f W", power);
+    }
+
     private static Optional<Finding> excess(List<Pooled> patterns, double intervalS) {
-        List<Pooled> poisson = patterns.stream()
-                .filter(p -> p.runs().getFirst().poisson() && p.excess() > 0)
-                .toList();
-        if (poisson.isEmpty()) {
-            return Optional.empty();
-        }
-        double[] excess = Stats.of(poisson, Pooled::excess);
+        List<Pooled> poisson = Pooled.overstated(patterns);
         double gainedS = Stats.sum(Stats.of(poisson, p -> p.total(run -> run.busy() * run.wallS() - run.inFlightS())))
                 / Stats.sum(
                         Stats.of(poisson, p -> p.total(run -> run.stretches().size())));
         return Optional.of(Finding.of(
-                "\"Busy\" is more than the time at work",
-                "Under Poisson arrivals it exceeds the time with a request in flight by %.0f to %.0f%%. A sample counts as busy when any part of its period was,"
-                        + " so each stretch of work gains about %.2f s; the period is %s s.",
-                100 * Stats.min(excess),
-                100 * Stats.max(excess),
-                gainedS,
-                Fmt.number(intervalS)));
+                        "busy-overstates",
+                        Severity.NOTE,
+                        "\"Busy\" is more than the time at work",
+                        "Under random arrivals it exceeds the time with a request in flight by %s. Each stretch of work gains about %.2f s. %s",
+                        Pooled.excessRange(poisson),
+                        gainedS,
+                        gainedS < 2 * intervalS
+                                ? Fmt.of(
+                                        "That fits how it is measured: the GPU is read every %s, and a reading counts as busy if any part of its period was.",
+                                        Units.seconds(intervalS))
+                                : Fmt.of(
+                                        "That is more than reading the GPU every %s explains. Its driver may average over longer, or another program may have used it.",
+                                        Units.seconds(intervalS))))
+                .filter(_ -> !poisson.isEmpty());
     }
 
     private static Optional<Finding> idle(List<Pooled> patterns) {
-        double idleW = Stats.median(Stats.of(
-                patterns.stream()
-                        .filter(p -> p.inFlight() < MOSTLY_IDLE)
-                        .flatMap(p -> p.runs().stream())
-                        .toList(),
-                run -> run.node().get("median_power_w").numberOrNaN()));
-        Pooled busiest = patterns.getFirst();
-        return Optional.of(Finding.of(
+        double idleW = Pooled.idleW(patterns);
+        return patterns.stream()
+                .filter(p -> Double.isFinite(idleW + p.mean("mean_power_w")))
+                .max(Comparator.comparingDouble(p -> p.mean("mean_power_w")))
+                .map(hungriest -> Finding.of(
                         "Idle is not free",
-                        "With the model loaded and nothing to do, the GPU draws %.0f W. Under %s it draws %.0f W.",
-                        idleW,
-                        busiest.pattern(),
-                        busiest.mean("mean_power_w")))
-                .filter(_ -> Double.isFinite(idleW));
+                        "With the model loaded and nothing to do, the GPU draws %s. With %s it draws %s.",
+                        watts(idleW),
+                        hungriest.phrase(),
+                        watts(hungriest.mean("mean_power_w"))));
     }
 
-    private static Optional<Finding> cost(List<Pooled> patterns) {
+    private static Optional<Finding> memory(List<Pooled> patterns) {
+        double[] usedGib = Stats.of(patterns, p -> p.mean("mean_mem_used_gib"));
+        double[] inFlight = Stats.of(patterns, Pooled::inFlight);
+        return Optional.of(Finding.of(
+                        "The memory in use does not follow the traffic",
+                        "The GPU holds %s under every pattern, so that figure says nothing of how hard it works.",
+                        Units.range(usedGib, gib -> Units.with(gib, "GiB"))))
+                .filter(_ -> usedGib.length > 1
+                        && Stats.max(usedGib) < 1.01 * Stats.min(usedGib)
+                        && Stats.max(inFlight) > 2 * Stats.min(inFlight));
+    }
+
+    /** The cheapest pattern against the dearest. */
+    static Optional<Finding> cost(List<Pooled> patterns) {
         List<Pooled> byCost = patterns.stream()
                 .filter(p -> p.usdPerMillion() > 0)
                 .sorted(Comparator.comparingDouble(Pooled::usdPerMillion))
                 .toList();
-        if (byCost.size() < 2) {
+        if (byCost.size() < 2
+                || byCost.getLast().usdPerMillion()
+                        < NOTABLE_COST_RATIO * byCost.getFirst().usdPerMillion()) {
             return Optional.empty();
         }
         Pooled cheap = byCost.getFirst();
         Pooled dear = byCost.getLast();
+        double ratio = dear.usdPerMillion() / cheap.usdPerMillion();
+        // A cause is named only if it was measured to account for at least half of the ratio, on a logarithmic scale.
+        String cause = cheap.inFlight() / dear.inFlight() >= Math.sqrt(ratio)
+                ? ", since the machine is paid for while it waits"
+                : cheap.atOnce() / dear.atOnce() >= Math.sqrt(ratio)
+                        ? ", since the engine then serves fewer requests together"
+                        : "";
         return Optional.of(Finding.of(
                 "Traffic sets the price of a token",
-                "At $%.2f an hour, a million tokens cost $%.2f under %s and $%.2f under %s: %.0f times as much, since the machine is paid for while it waits.",
-                cheap.usdPerHour(),
-                cheap.usdPerMillion(),
-                cheap.pattern(),
-                dear.usdPerMillion(),
-                dear.pattern(),
-                dear.usdPerMillion() / cheap.usdPerMillion()));
+                "At %s an hour, a million tokens cost %s with %s and %s with %s: %s as much%s.",
+                Units.usd(cheap.usdPerHour()),
+                Units.usd(cheap.usdPerMillion()),
+                cheap.phrase(),
+                Units.usd(dear.usdPerMillion()),
+                dear.phrase(),
+                Units.times(ratio),
+                cause));
     }
 
     private static Optional<Finding> schedules(List<LoadRun> runs) {
         double[] errorsS = Stats.of(runs, run -> run.live().present() ? Double.NaN : run.scheduleErrorS());
         return Optional.of(Finding.of(
-                        "The schedules can be replayed exactly",
-                        "CPython's random generator, given each run's seed, yields the arrivals of all %d Poisson runs to within %.0f ms.",
-                        errorsS.length,
+                        "A rerun can send the same random traffic",
+                        "Python's random generator, given each run's seed, yields the schedule of %s. The record's requests left within %.0f ms of"
+                                + " those times, which is the error of the publisher's timer.",
+                        errorsS.length == 1 ? "the one random run" : "all " + errorsS.length + " random runs",
                         1e3 * Stats.max(errorsS)))
                 .filter(_ -> Stats.max(errorsS) <= LoadClaims.TIMER_SLACK_S);
     }
 
     private static Optional<Finding> coarse(List<Pooled> patterns, double intervalS) {
-        return patterns.stream()
+        String few = patterns.stream()
                 .filter(p -> Stats.max(busySamples(p, intervalS)) < FEW_SAMPLES)
-                .findFirst()
-                .map(p -> Finding.of(
-                        "Too few samples under " + p.pattern(),
-                        "Its busy fraction is %.0f to %.0f samples, too coarse for a verdict.",
-                        Stats.min(busySamples(p, intervalS)),
-                        Stats.max(busySamples(p, intervalS))));
+                .map(p -> Units.range(busySamples(p, intervalS), count -> Fmt.of("%.0f samples", count)) + " with "
+                        + p.phrase())
+                .collect(joining(", and on "));
+        return Optional.of(Finding.of(
+                        "Too few samples for a verdict",
+                        "A run's busy share rests on %s. One sample more or less would move it by over 5%%.",
+                        few))
+                .filter(_ -> !few.isEmpty());
     }
 
     private static double[] busySamples(Pooled pooled, double intervalS) {
@@ -125,14 +155,14 @@ final class LoadFindings {
 
     private static Optional<Finding> saturating(List<Pooled> patterns) {
         return patterns.stream()
-                .filter(p -> p.canonical().equals("saturating") && p.tokensPerS() > 0)
+                .filter(p -> p.pattern().equals("saturating") && p.tokensPerS() > 0)
                 .findFirst()
                 .map(p -> {
                     double[] rates = Stats.of(p.runs(), run -> run.tokens() / run.wallS());
                     return Finding.of(
-                            "\"Saturating\" is one request at a time",
-                            "Its %.0f tokens a second are not the peak throughput; concurrent_N measures that.%s",
-                            p.tokensPerS(),
+                            "The pattern called \"saturating\" is one request at a time",
+                            "Its %s are not the most that the server can deliver. A live run with --pattern concurrent_64, say, comes closer to that.%s",
+                            Units.tokensPerS(p.tokensPerS()),
                             rates.length < 2
                                     ? ""
                                     : " Its runs differ by " + Fmt.percent(Stats.max(rates) / Stats.min(rates) - 1)
@@ -140,44 +170,42 @@ final class LoadFindings {
                 });
     }
 
-    private static Optional<Finding> failures(List<LoadRun> runs) {
-        List<Request> all =
-                runs.stream().flatMap(run -> run.requests().stream()).toList();
+    private static Optional<Finding> failures(List<Pooled> patterns) {
+        List<Request> all = patterns.stream().flatMap(Pooled::sent).toList();
         List<Request> failed = all.stream().filter(request -> !request.ok()).toList();
-        String where = runs.stream()
-                .filter(run -> run.requests().stream().anyMatch(r -> !r.ok()))
-                .map(LoadRun::pattern)
-                .distinct()
-                .collect(joining(", "));
+        String where = patterns.stream()
+                .filter(p -> p.sent().anyMatch(request -> !request.ok()))
+                .map(Pooled::phrase)
+                .collect(joining(" and "));
         return failed.stream()
                 .findFirst()
                 .map(first -> Warning.FAILED_REQUESTS.with(
                         failed.size(),
                         all.size(),
                         first.error().contains("time limit")
-                                ? "The engine could not keep up under " + where
+                                ? "The engine could not keep up with " + where
                                         + ": they were still open at the time limit or when the drain time ran out."
-                                : "Under " + where + "; the first with: " + first.error()));
+                                : "That was with " + where + ". The first error was: " + first.error()));
     }
 
-    private static Optional<Finding> scaled(List<LoadRun> runs) {
-        List<LoadRun> scaled = runs.stream()
-                .filter(run -> run.live().get("service_s").present())
-                .toList();
-        String rates = scaled.stream()
-                .filter(LoadRun::poisson)
-                .map(run -> run.pattern() + " ran at "
-                        + Fmt.number(run.live().get("rate").number()) + " a second")
-                .distinct()
+    private static Optional<Finding> scaled(List<Pooled> patterns) {
+        String rates = patterns.stream()
+                .filter(p -> p.runs().getFirst().poisson())
+                .map(p -> Fmt.number(p.runs().getFirst().live().get("rate").numberOrNaN()) + " a second stands for "
+                        + Fmt.number(Load.of(p.pattern()).size()))
                 .collect(joining(", "));
-        return scaled.stream()
+        return patterns.stream()
+                .map(p -> p.runs().getFirst())
+                .filter(run -> run.live().get("service_s").present())
                 .findFirst()
                 .map(run -> Finding.of(
                         "Scaled to this machine",
-                        "Answers were cut to %d tokens, which take %.2f s%s.",
+                        "Answers were cut to %d tokens, which take %s.%s",
                         run.live().get("max_tokens").integer(),
-                        run.live().get("service_s").number(),
-                        rates.isEmpty() ? "" : "; " + rates));
+                        Units.ms(1e3 * run.live().get("service_s").number()),
+                        rates.isEmpty()
+                                ? ""
+                                : " The random patterns ran at other rates than their own: " + rates + "."));
     }
 
     private static Optional<Finding> shortAnswers(List<LoadRun> runs) {
@@ -210,9 +238,9 @@ final class LoadFindings {
                 .toArray();
         return Optional.of(Finding.of(
                         "How well the schedule was kept",
-                        "Poisson sends were %.2f ms late at the median, and %.2f ms at worst.",
-                        Stats.median(lateMs),
-                        Stats.max(lateMs)))
+                        "The random requests left %s late at the median, and %s at worst.",
+                        Units.ms(Stats.median(lateMs)),
+                        Units.ms(Stats.max(lateMs))))
                 .filter(_ -> lateMs.length > 0);
     }
 }

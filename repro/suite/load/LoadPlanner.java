@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -15,6 +16,7 @@ import repro.base.Fmt;
 import repro.base.Json;
 import repro.engine.EngineSpec;
 import repro.runner.Unit;
+import repro.study.Study;
 import repro.suite.Planner;
 
 /** The options of vllm-load. */
@@ -51,16 +53,30 @@ final class LoadPlanner implements Planner {
     @Option(
             names = "--price",
             paramLabel = "USD",
-            description = "What the machine costs an hour (default: the record's 2.00).")
+            description = "What the machine costs an hour, also without --live (default: the record's 2.00).")
     private double usdPerHour = 2;
 
     @Override
+    public Set<String> offlineOptions() {
+        return Set.of("--price");
+    }
+
+    @Override
+    public Study adjusted(Study published) {
+        return ((LoadRecord) published).pricedAt(price());
+    }
+
+    private double price() {
+        if (!(usdPerHour > 0 && usdPerHour < 1e9)) {
+            throw Failure.input("--price should be what the machine costs an hour, in dollars, above 0");
+        }
+        return usdPerHour;
+    }
+
+    @Override
     public Work workload(Choices choices) {
-        if ((windowS != null && !(windowS > 0 && windowS <= 86_400))
-                || !(drainS >= 0 && drainS <= 86_400)
-                || !(usdPerHour > 0 && usdPerHour < 1e9)) {
-            throw Failure.input(
-                    "--window and --price should be above 0, --drain not below 0, and neither time over 86400 seconds");
+        if ((windowS != null && !(windowS > 0 && windowS <= 86_400)) || !(drainS >= 0 && drainS <= 86_400)) {
+            throw Failure.input("--window should be above 0, --drain not below 0, and neither time over 86400 seconds");
         }
         if (!seeds.isEmpty() && choices.repeat().isPresent()) {
             throw Failure.input("this suite's repeats are its seeds; give --seeds or --repeat, not both");
@@ -80,7 +96,7 @@ final class LoadPlanner implements Planner {
         }
         ObjectNode data = Json.object()
                 .put("drain_s", drainS)
-                .put("usd_per_hour", usdPerHour)
+                .put("usd_per_hour", price())
                 .put("window_s", windowS);
         data.set("patterns", Json.tree(loads.stream().map(Load::key).toList()));
         data.set("seeds", Json.tree(chosen));

@@ -1,7 +1,6 @@
 package repro.suite.load;
 
-import static java.util.stream.Collectors.joining;
-
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -9,12 +8,14 @@ import java.util.Optional;
 import java.util.TreeMap;
 import repro.analysis.Claim;
 import repro.analysis.Stats;
-import repro.base.Fmt;
 import repro.base.Node;
 import repro.report.Figure;
 import repro.report.Finding;
+import repro.report.Section;
+import repro.report.Units;
 import repro.result.Request;
 import repro.result.Result;
+import repro.study.Gist;
 import repro.study.LiveNotes;
 import repro.study.Study;
 import tech.tablesaw.api.Table;
@@ -27,10 +28,19 @@ final class LoadRecord implements Study {
     private final List<Claim> claims;
 
     LoadRecord(Node root) {
+        this(root, root.at("/meta/hourly_rate_usd").numberOrNaN());
+    }
+
+    private LoadRecord(Node root, double usdPerHour) {
         this.root = root;
         runs = LoadRun.all(root);
-        patterns = Pooled.of(runs, root.at("/meta/hourly_rate_usd").numberOrNaN());
+        patterns = Pooled.of(runs, usdPerHour);
         claims = LoadClaims.of(root, runs, patterns);
+    }
+
+    /** The same record, as if its machine cost this much an hour. */
+    LoadRecord pricedAt(double usdPerHour) {
+        return new LoadRecord(root, usdPerHour);
     }
 
     static double intervalS(Node root) {
@@ -45,19 +55,33 @@ final class LoadRecord implements Study {
 
     @Override
     public String title() {
-        return "vllm-load: how busy the GPU is, by arrival pattern";
+        return "How busy is a GPU that serves a language model?";
     }
 
     @Override
     public String answer() {
-        boolean sampled = patterns.stream().allMatch(pooled -> pooled.busy().length > 0);
-        String shares = patterns.stream()
-                .map(pooled ->
-                        Fmt.number(Math.rint(1e4 * (sampled ? Stats.mean(pooled.busy()) : pooled.inFlight())) / 100)
-                                + "% under " + pooled.pattern())
-                .collect(joining(", "));
-        return (sampled ? "The GPU counts as busy for " : "With no GPU sampled, a request is in flight for ")
-                + shares.replaceFirst("%", "% of the time") + ". " + claimsSentence();
+        return gist().says() + " " + claimsSentence();
+    }
+
+    @Override
+    public Gist gist() {
+        return LoadGist.of(patterns);
+    }
+
+    @Override
+    public Section numbers() {
+        Node meta = root.get("meta");
+        return LoadTables.shown(patterns, runs)
+                .stated(
+                        meta,
+                        "timestamp",
+                        "torch",
+                        "gpu_busy_definition",
+                        "sampler_interval_s",
+                        "max_tokens",
+                        "temperature",
+                        "hourly_rate_usd")
+                .text("Every request is in tables/requests.csv. The names of the files of GPU samples are left out.");
     }
 
     @Override
@@ -86,7 +110,17 @@ final class LoadRecord implements Study {
 
     @Override
     public List<Finding> findings() {
-        return LoadFindings.of(patterns, runs, intervalS(root));
+        List<Finding> findings = new ArrayList<>(LoadFindings.of(patterns, runs, intervalS(root)));
+        double recorded = root.at("/meta/hourly_rate_usd").numberOrNaN();
+        double used = patterns.getFirst().usdPerHour();
+        if (Double.isFinite(recorded) && used != recorded) {
+            findings.add(Finding.of(
+                    "The price is not the record's",
+                    "All prices here are for %s an hour, as --price asked. The record has %s.",
+                    Units.usd(used),
+                    Units.usd(recorded)));
+        }
+        return findings;
     }
 
     @Override

@@ -106,7 +106,19 @@ final class LoadResult {
         if (alone) {
             quantities.add(time(pooled, Quantity.LATENCY, Metric.E2EL));
         }
-        return quantities;
+        return quantities.stream()
+                .map(quantity ->
+                        quantity.labelled(words(quantity.name().replace(name + " ", "")) + " with " + pooled.phrase()))
+                .toList();
+    }
+
+    private static String words(String quantity) {
+        return switch (quantity) {
+            case "busy" -> "GPU's busy share";
+            case "first token" -> Quantity.TTFT;
+            case "time per token" -> Quantity.TPOT;
+            default -> quantity;
+        };
     }
 
     /** Paired by seed. What the seed's own schedule explains is no noise; the coarseness of the samples is. */

@@ -1,16 +1,22 @@
 package repro.suite.load;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
 
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import repro.analysis.Columns;
 import repro.analysis.Stats;
+import repro.base.Fmt;
 import repro.gpu.Signal;
+import repro.report.Section;
+import repro.report.TableView;
 import repro.result.Request;
 import tech.tablesaw.api.Table;
 
@@ -47,6 +53,11 @@ final class LoadTables {
                                 "mean_power_w",
                                 run -> run.node().get("mean_power_w").numberOrNaN())
                         .number("energy_j", LoadRun::energyJ)
+                        .integer("failed", run -> (int) run.requests().stream()
+                                .filter(request -> !request.ok())
+                                .count())
+                        .number("total_request_s", LoadRun::totalRequestS)
+                        .number("gpu_samples", run -> run.node().get("samples").numberOrNaN())
                         .table(),
                 Columns.of(
                                 "requests",
@@ -65,7 +76,9 @@ final class LoadTables {
                         .integer("tokens", line -> (int) line.request().tokens().output())
                         .flag("ok", line -> line.request().ok())
                         .text("error", line -> line.request().error())
-                        .table()));
+                        .table(),
+                times(patterns),
+                gpu(patterns)));
         List<Sample> samples = runs.stream().flatMap(LoadTables::samples).toList();
         if (!samples.isEmpty()) {
             Columns<Sample> columns = Columns.of("samples", samples)
@@ -78,6 +91,75 @@ final class LoadTables {
             tables.add(columns.table());
         }
         return tables;
+    }
+
+    /** The tables as the report shows them, with each pattern under its readable name. */
+    static Section shown(List<Pooled> patterns, List<LoadRun> runs) {
+        List<Table> tables = of(patterns, runs);
+        Map<String, String> names = patterns.stream().collect(toMap(Pooled::pattern, Pooled::name));
+        Function<Table, TableView> view = table -> TableView.of(table)
+                .text("pattern", row -> requireNonNull(names.get(table.getString(row, "pattern"))))
+                .head("pattern", "Traffic", "");
+        Section section = Section.of("The numbers")
+                .table(view.apply(tables.get(0))
+                        .caption("Each pattern of traffic, with its runs taken together.")
+                        .head("ttft_ms", "Median time to first token", "ms"))
+                .text("In the record, the CSV files and --pattern, these are called "
+                        + patterns.stream().map(Pooled::pattern).collect(joining(", ")) + ".")
+                .table(view.apply(times(patterns)).caption("How long requests took, typically and at their slowest."));
+        if (patterns.stream().anyMatch(pooled -> pooled.busy().length > 0)) {
+            section.table(view.apply(gpu(patterns))
+                    .caption("The GPU's readings. Power and memory are averaged over each pattern's runs.")
+                    .head("lowest_busy", "Busy, lowest run", "%")
+                    .head("highest_busy", "Busy, highest run", "%")
+                    .format("mean_power_w", LoadTables::whole)
+                    .format("median_power_w", LoadTables::whole)
+                    .format("p95_power_w", LoadTables::whole));
+        }
+        return section.table(view.apply(tables.get(1))
+                .caption("Each run by itself.")
+                .only(
+                        "pattern",
+                        "seed",
+                        "wall_s",
+                        "requests",
+                        "failed",
+                        "total_request_s",
+                        "in_flight",
+                        "busy",
+                        "gpu_samples",
+                        "mean_power_w")
+                .head("wall_s", "Length", "s")
+                .head("total_request_s", "Sum of latencies", "s")
+                .format("mean_power_w", LoadTables::whole));
+    }
+
+    private static String whole(double value) {
+        return Fmt.of("%.0f", value);
+    }
+
+    private static Table times(List<Pooled> patterns) {
+        return Columns.of("times", patterns)
+                .text("pattern", Pooled::pattern)
+                .number("median_ttft_ms", pooled -> Stats.median(pooled.each(Request::ttftMs)))
+                .number("p99_ttft_ms", pooled -> Stats.percentile(pooled.each(Request::ttftMs), 99))
+                .number("median_tpot_ms", pooled -> Stats.median(pooled.each(Request::tpotMs)))
+                .number("median_latency_ms", pooled -> Stats.median(pooled.each(Request::latencyMs)))
+                .number("p99_latency_ms", pooled -> Stats.percentile(pooled.each(Request::latencyMs), 99))
+                .number("longest_latency_ms", pooled -> Stats.max(pooled.each(Request::latencyMs)))
+                .table();
+    }
+
+    private static Table gpu(List<Pooled> patterns) {
+        return Columns.of("gpu", patterns)
+                .text("pattern", Pooled::pattern)
+                .number("lowest_busy", pooled -> Stats.min(pooled.busy()))
+                .number("highest_busy", pooled -> Stats.max(pooled.busy()))
+                .number("mean_power_w", pooled -> pooled.mean("mean_power_w"))
+                .number("median_power_w", pooled -> pooled.mean("median_power_w"))
+                .number("p95_power_w", pooled -> pooled.mean("p95_power_w"))
+                .number("memory_used_gib", pooled -> pooled.mean("mean_mem_used_gib"))
+                .table();
     }
 
     private static Stream<Sample> samples(LoadRun run) {

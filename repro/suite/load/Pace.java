@@ -13,8 +13,8 @@ record Pace(double rate, double windowS, int tokens, double serviceS) {
     static final double QUICK_SERVICE_S = 0.2;
     private static final double PUBLISHED_SERVICE_S = 0.284;
     private static final double SHORTEST_WINDOW_S = 3;
-    private static final double LONGEST_WINDOW_S = 25;
-    private static final double HIGHEST_LOAD = 0.7;
+    /** With answers this long, the lightest published pattern needs about 25 s for its ten requests. */
+    private static final double SLOW_SERVICE_S = 0.23;
 
     static Pace full(Load load, double windowS) {
         return new Pace(
@@ -37,14 +37,19 @@ record Pace(double rate, double windowS, int tokens, double serviceS) {
         if (load.shape() != Load.Shape.POISSON) {
             return new Pace(load.size(), chosenS, tokens, serviceS);
         }
-        double share = 0.5 * Math.pow(load.size() * PUBLISHED_SERVICE_S, 0.4);
-        double rate = Math.min(
-                HIGHEST_LOAD / serviceS,
-                Math.max(share / Math.max(serviceS, QUICK_SERVICE_S), FEWEST_REQUESTS / LONGEST_WINDOW_S));
+        // A slow machine is loaded up to twice as much, all patterns alike, to keep its run short.
+        double lift = Math.clamp(serviceS / SLOW_SERVICE_S, 1, 2);
+        double share = lift * 0.5 * Math.pow(load.size() * PUBLISHED_SERVICE_S, 0.4);
+        double rate = bounded(share) / Math.max(serviceS, QUICK_SERVICE_S);
         double tenthS = Arrivals.poisson(seed, rate, Double.POSITIVE_INFINITY)
                 .skip(FEWEST_REQUESTS - 1)
                 .findFirst()
                 .orElseThrow();
         return new Pace(rate, Math.max(chosenS, tenthS + serviceS), tokens, serviceS);
+    }
+
+    /** Bends a share of the time at both ends so that it stays between 4% and 80%. Cutting it off would make two loads equal. */
+    private static double bounded(double share) {
+        return share < 0.08 ? 0.04 + share / 2 : share > 0.5 ? 0.8 - 0.15 / share : share;
     }
 }

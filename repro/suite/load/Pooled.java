@@ -8,11 +8,19 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import repro.analysis.Stats;
+import repro.base.Fmt;
+import repro.report.Units;
 import repro.result.Request;
 
 /** The runs of one pattern, taken together. */
 record Pooled(String pattern, List<LoadRun> runs, double usdPerHour) {
+    /** Below this share of time in flight, the median power sample is an idle one. */
+    private static final double MOSTLY_IDLE = 0.1;
+    /** A smaller excess is within what a few samples more or less would make. */
+    private static final double LEAST_EXCESS = 0.02;
+
     static List<Pooled> of(List<LoadRun> runs, double usdPerHour) {
         return runs.stream()
                 .collect(groupingBy(LoadRun::pattern, LinkedHashMap::new, Collectors.toList()))
@@ -22,8 +30,53 @@ record Pooled(String pattern, List<LoadRun> runs, double usdPerHour) {
                 // The heaviest first, whatever the order in the file.
                 .sorted(Comparator.comparing((Pooled pooled) ->
                                 Load.parse(pooled.pattern()).map(Load::shape).orElse(Load.Shape.BURST))
-                        .thenComparing(pooled -> -pooled.inFlight()))
+                        .thenComparing(pooled ->
+                                -Load.parse(pooled.pattern()).map(Load::size).orElse(0.0))
+                        .thenComparing(Pooled::pattern))
                 .toList();
+    }
+
+    static boolean sampled(List<Pooled> patterns) {
+        return patterns.stream().allMatch(pooled -> pooled.busy().length > 0);
+    }
+
+    /** The random patterns under which "busy" exceeds the time with a request in flight. */
+    static List<Pooled> overstated(List<Pooled> patterns) {
+        return patterns.stream()
+                .filter(pooled -> pooled.runs().getFirst().poisson() && pooled.excess() > LEAST_EXCESS)
+                .toList();
+    }
+
+    static String excessRange(List<Pooled> patterns) {
+        return Units.range(Stats.of(patterns, Pooled::excess), Fmt::percent);
+    }
+
+    /** The GPU's power with nothing to do; NaN unless some pattern leaves it mostly idle. */
+    static double idleW(List<Pooled> patterns) {
+        return Stats.median(Stats.of(
+                patterns.stream()
+                        .filter(pooled -> pooled.inFlight() < MOSTLY_IDLE)
+                        .flatMap(pooled -> pooled.runs().stream())
+                        .toList(),
+                run -> run.node().get("median_power_w").numberOrNaN()));
+    }
+
+    /** Such as "1 request a second, at random". */
+    String name() {
+        double rate = Stats.mean(Stats.of(runs, run -> run.live().get("rate").numberOrNaN()));
+        return Load.parse(pattern)
+                .map(load -> load.name(Double.isNaN(rate) ? load.size() : rate))
+                .orElse(pattern);
+    }
+
+    /** The name as part of a sentence, where its comma would be misread. */
+    String phrase() {
+        return name().replaceFirst(", (.*)", " ($1)");
+    }
+
+    /** How many requests are in flight on average, while any is. */
+    double atOnce() {
+        return total(LoadRun::totalRequestS) / total(LoadRun::inFlightS);
     }
 
     String canonical() {
@@ -34,6 +87,10 @@ record Pooled(String pattern, List<LoadRun> runs, double usdPerHour) {
         return runs.stream()
                 .flatMapToDouble(run -> Arrays.stream(Stats.of(run.requests(), value)))
                 .toArray();
+    }
+
+    Stream<Request> sent() {
+        return runs.stream().flatMap(run -> run.requests().stream());
     }
 
     int requests() {

@@ -3,6 +3,7 @@
 //SOURCES LoadFigures.java
 //SOURCES LoadFindings.java
 //SOURCES LoadFold.java
+//SOURCES LoadGist.java
 //SOURCES LoadPlanner.java
 //SOURCES LoadRecord.java
 //SOURCES LoadReplay.java

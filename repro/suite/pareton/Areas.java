@@ -11,6 +11,7 @@ import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import repro.analysis.Columns;
+import repro.base.Fmt;
 import repro.report.Figure;
 import repro.report.Plot;
 import tech.tablesaw.api.Table;
@@ -38,11 +39,21 @@ final class Areas {
                 .forEach(entry -> counts.put(entry.getKey(), (double) entry.getValue()));
         return paths.isEmpty()
                 ? Optional.empty()
-                : Optional.of(Plot.bars("The patch's files by area", "files (count)", counts, "%.0f")
+                : Optional.of(Plot.bars(
+                                "The patch changes " + Fmt.count(paths.size(), "file") + " in "
+                                        + Fmt.count(
+                                                paths.stream()
+                                                        .map(area(paths))
+                                                        .distinct()
+                                                        .count(),
+                                                "part") + " of the code",
+                                "files (count)",
+                                counts,
+                                "%.0f")
                         .figure(
                                 "files",
-                                "By the first folder below " + (shared(paths).isEmpty() ? "the root" : shared(paths))
-                                        + "."));
+                                "A part is the first folder below "
+                                        + (shared(paths).isEmpty() ? "the root" : shared(paths)) + "."));
     }
 
     private static UnaryOperator<String> area(List<String> paths) {

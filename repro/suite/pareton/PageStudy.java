@@ -1,23 +1,31 @@
 package repro.suite.pareton;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import repro.analysis.Claim;
 import repro.analysis.Columns;
 import repro.base.Fmt;
 import repro.report.Figure;
 import repro.report.Finding;
-import repro.report.Plot;
+import repro.report.FirstScreen.Tone;
+import repro.report.Section;
+import repro.report.TableView;
+import repro.report.Units;
 import repro.result.Point;
 import repro.result.Result;
 import repro.result.Setup;
 import repro.result.Workload;
+import repro.study.Gist;
 import repro.study.Study;
 import tech.tablesaw.api.Table;
 
 /** A submission page: scored, turned down, or still on its way. */
 final class PageStudy implements Study {
+    private static final String CEILINGS = "ceiling (\\d+) / (\\d+) ms";
+
     private final Page page;
     private final List<Claim> claims;
 
@@ -33,7 +41,7 @@ final class PageStudy implements Study {
 
     @Override
     public String title() {
-        return "pareton: did the patch win?";
+        return "Did a contest entry make a model server faster?";
     }
 
     @Override
@@ -50,6 +58,57 @@ final class PageStudy implements Study {
         return Fmt.of(
                 "The page's score of %.4f means %s, but it cannot be recomputed from the page. %s",
                 page.score(), Score.meaning(page.score()), claimsSentence());
+    }
+
+    @Override
+    public Gist gist() {
+        if (Double.isNaN(page.score())) {
+            return Gist.of(answer().replace(" " + claimsSentence(), ""), "");
+        }
+        return Gist.of(
+                        Fmt.of(
+                                "With the entry's patch, answers take %s. Its score is %.4f.",
+                                Score.meaning(page.score()), page.score()),
+                        "The score is the share of time saved on the median prompt, so 0.5 means twice as fast, and not 50% faster.")
+                .judged(
+                        Tone.UNSURE,
+                        "It cannot be checked",
+                        "The times behind the score were not published, so it cannot be recomputed. The rest of the page agrees with itself.");
+    }
+
+    @Override
+    public Section numbers() {
+        Map<String, String> head = new LinkedHashMap<>();
+        BiConsumer<String, String> read = (label, regex) -> page.find(regex).forEach(value -> head.put(label, value));
+        head.put(
+                "Stage",
+                page.state() + ", with " + page.reached().size() + " of " + Page.STAGES.size() + " stages reached");
+        read.accept("Committed", "\\ncommitted ([^\\n]+)");
+        read.accept("Time from commitment to result", "Settled in\\s+([^\\n]+)");
+        read.accept("Score", "Round score\\s+([^\\n]+)");
+        page.find("p99 latency\\s+([^\\n]+)")
+                .forEach(value -> head.put("p99 latency", value.matches(".*\\d.*") ? value : "not given"));
+        List<String> ceilings = page.find(CEILINGS);
+        if (!ceilings.isEmpty()) {
+            head.put("Ceiling on the p99 time to first token", ceilings.get(0) + " ms");
+            head.put("Ceiling on the p99 gap between tokens", ceilings.get(1) + " ms");
+        }
+        double bytes = page.detail("fetched", "size").numberOrNaN();
+        if (Double.isFinite(bytes)) {
+            head.put("Size of the patch", Units.with(bytes, "bytes"));
+        }
+        return Section.of("The numbers")
+                .table(TableView.of(Columns.of("page", head.entrySet())
+                                .text("fact", Map.Entry::getKey)
+                                .text("value", Map.Entry::getValue)
+                                .table())
+                        .caption("What the head of the page says."))
+                .table(TableView.of(table("stages"))
+                        .caption("The stages of an entry, in order. The page does not say how long each took.")
+                        .text("stage", row -> Page.STAGES.get(row).name().replace('_', ' ')))
+                .table(TableView.of(table("files"))
+                        .caption("The files that the patch changes, and what the gate says of each."))
+                .text("The page's hashes, image names, block numbers and ids are in tables/facts.csv.");
     }
 
     @Override
@@ -71,13 +130,13 @@ final class PageStudy implements Study {
         if (Double.isFinite(page.score())) {
             findings.add(Finding.of(
                     "The score rests on the contest's word",
-                    "Recomputing it would need %s. A bare score has no known noise, so it cannot carry a verdict either.",
+                    "Recomputing it would need %s. Nothing says how much the score would vary between rounds, so a rerun cannot confirm it either.",
                     PageClaims.SCORE_NEEDS));
         }
         if (!page.files().isEmpty()) {
             findings.add(Finding.of(
-                    "The surface gate looks at paths only",
-                    "%d of the patch's %s pass SGLang's rules. That says nothing of what the code does.",
+                    "The contest's gate looks only at which files are changed",
+                    "%d of the patch's %s are among those that its rules for SGLang allow. That says nothing of what the code does.",
                     page.files().stream()
                             .filter(path -> Rules.sglang().refusal(path).isEmpty())
                             .count(),
@@ -87,35 +146,30 @@ final class PageStudy implements Study {
         double scored = page.detail("scored", "ordinal").numberOrNaN();
         if (scored > seated) {
             findings.add(Finding.of(
-                    "It was raced more than once",
-                    "It was seated in round %.0f and scored in round %.0f. We assume that the first was void; the page does not say.",
+                    "It was scored in a later round than it was seated in",
+                    "It was seated in round %.0f and scored in round %.0f. The page does not say why; the first round may have been void.",
                     seated,
                     scored));
+        }
+        if (!page.find(CEILINGS).isEmpty()) {
+            findings.add(Finding.of(
+                    "The ceilings on latency turn no entry away",
+                    "The page names ceilings of %s ms for the first token and %s ms between tokens, both at p99. The contest only reports how many requests meet them.",
+                    page.find(CEILINGS).toArray()));
         }
         return findings;
     }
 
     @Override
     public List<Figure> figures() {
-        Plot stages = Plot.rows(
-                "The stages of the submission",
-                "stages passed (count)",
-                Page.STAGES.stream().map(Page.Stage::name).toList());
-        for (int row = 0; row < Page.STAGES.size(); row++) {
-            Page.Stage stage = Page.STAGES.get(row);
-            if (page.reached().containsKey(stage.name())) {
-                stages.bar(stage.phase(), row, row, row + 1.0).note(row, "reached");
-            } else {
-                stages.faintLine("", new double[] {row, row + 1.0}, new double[] {-row, -row})
-                        .note(row, "not reached");
-            }
-        }
-        List<Figure> figures = new ArrayList<>(
-                List.of(stages.figure("stages", "In order. The page's text does not say how long each took.")));
-        Areas.figure(page.files()).ifPresent(figures::add);
+        List<Figure> figures = new ArrayList<>();
         if (Double.isFinite(page.score())) {
-            figures.add(Score.figure(page.score()));
+            figures.add(Score.figure(
+                    page.score(),
+                    "with the patch",
+                    "This only draws the score. The times themselves were not published."));
         }
+        Areas.figure(page.files()).ifPresent(figures::add);
         return figures;
     }
 

@@ -20,7 +20,10 @@ import repro.base.Sha256;
 import repro.base.Source;
 import repro.report.Figure;
 import repro.report.Finding;
+import repro.report.FirstScreen.Tone;
+import repro.report.Section;
 import repro.result.Result;
+import repro.study.Gist;
 import repro.study.Study;
 import tech.tablesaw.api.Table;
 
@@ -117,7 +120,7 @@ record PatchGates(String hash, String commit, List<String> paths, Rules rules, M
 
     @Override
     public String title() {
-        return "pareton: a patch at the gates";
+        return "Would the Pareton contest accept this patch?";
     }
 
     @Override
@@ -126,6 +129,28 @@ record PatchGates(String hash, String commit, List<String> paths, Rules rules, M
                         ? "The patch is refused: " + reasons().getFirst() + ". "
                         : "The patch passes the gates, with " + Fmt.count(paths.size(), "file") + ". ")
                 + "Its hash is " + hash + ", and it was tried on commit " + commit.substring(0, 12) + ".";
+    }
+
+    @Override
+    public Gist gist() {
+        Gist gist = Gist.of(
+                "A patch to " + Fmt.count(paths.size(), "file") + ", tried on commit " + commit.substring(0, 12)
+                        + ". Its hash is " + hash + ".",
+                "The gates look at the patch's shape and paths. They say nothing of what its code does, or how fast it is.");
+        return fails()
+                ? gist.judged(
+                        Tone.BAD,
+                        "The patch is refused",
+                        "The first reason is that " + reasons().getFirst() + ".")
+                : gist.judged(
+                        Tone.GOOD,
+                        "The patch passes the gates",
+                        "It applies, and changes only files that the rules allow.");
+    }
+
+    @Override
+    public Section numbers() {
+        return Section.ofTables("The gates and the files", tables());
     }
 
     @Override
@@ -143,7 +168,7 @@ record PatchGates(String hash, String commit, List<String> paths, Rules rules, M
                         .toList()
                 : List.of(
                         new Finding(
-                                "Next",
+                                "The next step is a race",
                                 "Add --engine-cmd to race the tree before and after the patch. That runs its code with your rights."));
     }
 

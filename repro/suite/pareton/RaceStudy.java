@@ -15,7 +15,11 @@ import repro.base.Fmt;
 import repro.base.Node;
 import repro.report.Figure;
 import repro.report.Finding;
+import repro.report.Finding.Severity;
+import repro.report.FirstScreen.Tone;
 import repro.report.Plot;
+import repro.report.Section;
+import repro.report.TableView;
 import repro.result.Condition;
 import repro.result.Point;
 import repro.result.Quantity;
@@ -23,6 +27,7 @@ import repro.result.Result;
 import repro.result.Run;
 import repro.result.Setup;
 import repro.result.Workload;
+import repro.study.Gist;
 import repro.study.LiveNotes;
 import repro.study.Study;
 import repro.study.Warning;
@@ -59,26 +64,48 @@ final class RaceStudy implements Study {
 
     @Override
     public String title() {
-        return "pareton: a race of two engines";
+        return "Is the candidate engine faster than the baseline?";
     }
 
     @Override
     public String answer() {
+        return gist().says() + " " + claimsSentence();
+    }
+
+    @Override
+    public Gist gist() {
         double score = race.score(race.candidate());
         if (Double.isNaN(score)) {
-            return "The baseline answered no prompt, so there is no score. " + claimsSentence();
+            return Gist.of("The baseline answered no prompt, so there is no score.", "");
         }
-        return (quality.faults().isEmpty()
-                        ? Fmt.of(
-                                "The candidate scores %.4f (%s%s): %s. ",
-                                score,
-                                quality.label(),
-                                race.voided().isEmpty() ? "" : "; the round is void",
-                                Score.meaning(score))
-                        : Fmt.of(
-                                "The candidate is disqualified for its text; on speed alone it would score %.4f. ",
-                                score))
-                + claimsSentence();
+        if (!quality.faults().isEmpty()) {
+            return Gist.of(
+                            Fmt.of(
+                                    "The candidate is disqualified for its text; on speed alone it would score %.4f.",
+                                    score),
+                            "")
+                    .judged(
+                            Tone.BAD,
+                            "The candidate is disqualified",
+                            "Its text fails because " + String.join("; ", quality.faults()) + ".");
+        }
+        return Gist.of(
+                Fmt.of(
+                        race.voided().isEmpty()
+                                ? "The candidate scores %.4f (%s): %s."
+                                : "The round is void, so it has no score that counts. The candidate would have scored %.4f (%s): %s.",
+                        score,
+                        quality.label(),
+                        Score.meaning(score)),
+                quality.checked() ? "" : "The answers' quality was not checked, so fast nonsense would score as well.");
+    }
+
+    @Override
+    public Section numbers() {
+        return Section.of("The numbers")
+                .table(TableView.of(table("prompts"))
+                        .caption("Each prompt, timed to the last token that both sides have.")
+                        .head("failed", "Cut short", ""));
     }
 
     @Override
@@ -106,7 +133,7 @@ final class RaceStudy implements Study {
                 !quality.checked()
                         ? new Finding(
                                 "Quality unchecked",
-                                "The baseline engine cannot score text, so fast nonsense would pass. vLLM can, through echo and logprobs.")
+                                "The baseline engine cannot say how likely a text is, so fast nonsense would pass. vLLM can.")
                         : Finding.of(
                                 quality.faults().isEmpty() ? "The text passes" : "The text fails",
                                 "The baseline gives the candidate's tokens a mean log-probability of %.2f, and its own %.2f.%s",
@@ -119,12 +146,14 @@ final class RaceStudy implements Study {
                 race.voided().isEmpty()
                         ? Finding.of(
                                 "The round stands",
-                                "The second baseline scored %.3f against the first, and the repetitions spread by %.3f.",
+                                "The machine was steady: a second run of the baseline scored %.3f against the first, and the p99 times of the repetitions spread by %s of their median.",
                                 race.score(race.again()),
-                                race.spread())
+                                Fmt.percent(race.spread()))
                         : Finding.of(
+                                "void-round",
+                                Severity.SERIOUS,
                                 "Warning: the round is void",
-                                "Because %s. Race on a quieter machine.",
+                                "Its score does not count, because %s. Race on a quieter machine.",
                                 String.join(", and ", race.voided())));
         if (root.get("lanes").json().findValues("by_chunk").stream().anyMatch(JsonNode::booleanValue)) {
             List<Answer> answers = Stream.of(race.baseline(), race.candidate())
@@ -139,8 +168,12 @@ final class RaceStudy implements Study {
 
     @Override
     public List<Figure> figures() {
-        Plot plot =
-                Plot.xy("Each prompt on both sides", "prompt (in the order sent)", "time to the last shared token (s)");
+        Plot plot = Plot.xy(
+                Fmt.of(
+                        "The candidate is faster on %d of %s",
+                        duels.stream().filter(duel -> duel.speedUp() > 0).count(), Fmt.count(duels.size(), "prompt")),
+                "prompt (in the order sent)",
+                "time to the last shared token (s)");
         double[] order = duels.stream().mapToDouble(duel -> duel.prompt() + 1).toArray();
         plot.points(
                 "baseline", order, duels.stream().mapToDouble(Duel::baselineS).toArray());
@@ -157,7 +190,14 @@ final class RaceStudy implements Study {
                         .mapToDouble(duel -> duel.failed() ? duel.candidateS() : Double.NaN)
                         .toArray());
         Figure prompts = plot.figure("race", "Each prompt is shown by its repetition with the median end-to-end time.");
-        return duels.isEmpty() ? List.of() : List.of(prompts, Score.figure(race.score(race.candidate())));
+        return duels.isEmpty()
+                ? List.of()
+                : List.of(
+                        Score.figure(
+                                race.score(race.candidate()),
+                                "candidate",
+                                "On the median prompt, less any penalty for answers that were cut short."),
+                        prompts);
     }
 
     @Override

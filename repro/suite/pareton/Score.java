@@ -1,7 +1,6 @@
 package repro.suite.pareton;
 
-import java.util.Arrays;
-import java.util.stream.IntStream;
+import java.util.List;
 import repro.base.Fmt;
 import repro.report.Figure;
 import repro.report.Plot;
@@ -26,21 +25,16 @@ final class Score {
                 .deciding(true);
     }
 
-    static Figure figure(double score) {
-        double from = Math.min(0, score);
-        double to = Math.clamp(score, 0.75, 0.99);
-        double[] scores = IntStream.rangeClosed(0, 60)
-                .mapToDouble(i -> from + (to - from) * i / 60)
-                .toArray();
-        return Plot.xy("A score as a speed-up", "score (share of time saved)", "speed (times the baseline's)")
-                .line(
-                        "1 / (1 - score)",
-                        scores,
-                        Arrays.stream(scores).map(Score::timesAsFast).toArray())
-                .points(
-                        Fmt.of("%.4f is %.2f times as fast", score, timesAsFast(score)),
-                        new double[] {score},
-                        new double[] {timesAsFast(score)})
-                .figure("score", "A score of 0.5 is twice the speed, not half as much again.");
+    /** The score as the two times that it compares. */
+    static Figure figure(double score, String other, String caption) {
+        return Plot.rows(
+                        Fmt.of("A score of %.4f means %s", score, meaning(score)),
+                        "time for an answer (% of the baseline's)",
+                        List.of("baseline", other))
+                .bar("baseline", 0, 0, 100)
+                .note(0, "100.0%")
+                .bar(other, 1, 0, 100 * (1 - score))
+                .note(1, Fmt.of("%.1f%%", 100 * (1 - score)))
+                .figure("score", caption);
     }
 }

@@ -8,12 +8,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.DoubleFunction;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import repro.analysis.Stats;
 import repro.base.Fmt;
 import repro.report.Figure;
 import repro.report.Plot;
+import repro.report.Units;
 
 /** The pictures of a Qwen record. */
 final class QwenFigures {
@@ -22,87 +25,123 @@ final class QwenFigures {
     private QwenFigures() {}
 
     static List<Figure> of(List<Row> all, int window) {
-        List<Row> shown = all.subList(0, Math.min(MOST_ROWS, all.size()));
-        return List.of(tokens(shown), rates(all, shown), ttft(all, shown), chunks(all), counting(all, window));
-    }
-
-    private static Figure tokens(List<Row> rows) {
-        List<Row> bySpeed = rows.stream()
-                .sorted(Comparator.comparingDouble(Row::afterTtftRate))
+        List<Row> shown = all.stream()
+                .limit(MOST_ROWS)
+                .sorted(Comparator.comparingDouble(row -> -row.publishedRate()))
                 .toList();
-        Plot plot = Plot.xy("Tokens against time, for each prompt", "time since the request (s)", "tokens received");
-        bySpeed.stream()
-                .skip(1)
-                .limit(Math.max(0, rows.size() - 2))
-                .forEach(row -> plot.faintLine("the others", row.stepsS(), received(row)));
-        plot.line("fastest: " + bySpeed.getLast().id(), bySpeed.getLast().stepsS(), received(bySpeed.getLast()));
-        if (rows.size() > 1) {
-            plot.line("slowest: " + bySpeed.getFirst().id(), bySpeed.getFirst().stepsS(), received(bySpeed.getFirst()));
-        }
-        return plot.figure("tokens", "Each line starts at its first token, and its slope is the decode rate.");
+        return Stream.of(rates(all, shown), counting(all, window), tokens(shown, window), ttft(all, shown), chunks(all))
+                .filter(figure -> !figure.isEmpty())
+                .toList();
     }
 
-    private static double[] received(Row row) {
-        double[] counts = Arrays.stream(row.stepSizes()).asDoubleStream().toArray();
-        Arrays.parallelPrefix(counts, Double::sum);
-        return counts;
+    private static Figure tokens(List<Row> rows, int window) {
+        double longest = Stats.max(Stats.of(rows, row -> row.tokensS().length));
+        Plot plot = Plot.xy(
+                longest > window
+                        ? Fmt.of(
+                                "The headline times only the first %d tokens of answers that run to %.0f",
+                                window, longest)
+                        : Fmt.of("No answer runs beyond the %d tokens that the headline times", window),
+                "time since the request (s)",
+                "tokens received");
+        for (Row row : rows) {
+            double[] received = Arrays.stream(row.stepSizes()).asDoubleStream().toArray();
+            Arrays.parallelPrefix(received, Double::sum);
+            int timed = Double.isNaN(row.windowSteps()) ? 0 : (int) row.windowSteps() + 1;
+            plot.faintLine("not timed", row.stepsS(), received)
+                    .line("timed", Arrays.copyOf(row.stepsS(), timed), Arrays.copyOf(received, timed));
+        }
+        return plot.figure(
+                "tokens", "One line for each prompt. It starts at the first token, and its slope is the rate.");
     }
 
     private static Figure rates(List<Row> all, List<Row> shown) {
         double[] rates = Stats.of(all, Row::publishedRate);
-        return byPrompt("The headline rate of each prompt", "rate (tokens/s)", shown, Row::publishedRate)
+        return byPrompt(
+                        "The headline is the median of prompts that run at " + Units.range(rates, QwenWords::rate),
+                        "rate (tokens/s)",
+                        shown,
+                        Row::publishedRate,
+                        QwenWords::digits)
                 .zoom()
-                .rule("median " + Fmt.number(Stats.median(rates)), Stats.median(rates))
-                .rule("p10 " + Fmt.number(Stats.percentile(rates, 10)), Stats.percentile(rates, 10))
-                .figure("rates", "As the publisher counts. The axis does not start at 0.");
+                .rule("median " + QwenWords.digits(Stats.median(rates)), Stats.median(rates))
+                .rule("p10 " + QwenWords.digits(Stats.percentile(rates, 10)), Stats.percentile(rates, 10))
+                .figure("rates", "Counted as the publisher does. The axis does not start at 0.");
     }
 
     private static Figure ttft(List<Row> all, List<Row> shown) {
-        double medianMs = 1e3 * Stats.median(Stats.of(all, Row::ttftS));
-        return byPrompt("Time to the first token", "time (ms)", shown, row -> 1e3 * row.ttftS())
-                .rule("median " + Fmt.number(medianMs) + " ms", medianMs)
-                .figure("ttft", "The headline leaves this wait out.");
+        double[] waitsMs = Stats.of(all, row -> 1e3 * row.ttftS());
+        return byPrompt(
+                        "The headline leaves out a wait of " + Units.range(waitsMs, Units::ms) + " for the first token",
+                        "time to first token (ms)",
+                        shown,
+                        row -> 1e3 * row.ttftS(),
+                        Units::ms)
+                .rule("median " + Units.ms(Stats.median(waitsMs)), Stats.median(waitsMs))
+                .figure("ttft", "The prompts are in the order of their rates, the fastest first.");
     }
 
-    private static Plot byPrompt(String title, String axis, List<Row> rows, ToDoubleFunction<Row> value) {
+    private static Plot byPrompt(
+            String title, String axis, List<Row> rows, ToDoubleFunction<Row> value, DoubleFunction<String> format) {
         Plot plot = Plot.rows(title, axis, rows.stream().map(Row::id).toList());
         for (int i = 0; i < rows.size(); i++) {
             double x = value.applyAsDouble(rows.get(i));
-            plot.dot("", i, x).note(i, Fmt.of(Double.isNaN(x) ? "n/a" : "%.1f", x));
+            plot.dot("", i, x).note(i, format.apply(x));
         }
         return plot;
     }
 
+    /** Empty where every chunk counts as one token, since a lone bar at 100% shows nothing. */
     private static Figure chunks(List<Row> rows) {
         Map<Integer, Long> counts = rows.stream()
                 .flatMapToInt(row -> Arrays.stream(row.stepSizes()))
                 .boxed()
                 .collect(groupingBy(size -> Math.min(size, MOST_ROWS), TreeMap::new, Collectors.counting()));
         long total = counts.values().stream().mapToLong(Long::longValue).sum();
+        double several = 1 - (double) counts.getOrDefault(1, 0L) / total;
         Map<String, Double> shares = new LinkedHashMap<>();
-        counts.forEach((size, count) ->
-                shares.put(Fmt.count(size, "token") + (size == MOST_ROWS ? " or more" : ""), 100.0 * count / total));
-        return Plot.bars("Tokens in a chunk", "share of chunks (%)", shares, "%.1f%%")
+        if (several > 0) {
+            counts.forEach((size, count) -> shares.put(
+                    Fmt.count(size, "token") + (size == MOST_ROWS ? " or more" : ""), 100.0 * count / total));
+        }
+        return Plot.bars(
+                        Units.share(several) + " of chunks carry more than one token",
+                        "share of chunks (%)",
+                        shares,
+                        percent -> Units.share(percent / 100))
                 .figure(
                         "chunks",
-                        rows.stream().anyMatch(Row::byChunk)
-                                ? "This record times chunks only, so each counts as one token."
-                                : "Without speculation every step yields one token. Each further one is a draft that the model accepted.");
+                        "An engine's step yields one token. Under speculative decoding, each further one is a guess that the model accepted.");
     }
 
     private static Figure counting(List<Row> rows, int window) {
-        Map<String, Double> ways = new LinkedHashMap<>();
+        Map<String, ToDoubleFunction<Row>> ways = new LinkedHashMap<>();
         ways.put(
-                window + " tokens over " + (window - 1) + " intervals",
-                Stats.median(Stats.of(rows, Row::publishedRate)));
-        ways.put(
-                (window - 1) + " tokens over " + (window - 1) + " intervals",
-                Stats.median(Stats.of(rows, Row::intervalRate)));
-        ways.put("whole chunks to token " + window, Stats.median(Stats.of(rows, Row::wholeChunkRate)));
-        ways.put("whole answer after first token", Stats.median(Stats.of(rows, Row::afterTtftRate)));
-        ways.put("whole request", Stats.median(Stats.of(rows, Row::wallRate)));
-        ways.put("chunks taken for tokens", Stats.median(Stats.of(rows, row -> row.windowSteps() / row.windowS())));
-        return Plot.bars("One run, six ways of counting", "median rate (tokens/s)", ways, "%.3f")
-                .figure("counting", "The first is the publisher's headline; the second is its correction.");
+                "as the publisher counts: " + window + " tokens over " + (window - 1) + " intervals",
+                Row::publishedRate);
+        ways.put("the one to cite: " + (window - 1) + " tokens over " + (window - 1) + " intervals", Row::intervalRate);
+        ways.put("whole chunks up to token " + window, Row::wholeChunkRate);
+        ways.put("the whole answer after its first token", Row::afterTtftRate);
+        ways.put("the whole request", Row::wallRate);
+        ways.put("chunks mistaken for tokens", row -> row.windowSteps() / row.windowS());
+        double[] medians = ways.values().stream()
+                .mapToDouble(way -> Stats.median(Stats.of(rows, way)))
+                .toArray();
+        List<String> names = List.copyOf(ways.keySet());
+        Plot plot = Plot.rows(
+                "One run gives "
+                        + Units.range(
+                                Arrays.stream(medians).filter(Double::isFinite).toArray(), QwenWords::rate)
+                        + ", depending on how it is counted",
+                "median rate (tokens/s)",
+                names);
+        for (int row = 0; row < medians.length; row++) {
+            plot.bar(row == 1 ? names.get(row) : "", row, 0, medians[row]).note(row, QwenWords.digits(medians[row]));
+        }
+        boolean coincide = Double.isFinite(medians[0]) && medians[0] == medians[2];
+        return plot.figure(
+                "counting",
+                "Cite the second."
+                        + (coincide ? " That the third equals the first is a coincidence of this run's median." : ""));
     }
 }

@@ -12,7 +12,9 @@ import repro.base.Fmt;
 import repro.base.Node;
 import repro.report.Figure;
 import repro.report.Finding;
+import repro.report.Section;
 import repro.result.Result;
+import repro.study.Gist;
 import repro.study.LiveNotes;
 import repro.study.Study;
 import repro.study.Warning;
@@ -40,7 +42,7 @@ final class QwenRecord implements Study {
 
     @Override
     public String title() {
-        return "qwen-b70: tokens a second, one prompt at a time";
+        return "How fast does a language model write for one user?";
     }
 
     @Override
@@ -74,45 +76,22 @@ final class QwenRecord implements Study {
 
     @Override
     public List<Finding> findings() {
-        List<Finding> findings = new ArrayList<>();
-        int window = derived.window();
-        if (Double.isFinite(median(Row::publishedRate))) {
-            findings.add(Finding.of(
-                    "The headline counts " + window + " tokens over " + (window - 1) + " intervals",
-                    "The clock starts when token 1 arrives, so only %d tokens are made while it runs. That turns %.3f into %.3f, %s less."
-                            + " Counting whole chunks after the first, up to the one that holds token %d, gives %.3f.",
-                    window - 1,
-                    median(Row::publishedRate),
-                    median(Row::intervalRate),
-                    Fmt.percent(1.0 / window),
-                    window,
-                    median(Row::wholeChunkRate)));
-            findings.add(Finding.of(
-                    "The wait for the first token is left out",
-                    "It is %.0f ms at the median. Whole answers run at %.3f tokens a second after it, and at %.3f with it.",
-                    1e3 * median(Row::ttftS),
-                    median(Row::afterTtftRate),
-                    median(Row::wallRate)));
-        }
-        if (tokensPerChunk() > 1.2) {
-            findings.add(Finding.of(
-                    "Tokens come several at a time",
-                    "A chunk carries %.3f tokens on average, as with speculative decoding. The engine makes %.1f steps a second; a client that counted chunks would report that.",
-                    tokensPerChunk(),
-                    median(row -> row.windowSteps() / row.windowS())));
-        }
-        findings.add(
-                gateFailures().isEmpty()
-                        ? Finding.of(
-                                "The publisher's gate passes",
-                                "The prompts are distinct, none was cached, and each answer has at least %d tokens.",
-                                window)
-                        : Finding.of(
-                                "The publisher's gate fails",
-                                "Because %s. That alone does not make the timings wrong.",
-                                String.join(", and ", gateFailures())));
-        findings.addAll(warnings());
-        return findings;
+        return Stream.concat(words().findings(tokensPerChunk(), gateFailures()).stream(), warnings().stream())
+                .toList();
+    }
+
+    @Override
+    public Gist gist() {
+        return words().gist();
+    }
+
+    @Override
+    public Section numbers() {
+        return QwenTables.shown(rows, derived.window())
+                .stated(root.get("run_identity"), "created_at_utc", "model", "api_mode", "max_tokens", "seed")
+                .text(
+                        "The time of every chunk and token is in the CSV files. Left out are the record's hashes, request ids, clock times"
+                                + " and previews of the answers, and the publisher's notes on its rules.");
     }
 
     @Override
@@ -138,6 +117,10 @@ final class QwenRecord implements Study {
     @Override
     public Optional<LiveNotes> notes() {
         return LiveNotes.of(root);
+    }
+
+    private QwenWords words() {
+        return new QwenWords(root, rows, derived.window());
     }
 
     private List<String> gateFailures() {
@@ -167,8 +150,8 @@ final class QwenRecord implements Study {
         Node same = root.at("/repro/same_text_as_published");
         if (same.present()) {
             warnings.add(Finding.of(
-                    "The text is reported, not required",
-                    "%d of %d answers have the published hash. The publisher's own differed between restarts.",
+                    "The answers need not have the published text",
+                    "%d of %d answers have the published text. The publisher's own answers differed between restarts, so this decides nothing.",
                     same.integer(),
                     rows.size()));
         }

@@ -1,6 +1,7 @@
 //SOURCES Derived.java Prompts.java QwenClaims.java QwenFigures.java QwenFold.java QwenPlanner.java QwenRecord.java
 //SOURCES QwenReplay.java QwenSuite.java QwenTables.java Row.java
 //SOURCES QwenResult.java
+//SOURCES QwenWords.java
 //FILES data/qwen-b70/qwen-b70.json=../../../data/qwen-b70/qwen-b70.json
 //FILES data/qwen-b70/setup.json=../../../data/qwen-b70/setup.json
 //FILES data/qwen-b70/stand-in-prompts.json=../../../data/qwen-b70/stand-in-prompts.json

@@ -24,7 +24,7 @@ final class HttpProtocol implements Protocol {
     /** What OpenAI's own PCM has. */
     private static final int USUAL_RATE = 24_000;
     /** Several sentences each, because engines of this kind stream a sentence at a time. */
-    private static final List<String> TEXTS = List.of(
+    static final List<String> TEXTS = List.of(
             "Good morning. A cool wind is coming in from the sea. It will turn north by noon.",
             "Hello again. This evening we light lanterns in the garden. Bring a warm coat.",
             "Attention, please. The train to the south leaves a little later. We are sorry for the wait.");

@@ -65,7 +65,7 @@ record Job(
         return stalls.build().toArray();
     }
 
-    String label() {
-        return "trial " + trial + ", job " + id;
+    String label(List<Trial> trials) {
+        return trials.get(trial).label() + ", job " + id;
     }
 }

@@ -23,7 +23,7 @@ import repro.engine.Engine;
 final class SocketProtocol implements Protocol {
     private static final int FRAMES = 18;
     /** Any short sentence will do, since each is cut at 18 frames. */
-    private static final List<String> SENTENCES = List.of(
+    static final List<String> SENTENCES = List.of(
             "Heute weht ein kühler Wind vom Meer.",
             "Am Abend zünden wir im Garten Laternen an.",
             "Der Zug nach Süden fährt morgen etwas später ab.");

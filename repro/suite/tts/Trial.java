@@ -102,9 +102,24 @@ record Trial(int index, Node node, List<Job> jobs, Node performance) {
         return node.get("total_ms").number();
     }
 
+    /** Such as "3 at once, batched". */
+    String setting() {
+        return maxActive() == 1
+                ? "1 at a time"
+                : maxActive() + " at once" + (!performance.present() ? "" : batched() ? ", batched" : ", not batched");
+    }
+
     String label() {
-        return "trial " + index + ": " + maxActive() + " at once"
-                + (batched() && performance.present() ? ", batched" : "");
+        return "trial " + index + " (" + setting() + ")";
+    }
+
+    /** How many steps the server took; NaN if it does not say. */
+    double stepCount() {
+        return histogram().isEmpty()
+                ? Double.NaN
+                : histogram().values().stream()
+                        .mapToDouble(Integer::doubleValue)
+                        .sum();
     }
 
     /** The server's steps. Laid end to end around the prefills, those during which a chunk left ran the codec. */

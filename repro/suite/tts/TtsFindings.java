@@ -11,6 +11,8 @@ import repro.analysis.Stats;
 import repro.base.Fmt;
 import repro.base.Node;
 import repro.report.Finding;
+import repro.report.Finding.Severity;
+import repro.report.Units;
 import repro.study.LiveNotes;
 
 /** What a careful reader finds in a speech record. */
@@ -25,8 +27,8 @@ final class TtsFindings {
         if (!trials.getFirst().performance().present()) {
             findings.add(Finding.of(
                     "What this engine cannot do",
-                    "/v1/audio/speech has no batched decode, frames or server-side times, so those parts of the pilot do not apply. The client keeps to each"
-                            + " trial's number of jobs at once; trials with the same number differ only by chance (%s ms).",
+                    "Its API, /v1/audio/speech, has no batched decode, frames or server-side times, so those parts of the pilot do not apply. The client keeps to each"
+                            + " trial's number of jobs at once; trials with the same number differ only by chance (%s).",
                     range(
                             trials.stream()
                                     .filter(trial -> trial.maxActive()
@@ -36,30 +38,29 @@ final class TtsFindings {
         }
         if (root.at("/repro/sample_rate_assumed").flag()) {
             findings.add(new Finding(
+                    "sample-rate-assumed",
+                    Severity.WARNING,
                     "Warning: the sample rate is assumed",
                     "The server does not state it. If the clips sound too high or low, give --sample-rate."));
         }
+        queue(trials, jobs).ifPresent(findings::add);
         unfairStart(trials).ifPresent(findings::add);
-        jobs.stream()
-                .filter(job -> job.waitedMs() > 2 * job.reportedMs())
-                .max(Comparator.comparingDouble(job -> job.waitedMs() - job.reportedMs()))
-                .ifPresent(job -> findings.add(Finding.of(
-                        "The server's clock leaves out the queue",
-                        "In %s, it reports first audio after %.0f ms, but the listener waited %.0f ms from submission.",
-                        job.label(),
-                        job.reportedMs(),
-                        job.waitedMs())));
-        findings.add(Finding.of(
-                "The buffer that a listener needs",
-                "To play without a stall: %s.",
-                trials.stream()
-                        .map(trial -> range(trial.jobs(), Job::bufferMs) + " ms in trial " + trial.index())
-                        .collect(joining(", "))));
+        findings.add(
+                Stats.max(Stats.of(jobs, Job::bufferMs)) > 0
+                        ? Finding.of(
+                                "A listener needs a buffer",
+                                "To play without a stall, a player must hold the first audio back by %s.",
+                                trials.stream()
+                                        .map(trial -> range(trial.jobs(), Job::bufferMs) + " in " + trial.label())
+                                        .collect(joining("; ")))
+                        : new Finding(
+                                "A listener needs no buffer",
+                                "Every chunk came before the audio ahead of it had run out."));
         int compared = root.get("audio_comparisons").listOrEmpty().size();
         if (compared > 0) {
             findings.add(Finding.of(
                     differing(root) == 0 ? "The audio is the same in every trial" : "The audio differs between trials",
-                    "%d of %d later waves match the first trial's, sample by sample, within 0.0001.%s",
+                    "%d of %d later waves match the first trial's: no sample of their sound differs by over 0.0001 of full scale.%s",
                     compared - differing(root),
                     compared,
                     LiveNotes.of(root).isPresent()
@@ -67,6 +68,19 @@ final class TtsFindings {
                             : " That is the publisher's word: the audio is not in the record."));
         }
         return findings;
+    }
+
+    /** The job whose wait the server's own figure understates most. */
+    static Optional<Finding> queue(List<Trial> trials, List<Job> jobs) {
+        return jobs.stream()
+                .filter(job -> job.waitedMs() > 2 * job.reportedMs())
+                .max(Comparator.comparingDouble(job -> job.waitedMs() - job.reportedMs()))
+                .map(job -> Finding.of(
+                        "The server's clock leaves out the queue",
+                        "The server's times leave out the wait in its queue. In %s it reports first audio after %s for a listener who waited %s.",
+                        trials.get(job.trial()).label(),
+                        ms(job.reportedMs()),
+                        ms(job.waitedMs())));
     }
 
     private static Optional<Finding> unfairStart(List<Trial> trials) {
@@ -84,10 +98,14 @@ final class TtsFindings {
                 .findFirst()
                 .map(first -> Finding.of(
                         "Trial " + first.trial() + " is no fair baseline",
-                        "Steps of %s ms occur in trial %s, while no later one exceeds %.0f ms. We assume that they are first uses. Against the first trial, the last would seem to save %s.",
+                        "Steps of %s occur in %s, while no later step takes over %s. The likely cause is code that runs for the first time, but the"
+                                + " record does not say. Measured against the first trial, the last would seem to save %s.",
                         range(slow, Trial.Step::ms),
-                        slow.stream().map(step -> "" + step.trial()).distinct().collect(joining(" and ")),
-                        usualMs,
+                        slow.stream()
+                                .map(step -> trials.get(step.trial()).label())
+                                .distinct()
+                                .collect(joining(" and ")),
+                        ms(usualMs),
                         Fmt.percent(1
                                 - trials.getLast().totalMs() / trials.getFirst().totalMs())));
     }
@@ -100,8 +118,11 @@ final class TtsFindings {
     }
 
     static <T> String range(List<T> rows, ToDoubleFunction<T> value) {
-        String low = Fmt.of("%.0f", Stats.min(Stats.of(rows, value)));
-        String high = Fmt.of("%.0f", Stats.max(Stats.of(rows, value)));
-        return low.equals(high) ? low : low + " to " + high;
+        return Units.range(Stats.of(rows, value), TtsFindings::ms);
+    }
+
+    /** No listener hears a fraction of a millisecond, so this suite's times are whole numbers everywhere. */
+    static String ms(double time) {
+        return Units.ms(Math.rint(time));
     }
 }

@@ -27,6 +27,12 @@ final class TtsPlanner implements Planner {
             description = "The rate of raw PCM from a server that does not state it (default: 24000).")
     private int sampleRate;
 
+    /** The whole pilot takes seconds. */
+    @Override
+    public boolean scalesDown() {
+        return false;
+    }
+
     @Override
     public Work workload(Choices choices) {
         if (!format.matches("pcm|wav|sse")) {

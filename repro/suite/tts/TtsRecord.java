@@ -11,12 +11,16 @@ import repro.base.Fmt;
 import repro.base.Node;
 import repro.report.Figure;
 import repro.report.Finding;
+import repro.report.FirstScreen.Tone;
+import repro.report.Section;
+import repro.report.Units;
 import repro.result.Point;
 import repro.result.Quantity;
 import repro.result.Quantity.Faster;
 import repro.result.Result;
 import repro.result.Setup;
 import repro.result.Workload;
+import repro.study.Gist;
 import repro.study.LiveNotes;
 import repro.study.Study;
 import tech.tablesaw.api.Table;
@@ -28,13 +32,6 @@ final class TtsRecord implements Study {
     private final List<Trial> trials;
     private final List<Job> jobs;
     private final List<Claim> claims;
-
-    /** The last batched trial, and the last that differs from it only in that. */
-    private record Pair(Trial batched, Trial plain) {
-        double saving() {
-            return 1 - batched.totalMs() / plain.totalMs();
-        }
-    }
 
     TtsRecord(Node root) {
         this.root = root;
@@ -50,31 +47,55 @@ final class TtsRecord implements Study {
 
     @Override
     public String title() {
-        return "tts-pilot: when the listener hears it";
+        return "Does a speech model save time by batching its jobs?";
     }
 
     @Override
     public String answer() {
-        return pair().map(pair -> Fmt.of(
-                                "With batched decoding, trial %d takes %.0f ms against %.0f ms in trial %d: %s %s time, from one trial each. ",
-                                pair.batched().index(),
-                                pair.batched().totalMs(),
-                                pair.plain().totalMs(),
-                                pair.plain().index(),
-                                Fmt.percent(Math.abs(pair.saving())),
-                                pair.saving() >= 0 ? "less" : "more"))
-                        .orElseGet(() -> Fmt.of(
-                                "Listeners wait %s ms for the first audio, and a job takes %s times as long as it plays. ",
+        return gist().says() + " " + claimsSentence();
+    }
+
+    @Override
+    public Gist gist() {
+        String know = TtsFindings.queue(trials, jobs).map(Finding::text).orElse("");
+        return Batching.of(trials)
+                .map(
+                        pair -> Gist.of(
+                                        Fmt.of(
+                                                "Turning %s into speech at once takes %s with batching: %s against %s.",
+                                                Fmt.count(pair.batched().jobs().size(), "sentence"),
+                                                pair.change(),
+                                                TtsFindings.ms(pair.batched().totalMs()),
+                                                TtsFindings.ms(pair.plain().totalMs())),
+                                        know)
+                                .judged(
+                                        Tone.UNSURE,
+                                        notes().isPresent()
+                                                ? "It rests on one trial each way"
+                                                : "It holds, but on one trial each way",
+                                        "The recorded times give that figure. Without repeats, nothing says how much of it is chance."))
+                .orElseGet(() -> Gist.of(
+                        Fmt.of(
+                                "Listeners wait %s for the first audio, and a job typically takes %s as long as its audio plays.",
                                 TtsFindings.range(jobs, Job::waitedMs),
-                                Fmt.number(Stats.median(Stats.of(jobs, Job::realTimeFactor)))))
-                + claimsSentence();
+                                Units.times(Stats.median(Stats.of(jobs, Job::realTimeFactor)))),
+                        "This server has no switch for batching, so the run cannot show what batching saves."));
+    }
+
+    @Override
+    public Section numbers() {
+        return TtsTables.shown(trials, jobs)
+                .stated(root, "started", "scope")
+                .text(
+                        "Every chunk and step is in the CSV files. Left out are the names of the server's scheduler and voice, and"
+                                + " the events that only open and close a session.");
     }
 
     @Override
     public Map<String, Object> headline() {
         return Map.of(
                 "batching_saves",
-                pair().map(Pair::saving).orElse(Double.NaN),
+                Batching.of(trials).map(Batching::saving).orElse(Double.NaN),
                 "total_ms",
                 Stats.of(trials, Trial::totalMs),
                 "longest_wait_ms",
@@ -127,7 +148,10 @@ final class TtsRecord implements Study {
                                 "batched over plain time",
                                 "",
                                 Faster.LOWER,
-                                pair().map(pair -> 1 - pair.saving()).orElse(Double.NaN))
+                                Batching.of(trials)
+                                        .map(pair -> 1 - pair.saving())
+                                        .orElse(Double.NaN))
+                        .labelled("time with batching as a share of the time without")
                         .deciding(true),
                 Quantity.of(
                         "real-time factor", "", Faster.LOWER, Stats.median(Stats.of(last.jobs(), Job::realTimeFactor))),
@@ -152,19 +176,14 @@ final class TtsRecord implements Study {
         for (Job job : jobs) {
             Node file = root.at("/repro/trials").get(job.trial()).get("wav").get(job.id());
             if (file.textOr("").matches("audio/[\\w-]+\\.wav")) {
-                clips.put(file.text(), job.label());
+                List<String> texts =
+                        trials.get(job.trial()).performance().present() ? SocketProtocol.SENTENCES : HttpProtocol.TEXTS;
+                int index = job.id().matches("\\d") ? Integer.parseInt(job.id()) : texts.size();
+                clips.put(
+                        file.text(),
+                        job.label(trials) + (index < texts.size() ? ": \"" + texts.get(index) + "\"" : ""));
             }
         }
         return clips;
-    }
-
-    private Optional<Pair> pair() {
-        return trials.reversed().stream()
-                .filter(trial -> trial.batched() && trial.performance().present())
-                .findFirst()
-                .flatMap(batched -> trials.reversed().stream()
-                        .filter(trial -> !trial.batched() && trial.maxActive() == batched.maxActive())
-                        .findFirst()
-                        .map(plain -> new Pair(batched, plain)));
     }
 }

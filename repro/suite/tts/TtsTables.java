@@ -4,6 +4,9 @@ import java.util.List;
 import java.util.stream.IntStream;
 import repro.analysis.Columns;
 import repro.analysis.Stats;
+import repro.base.Fmt;
+import repro.report.Section;
+import repro.report.TableView;
 import tech.tablesaw.api.Table;
 
 /** The rows of a speech record. */
@@ -29,6 +32,15 @@ final class TtsTables {
                                         .mapToInt(job -> job.stallsMs().length)
                                         .sum())
                         .number("real_time_factor", trial -> Stats.median(Stats.of(trial.jobs(), Job::realTimeFactor)))
+                        .number(
+                                "server_total_ms",
+                                trial -> trial.performance().get("total_ms").numberOrNaN())
+                        .number("steps", Trial::stepCount)
+                        .number(
+                                "gpu_allocated_mb",
+                                trial -> trial.performance()
+                                        .get("gpu_allocated_mb")
+                                        .numberOrNaN())
                         .table(),
                 Columns.of("jobs", jobs)
                         .integer("trial", Job::trial)
@@ -40,6 +52,10 @@ final class TtsTables {
                         .number("real_time_factor", Job::realTimeFactor)
                         .integer("stalls", job -> job.stallsMs().length)
                         .number("buffer_ms", Job::bufferMs)
+                        .number("prefill_ms", Job::prefillMs)
+                        .number(
+                                "generation_ms",
+                                job -> job.done().get("generation_ms").numberOrNaN())
                         .table(),
                 Columns.of(
                                 "chunks",
@@ -68,5 +84,54 @@ final class TtsTables {
                         .number("ms", Trial.Step::ms)
                         .flag("codec", Trial.Step::codec)
                         .table());
+    }
+
+    /** The tables as the report shows them. */
+    static Section shown(List<Trial> trials, List<Job> jobs) {
+        List<Table> tables = of(trials, jobs);
+        TableView byTrial = TableView.of(tables.get(0))
+                .caption("Each trial. The buffer is its jobs' largest, and the real-time factor is their median.")
+                .only(
+                        "trial",
+                        "total_ms",
+                        "server_total_ms",
+                        "steps",
+                        "longest_wait_ms",
+                        "buffer_ms",
+                        "stalls",
+                        "real_time_factor",
+                        "gpu_allocated_mb")
+                .text("trial", row -> row + ": " + trials.get(row).setting())
+                .head("server_total_ms", "Total by the server's clock", "ms")
+                .head("gpu_allocated_mb", "GPU memory allocated", "MB");
+        TableView byJob = TableView.of(tables.get(1))
+                .caption("Each job. The server counts its times from the start of the job's prefill.")
+                .only(
+                        "trial",
+                        "job",
+                        "submitted_ms",
+                        "waited_ms",
+                        "reported_ms",
+                        "prefill_ms",
+                        "generation_ms",
+                        "audio_ms",
+                        "buffer_ms",
+                        "stalls")
+                .text(
+                        "trial",
+                        row -> jobs.get(row).trial() + ": "
+                                + trials.get(jobs.get(row).trial()).setting())
+                .head("submitted_ms", "Submitted at", "ms")
+                .head("waited_ms", "Listener's wait", "ms")
+                .head("reported_ms", "First audio, by the server", "ms")
+                .head("generation_ms", "Whole job, by the server", "ms");
+        List<TableView> views = List.of(byTrial, byJob);
+        for (int i = 0; i < views.size(); i++) {
+            TableView view = views.get(i);
+            tables.get(i).columnNames().stream()
+                    .filter(column -> column.endsWith("_ms"))
+                    .forEach(column -> view.format(column, time -> Fmt.of("%.0f", time)));
+        }
+        return Section.of("The numbers").table(byTrial).table(byJob);
     }
 }

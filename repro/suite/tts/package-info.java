@@ -1,3 +1,4 @@
+//SOURCES Batching.java
 //SOURCES HttpProtocol.java
 //SOURCES Job.java
 //SOURCES Protocol.java

@@ -62,7 +62,7 @@ class ReportTest {
     @Test
     void headsCarryUnitsWhileTheCsvKeepsItsNames() {
         assertThat(TableView.of(Samples.table("a")).grid().header())
-                .map(Grid.Cell::full)
+                .map(head -> head.text() + (head.unit().isEmpty() ? "" : " (" + head.unit() + ")"))
                 .containsExactly(
                         "Name",
                         "Median time to first token (ms)",
@@ -133,8 +133,7 @@ class ReportTest {
 
     @Test
     void theCommandLeavesOutWhereItsOutputWent() {
-        assertThat(Invocation.of(
-                        List.of("audit", "my file", "--out", "d", "--json", "--", "--out", "e"), Invocation::command))
+        assertThat(Invocation.of("repro audit 'my file' --out 'Jo'\\''s d' --json -- --out e", Invocation::command))
                 .isEqualTo("repro audit 'my file' -- --out e");
     }
 

@@ -78,7 +78,7 @@ class PageTest {
     void anUnfinishedSubmissionHasNoScore() {
         Study page = read(halted("Applied", ""));
         assertThat(page.answer()).contains("no score", "'Applied' after 5 of 12", "no mismatch");
-        assertThat(page.figures()).hasSize(1);
+        assertThat(page.figures()).isEmpty();
     }
 
     @Test

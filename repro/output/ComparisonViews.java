@@ -1,0 +1,81 @@
+package repro.output;
+
+import java.util.Comparator;
+import java.util.List;
+import repro.analysis.Columns;
+import repro.base.Fmt;
+import repro.report.Section;
+import repro.report.TableView;
+import repro.report.Units;
+import repro.verdict.Comparison;
+import repro.verdict.Difference;
+import repro.verdict.Ratio;
+
+/** A comparison's tables and figures as a reader sees them. */
+public final class ComparisonViews {
+    private ComparisonViews() {}
+
+    public static Section sideBySide(Comparison comparison) {
+        return Section.of("Side by side")
+                .text(
+                        comparison.comparable() || comparison.ratios().isEmpty()
+                                ? ""
+                                : "The two were measured under different conditions, so these ratios are for information and test no claim.")
+                .figures(comparison.figures())
+                .table(ratios(comparison))
+                .findings(comparison.findings());
+    }
+
+    public static TableView ratios(Comparison comparison) {
+        List<Ratio> ratios = comparison.ratios();
+        boolean judged = comparison.comparable() && comparison.invalid().isEmpty();
+        return TableView.of(Columns.of("comparison", ratios)
+                        .text("quantity", ratio -> ratio.label() + unit(ratio))
+                        .number("first", ratio -> ratio.published())
+                        .number("second", ratio -> ratio.rerun())
+                        .number("ratio", Ratio::ratio)
+                        .text(
+                                "interval",
+                                r -> Double.isNaN(r.low())
+                                        ? ""
+                                        : Units.range(new double[] {r.low(), r.high()}, Fmt::number))
+                        .text("margin", r -> judged && r.deciding() && r.margin() > 0 ? Fmt.percent(r.margin()) : "")
+                        .text(
+                                "verdict",
+                                r -> !judged
+                                        ? ""
+                                        : r.deciding() ? r.verdict().toString().replace('-', ' ') : "does not decide")
+                        .table())
+                .head("first", comparison.reference().name(), "")
+                .head("second", comparison.rerun().name(), "")
+                .head("interval", "95% interval", "")
+                .mostRows(200)
+                .caption(Fmt.of(
+                        "Each ratio is %s over %s.%s",
+                        comparison.rerun().name(),
+                        comparison.reference().name(),
+                        ratios.stream().anyMatch(Ratio::unlikeQuotient)
+                                ? " It is taken prompt by prompt or run by run and then averaged as a geometric mean, so it can differ from one column divided by the other."
+                                : ""));
+    }
+
+    /** What differs comes first. */
+    public static Section setups(Comparison comparison) {
+        List<Difference> facts = comparison.setup().stream()
+                .sorted(Comparator.comparing((Difference d) -> !d.blocks()).thenComparing(d -> !d.differs()))
+                .toList();
+        return Section.of("The two set-ups")
+                .table(TableView.of(Columns.of("setup", facts)
+                                .text("fact", Difference::label)
+                                .text("first", Difference::published)
+                                .text("second", Difference::rerun)
+                                .text("status", d -> d.status() + (d.blocks() ? ", which rules out a verdict" : ""))
+                                .table())
+                        .head("first", comparison.reference().name(), "")
+                        .head("second", comparison.rerun().name(), ""));
+    }
+
+    private static String unit(Ratio ratio) {
+        return ratio.unit().isEmpty() ? "" : " (" + ratio.unit() + ")";
+    }
+}

@@ -1,0 +1,185 @@
+package repro.output;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import repro.analysis.Claim;
+import repro.base.Fmt;
+import repro.report.Finding;
+import repro.report.FirstScreen;
+import repro.report.FirstScreen.Tone;
+import repro.result.Fact;
+import repro.result.Setup;
+import repro.study.Gist;
+import repro.study.Study;
+import repro.verdict.Comparison;
+import repro.verdict.Difference;
+import repro.verdict.Verdict;
+
+/** Words the top of each kind of report. */
+public final class FirstScreens {
+    private static final String UNSTATED = "not stated";
+    private static final int MOST_CHANGES = 3;
+
+    private FirstScreens() {}
+
+    static FirstScreen ofStudy(Study study, Origin origin, List<Finding> findings) {
+        Gist gist = study.gist();
+        FirstScreen top = FirstScreen.titled(study.title());
+        if (study.result().points().isEmpty()) {
+            top.line("Checked", gist.says());
+        } else if (study.notes().isPresent()) {
+            ranOn(top.line("Measured", gist.says()), origin.setup(), "");
+        } else {
+            top.line("Claimed", gist.says())
+                    .line(
+                            "By",
+                            origin.publisher().isEmpty() ? "The file does not say who ran it." : origin.publisher(),
+                            origin.url());
+            ranOn(top, origin.setup(), origin.modelUrl());
+        }
+        Gist judged = judged(study, gist, findings);
+        return top.verdict(judged.tone(), judged.verdict(), judged.why()).know(gist.know());
+    }
+
+    /** What was measured comes first, since a run on other hardware says nothing of the claim. */
+    static FirstScreen ofRun(Comparison comparison, Study published, Origin origin, Study run) {
+        Gist gist = run.gist();
+        FirstScreen top = FirstScreen.titled(published.title())
+                .line("Measured", gist.says())
+                .line("With", modelOnHardware(run.result().setup()))
+                .line("Claimed", published.gist().says())
+                .line("By", origin.publisher(), origin.url())
+                .line("With", modelOnHardware(origin.setup()));
+        return verdict(top, comparison).know(gist.know());
+    }
+
+    static FirstScreen ofComparison(Comparison comparison, Study first, Study second) {
+        String before = comparison.reference().name();
+        String after = comparison.rerun().name();
+        FirstScreen top = FirstScreen.titled("Does " + after + " give the same result as " + before + "?")
+                .line("Reference", before + ": " + first.gist().says())
+                .line("Compared", after + ": " + second.gist().says());
+        Setup shared =
+                Setup.common(List.of(first.result().setup(), second.result().setup()));
+        top.line("Model", shared.value(Setup.MODEL).isEmpty() ? "" : model(shared))
+                .line("Hardware", hardware(shared).equals(UNSTATED) ? "" : hardware(shared))
+                .line("Changed", changes(comparison));
+        return verdict(top, comparison);
+    }
+
+    /** Adds the lines for the model and the hardware. */
+    public static FirstScreen ranOn(FirstScreen top, Setup setup, String modelUrl) {
+        String engine =
+                shown(setup, Setup.ENGINE).replaceFirst("(\\.dev\\d+)?\\+\\S+|(?<= [0-9a-f]{9})[0-9a-f]{31}", "");
+        return top.line("Model", model(setup), modelUrl)
+                .line("Hardware", hardware(setup))
+                .line("Engine", engine.equals(UNSTATED) ? "" : engine);
+    }
+
+    /** Sets the verdict of a comparison, with its reason. */
+    public static FirstScreen verdict(FirstScreen top, Comparison comparison) {
+        Verdict verdict = comparison.verdict();
+        Tone tone = switch (verdict) {
+            case REPRODUCED -> Tone.GOOD;
+            case NOT_REPRODUCED, INVALID -> Tone.BAD;
+            case INCONCLUSIVE, NOT_COMPARABLE -> Tone.UNSURE;
+        };
+        return top.verdict(tone, comparison.verdictInWords(), comparison.explanation());
+    }
+
+    /** What differs between the two set-ups, the engine's flags first. */
+    private static String changes(Comparison comparison) {
+        List<String> changes = comparison.setup().stream()
+                .filter(Difference::differs)
+                .sorted(Comparator.comparing(difference -> !difference.fact().equals(Setup.ENGINE_FLAGS)))
+                .map(difference -> difference.label() + " from " + difference.published() + " to " + difference.rerun())
+                .toList();
+        return changes.stream().limit(MOST_CHANGES).collect(joining("; "))
+                + (changes.size() > MOST_CHANGES
+                        ? "; and " + (changes.size() - MOST_CHANGES) + " more, listed below"
+                        : "");
+    }
+
+    /** A fault overrules whatever the study would say of itself. */
+    private static Gist judged(Study study, Gist gist, List<Finding> findings) {
+        List<String> invalid = study.result().invalid();
+        if (!invalid.isEmpty()) {
+            return gist.judged(
+                    Tone.BAD, "The run is invalid", "Its figures cannot be used: " + invalid.getFirst() + ".");
+        }
+        Optional<Finding> serious = findings.stream()
+                .filter(finding -> finding.severity() == Finding.Severity.SERIOUS)
+                .findFirst();
+        if (serious.isPresent()) {
+            return gist.judged(
+                    Tone.BAD, "Do not cite it as it stands", serious.get().text());
+        }
+        List<Claim> mismatches = study.mismatches();
+        if (!mismatches.isEmpty()) {
+            return gist.judged(
+                    Tone.BAD,
+                    "It does not agree with itself",
+                    Fmt.of(
+                            "The file's own data contradicts %d of its %s, the first at %s.",
+                            mismatches.size(),
+                            Fmt.count(study.claims().size(), "number"),
+                            mismatches.getFirst().claim()));
+        }
+        if (!gist.verdict().isEmpty()) {
+            return gist;
+        }
+        return study.notes().isPresent()
+                ? gist.judged(Tone.NEUTRAL, "The measurement is valid", "It was not compared with any claim.")
+                : byChecks(study, gist);
+    }
+
+    private static Gist byChecks(Study study, Gist gist) {
+        int recomputed =
+                Claim.withStatus(study.claims(), Claim.Status.RECOMPUTED).size();
+        boolean rows = study.result().points().stream()
+                .flatMap(point -> point.runs().stream())
+                .anyMatch(run -> !run.requests().isEmpty());
+        return rows && recomputed > 0
+                ? gist.judged(
+                        Tone.GOOD,
+                        "It agrees with its own data",
+                        Fmt.of(
+                                "%d of its %s were worked out again from its requests, and none is contradicted. Only a rerun can show whether"
+                                        + " another machine gets the same.",
+                                recomputed, Fmt.count(study.claims().size(), "number")))
+                : gist.judged(
+                        Tone.UNSURE,
+                        "The file alone cannot show whether it holds",
+                        "Nothing in it is contradicted, but it lacks the raw times that its figures could be worked out from.");
+    }
+
+    private static String modelOnHardware(Setup setup) {
+        return Stream.of(model(setup), hardware(setup))
+                .filter(part -> !part.equals(UNSTATED))
+                .collect(joining(" on "));
+    }
+
+    /** A model that was given as a path is named by its last part. */
+    private static String model(Setup setup) {
+        return shown(setup, Setup.MODEL).replaceFirst("^(/|[A-Za-z]:\\\\)(?!.*snapshots).*[/\\\\](?=.)", "");
+    }
+
+    private static String hardware(Setup setup) {
+        String gpu = setup.value(Setup.GPU);
+        String cpu = setup.value(Setup.CPU);
+        if (gpu.equals("none")) {
+            return cpu.isEmpty() ? "a machine with no GPU" : cpu + ", with no GPU";
+        }
+        return gpu.isEmpty() && !cpu.isEmpty() ? cpu : shown(setup, Setup.GPU);
+    }
+
+    private static String shown(Setup setup, String name) {
+        return setup.fact(name)
+                .map(fact -> fact.value() + (fact.basis() == Fact.Basis.ASSUMED ? " (assumed)" : ""))
+                .orElse(UNSTATED);
+    }
+}

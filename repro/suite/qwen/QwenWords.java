@@ -1,0 +1,109 @@
+package repro.suite.qwen;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.ToDoubleFunction;
+import repro.analysis.Stats;
+import repro.base.Fmt;
+import repro.base.Node;
+import repro.report.Finding;
+import repro.report.Finding.Severity;
+import repro.report.FirstScreen.Tone;
+import repro.report.Units;
+import repro.study.Gist;
+
+/** What a report says of a Qwen record. */
+record QwenWords(Node root, List<Row> rows, int window) {
+    /** Above this many tokens to a chunk, it is more than the odd pair that arrived together. */
+    private static final double SEVERAL_A_CHUNK = 1.2;
+
+    /** This suite's rates have three decimals everywhere, which is how its headline is cited. */
+    static String digits(double rate) {
+        return Double.isFinite(rate) ? Fmt.of("%.3f", rate) : "n/a";
+    }
+
+    static String rate(double rate) {
+        return Double.isFinite(rate) ? digits(rate) + " tokens/s" : "n/a";
+    }
+
+    Gist gist() {
+        if (Double.isNaN(median(Row::publishedRate))) {
+            return Gist.of(Fmt.of("No answer has %d timed tokens, so there is no headline.", window), "");
+        }
+        Gist gist = Gist.of(
+                Fmt.of(
+                        "The model writes %s for one user, %s.",
+                        rate(median(Row::publishedRate)),
+                        rows.size() == 1 ? "on one prompt" : "as the median of " + rows.size() + " prompts"),
+                Fmt.of(
+                        "Cite %s. The publisher's formula counts %d tokens in the time that %d took. Both figures leave out the wait for the first token, which is %s.",
+                        rate(median(Row::intervalRate)), window, window - 1, Units.ms(1e3 * median(Row::ttftS))));
+        return root.get("repro").present()
+                ? gist
+                : gist.judged(
+                        Tone.GOOD,
+                        "It holds, once " + Fmt.percent(1.0 / window).replace(".0", "") + " is taken off",
+                        "The raw times give the same figure by the publisher's formula, which counts one token too many. Nothing was rerun.");
+    }
+
+    List<Finding> findings(double tokensPerChunk, List<String> gateFailures) {
+        List<Finding> findings = new ArrayList<>();
+        if (Double.isFinite(median(Row::publishedRate))) {
+            findings.add(Finding.of(
+                    "one-token-too-many",
+                    Severity.NOTE,
+                    "The headline counts " + window + " tokens over " + (window - 1) + " intervals",
+                    "The clock starts when token 1 arrives, so only %d tokens are made while it runs. Counting those turns %s into %s, which is the figure to cite.",
+                    window - 1,
+                    digits(median(Row::publishedRate)),
+                    rate(median(Row::intervalRate))));
+            findings.add(Finding.of(
+                    "The wait for the first token is left out",
+                    "It is %s at the median. Whole answers run at %s after that wait, and at %s with it.",
+                    Units.ms(1e3 * median(Row::ttftS)),
+                    rate(median(Row::afterTtftRate)),
+                    rate(median(Row::wallRate))));
+        }
+        if (tokensPerChunk > SEVERAL_A_CHUNK) {
+            double steps = median(row -> row.windowSteps() / row.windowS());
+            findings.add(Finding.of(
+                    "Tokens come several at a time",
+                    "A chunk carries %s tokens on average, as it does with speculative decoding.%s",
+                    Fmt.number(tokensPerChunk),
+                    tokensPerChunk > 0
+                                    && Double.isFinite(steps)
+                                    && rows.stream().noneMatch(Row::byChunk)
+                            ? " A client that counted chunks as tokens would report only " + rate(steps) + "."
+                            : ""));
+        }
+        if (total("reasoning_delta_count") > 0 && total("content_delta_count") == 0) {
+            Node thinking = root.at("/run_identity/request_extra/chat_template_kwargs/enable_thinking");
+            findings.add(Finding.of(
+                    "All the text came as reasoning",
+                    "The server put every chunk in the field for a model's reasoning and none in the field for its answer%s. The timings are"
+                            + " not affected, but a client that reads only the answer would have seen no text.",
+                    thinking.present() && !thinking.flag() ? ", although the request turned thinking off" : ""));
+        }
+        findings.add(
+                gateFailures.isEmpty()
+                        ? Finding.of(
+                                "The publisher's gate passes",
+                                "The prompts are distinct, none was cached, and each answer has at least %d tokens.",
+                                window)
+                        : Finding.of(
+                                "The publisher's gate fails",
+                                "It fails because %s. That alone does not make the timings wrong.",
+                                String.join(", and ", gateFailures)));
+        return findings;
+    }
+
+    private double total(String field) {
+        return rows.stream()
+                .mapToDouble(row -> row.node().get(field).numberOrNaN())
+                .sum();
+    }
+
+    private double median(ToDoubleFunction<Row> value) {
+        return Stats.median(Stats.of(rows, value));
+    }
+}
