@@ -5,10 +5,12 @@ import static repro.workload.Flag.CUSTOM_OUTPUT_LEN;
 import static repro.workload.Flag.SKIP_CHAT_TEMPLATE;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.UnaryOperator;
 
 /**
  * The user's own prompts, one object to a line.
@@ -20,7 +22,7 @@ record CustomDataset(
         DatasetFile file,
         OptionalInt outputLen,
         boolean templated,
-        JsonNode variables,
+        ObjectNode variables,
         boolean shuffle,
         boolean oversample)
         implements Dataset {
@@ -57,10 +59,11 @@ record CustomDataset(
         int[] order = file.order(entry -> !text(entry).isEmpty() && maxTokens(entry) > 0, shuffle, draw.seed());
         int count = draw.count() <= 0 ? order.length : Math.min(order.length, draw.count());
         Limits.checkPrompts(count);
+        UnaryOperator<String> template =
+                templated ? new ChatTemplate(draw.tokenizer(), variables)::around : UnaryOperator.identity();
         AtomicLong tokens = new AtomicLong();
         List<Prompt> prompts = file.pick(Arrays.copyOf(order, count), entry -> {
-            String text = draw.marked(text(entry));
-            text = templated ? draw.tokenizer().chat(text, variables) : text;
+            String text = template.apply(draw.marked(text(entry)));
             Prompt prompt = new Prompt(text, draw.tokenizer().count(text), maxTokens(entry));
             Limits.checkTokens(tokens.addAndGet(prompt.tokens()));
             return prompt;

@@ -17,6 +17,9 @@ record FlagValues(Map<String, String> flags) {
     }
 
     String text(Flag flag) {
+        if (flag == Flag.RANDOM_RANGE_RATIO && !has(flag) && Release.of(this).ratioIsLowerBound()) {
+            return "1";
+        }
         return flags.getOrDefault(flag.key(), flag.byDefault());
     }
 

@@ -3,7 +3,7 @@ package repro.workload;
 import org.apache.commons.math3.random.MersenneTwister;
 
 /** The draws of NumPy's legacy generator after {@code numpy.random.seed(seed)}, which NumPy promises never to change. */
-final class LegacyRandom {
+final class LegacyRandom implements Integers {
     private final MersenneTwister twister;
     private double spareNormal = Double.NaN;
 
@@ -11,8 +11,8 @@ final class LegacyRandom {
         twister = new MersenneTwister((int) seed);
     }
 
-    /** A whole number from {@code low} to {@code high}, both included. A range of one number uses no draw. */
-    int between(int low, int high) {
+    @Override
+    public int between(int low, int high) {
         int range = high - low;
         if (range == 0) {
             return low;

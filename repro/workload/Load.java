@@ -58,8 +58,8 @@ public record Load(double rate, double burstiness, Optional<Ramp> ramp, Optional
         return new Ramp(exponential, start, values.integer(RAMP_UP_END_RPS, start, Limits.PROMPTS));
     }
 
-    /** Seconds from the start to each request. As in vLLM, a gap comes before the first one too. */
-    double[] arrivals(int count, LegacyRandom random) {
+    /** Seconds from the start to each request.  */
+    double[] arrivals(int count, LegacyRandom random, Release release) {
         double[] due = new double[count];
         if (count == 0 || (ramp.isEmpty() && Double.isInfinite(rate))) {
             return due;
@@ -67,10 +67,11 @@ public record Load(double rate, double burstiness, Optional<Ramp> ramp, Optional
         double sum = 0;
         for (int i = 0; i < count; i++) {
             double now = ramp.isPresent() ? ramp.get().rateAt((double) i / Math.max(count - 1, 1)) : rate;
+            double before = sum;
             sum += Double.isInfinite(burstiness) ? 1 / now : 1 / (now * burstiness) * random.gamma(burstiness);
-            due[i] = sum;
+            due[i] = release.stretchesSchedule() ? sum : before;
         }
-        if (ramp.isEmpty() && sum != 0) {
+        if (ramp.isEmpty() && sum != 0 && release.stretchesSchedule()) {
             // The schedule is stretched to end at count / rate, so that every seed offers the same load.
             double stretch = count / rate / sum;
             for (int i = 0; i < count; i++) {

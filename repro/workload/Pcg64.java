@@ -1,12 +1,10 @@
 package repro.workload;
 
-import java.util.Arrays;
-
 /**
  * The whole numbers of NumPy's {@code default_rng(seed)}: O'Neill's PCG XSL RR 128/64 (2014), seeded through her
  * seed_seq_fe (2015), which NumPy calls SeedSequence, and brought into range by Lemire's method (2019).
  */
-final class Pcg64 {
+final class Pcg64 implements Integers {
     private static final long MULTIPLIER_HIGH = 0x2360ED051FC65DA4L;
     private static final long MULTIPLIER_LOW = 0x4385DF649FCCF645L;
     private static final long WORD = 0xFFFF_FFFFL;
@@ -28,8 +26,8 @@ final class Pcg64 {
         step();
     }
 
-    /** A whole number from {@code least} to {@code most}, both included. A range of one number uses no draw. */
-    int between(int least, int most) {
+    @Override
+    public int between(int least, int most) {
         long size = (long) most - least + 1;
         if (size == 1) {
             return least;
@@ -39,12 +37,6 @@ final class Pcg64 {
             product = next32() * size;
         } while ((product & WORD) < (WORD + 1) % size);
         return least + (int) (product >>> 32);
-    }
-
-    int[] between(int least, int most, int count) {
-        int[] drawn = new int[count];
-        Arrays.setAll(drawn, _ -> between(least, most));
-        return drawn;
     }
 
     private long next32() {

@@ -37,7 +37,7 @@ public record PointSettings(Map<String, String> flags) {
         Dataset.of(values);
         values.whole(Flag.SEED, 0, Limits.SEED);
         values.integer(Flag.NUM_WARMUPS, 0, Limits.PROMPTS);
-        Release.of(values);
+
         Load.of(values);
         var _ = new RequestFormat(values);
         goodputOf(values);

@@ -14,19 +14,25 @@ import java.util.stream.IntStream;
 import repro.base.Failure;
 
 /** Synthetic prompts: each is a run of consecutive token ids, turned into text of the length that was asked for. */
-record RandomDataset(int input, int output, int prefix, double inputRatio, double outputRatio) implements Dataset {
+record RandomDataset(int input, int output, int prefix, double inputRatio, double outputRatio, Release release)
+        implements Dataset {
     private static final int FITTING_ROUNDS = 10;
 
+    /** All that is drawn before the first prompt is made. The prefix and the starts are places in the alphabet. */
+    private record Plan(int[] inputs, int[] outputs, int[] starts, int[] prefix) {}
+
     static RandomDataset of(FlagValues values) {
+        Release release = Release.of(values);
         RandomDataset dataset = new RandomDataset(
                 values.integer(values.deciding(RANDOM_INPUT_LEN), 0, Limits.TOKENS),
                 values.integer(values.deciding(RANDOM_OUTPUT_LEN), 0, Limits.TOKENS),
                 values.integer(RANDOM_PREFIX_LEN, 0, Limits.TOKENS),
-                ratio(values, "input"),
-                ratio(values, "output"));
-        Limits.checkTokens(
-                (long) values.integer(Flag.NUM_PROMPTS, 1, Limits.PROMPTS) * (dataset.input + dataset.prefix));
-        dataset.shortestInput(0);
+                ratio(values, "input", release),
+                ratio(values, "output", release),
+                release);
+        long count = values.integer(Flag.NUM_PROMPTS, 1, Limits.PROMPTS);
+        Limits.checkTokens(count * (dataset.input + dataset.prefix));
+        dataset.checkInput(dataset.input);
         return dataset;
     }
 
@@ -49,66 +55,106 @@ record RandomDataset(int input, int output, int prefix, double inputRatio, doubl
     public Sample sample(Draw draw) {
         Tokenizer tokenizer = draw.tokenizer();
         Vocabulary vocabulary = tokenizer.vocabulary();
-        Pcg64 lengths = new Pcg64(draw.seed(), 0);
-        // The server adds its special tokens to the prompt, and the length that was asked for includes them.
-        int longest = (int) Math.ceil(Math.max(0, input - vocabulary.addedToPrompt()) * (1 + inputRatio));
-        int[] inputs = lengths.between(shortestInput(vocabulary.addedToPrompt()), longest, draw.count());
-        int[] outputs = lengths.between(
-                Math.max(1, (int) Math.floor(output * (1 - outputRatio))),
-                Math.max(1, (int) Math.ceil(output * (1 + outputRatio))),
-                draw.count());
-
-        Pcg64 random = draw.variant() == 0 ? lengths : new Pcg64(draw.seed(), draw.variant());
-        int[] starts = random.between(0, vocabulary.size() - 1, draw.count());
-        int[] ordinary = Arrays.stream(vocabulary.ordinary())
-                .filter(id -> id < vocabulary.size())
-                .toArray();
-        int[] shared = Arrays.stream(random.between(0, ordinary.length - 1, prefix))
-                .map(index -> ordinary[index])
-                .toArray();
-        shared = prefix == 0 ? shared : fit(shared, tokenizer, random, prefix).ids();
-
+        int[] alphabet = release.fitsPrompts()
+                ? Arrays.stream(vocabulary.ordinary())
+                        .filter(id -> id < vocabulary.size())
+                        .toArray()
+                : IntStream.range(0, vocabulary.size()).toArray();
+        Integers random = release.usesPcg() ? new Pcg64(draw.seed(), 0) : draw.legacy();
+        Plan plan = plan(random, draw.count(), vocabulary, alphabet.length);
+        if (draw.variant() != 0) {
+            random = new Pcg64(draw.seed(), draw.variant());
+            Plan other = plan(random, draw.count(), vocabulary, alphabet.length);
+            plan = new Plan(plan.inputs(), plan.outputs(), other.starts(), other.prefix());
+        }
+        int[] shared =
+                Arrays.stream(plan.prefix()).map(place -> alphabet[place]).toArray();
+        if (prefix > 0 && release.fitsPrefix()) {
+            shared = fit(shared, tokenizer, random, prefix).ids();
+        }
         List<Prompt> prompts = new ArrayList<>();
         for (int i = 0; i < draw.count(); i++) {
-            int[] ids = Arrays.copyOf(shared, shared.length + inputs[i]);
-            for (int k = 0; k < inputs[i]; k++) {
-                ids[shared.length + k] = ordinary[(starts[i] + i + k) % ordinary.length];
+            int[] ids = Arrays.copyOf(shared, shared.length + plan.inputs()[i]);
+            for (int k = shared.length, place = plan.starts()[i] + i; k < ids.length; k++, place++) {
+                ids[k] = alphabet[place % alphabet.length];
             }
-            Tokenizer.Text text = fit(ids, tokenizer, random, prefix + inputs[i]);
-            prompts.add(new Prompt(text.text(), text.ids().length, outputs[i]));
+            prompts.add(prompt(ids, prefix + plan.inputs()[i], plan.outputs()[i], tokenizer, random));
         }
         return new Sample(prompts);
     }
 
+    /** The order of these draws decides every number that follows. */
+    private Plan plan(Integers random, int count, Vocabulary vocabulary, int alphabetSize) {
+        // The server adds its special tokens to the prompt, and the length that was asked for includes them.
+        int room = Math.max(0, input - (release.cutsPrompts() ? vocabulary.addedToPrompt() : 0));
+        checkInput(room);
+        int[] early = random.between(0, alphabetSize - 1, release.usesPcg() ? 0 : prefix);
+        int[] inputs = random.between(shortest(room, inputRatio), longest(room, inputRatio), count);
+        // Releases before PCG64 could draw an answer of 0 tokens, which no server takes.
+        int[] outputs = random.between(
+                Math.max(release.usesPcg() ? 1 : 0, shortest(output, outputRatio)),
+                Math.max(1, longest(output, outputRatio)),
+                count);
+        Arrays.setAll(outputs, i -> Math.max(1, outputs[i]));
+        int[] starts = random.between(0, vocabulary.size() - 1, count);
+        return new Plan(
+                inputs, outputs, starts, release.usesPcg() ? random.between(0, alphabetSize - 1, prefix) : early);
+    }
+
+    private Prompt prompt(int[] ids, int length, int maxTokens, Tokenizer tokenizer, Integers random) {
+        if (release.fitsPrompts()) {
+            Tokenizer.Text text = fit(ids, tokenizer, random, length);
+            return new Prompt(text.text(), text.ids().length, maxTokens);
+        }
+        Tokenizer.Text text = tokenizer.roundTrip(ids);
+        if (!release.cutsPrompts()) {
+            return new Prompt(text.text(), length, maxTokens);
+        }
+        int kept = Math.min(text.ids().length, release.countsPrompts() ? length : length - prefix);
+        return new Prompt(
+                tokenizer.roundTrip(Arrays.copyOf(text.ids(), kept)).text(),
+                release.countsPrompts() ? kept : length,
+                maxTokens);
+    }
+
     /** The text of some ids seldom encodes to as many ids again, so it is cut or padded until it does. */
-    private static Tokenizer.Text fit(int[] ids, Tokenizer tokenizer, Pcg64 random, int length) {
+    private static Tokenizer.Text fit(int[] ids, Tokenizer tokenizer, Integers random, int length) {
         Tokenizer.Text text = tokenizer.roundTrip(ids);
         for (int round = 0; round < FITTING_ROUNDS && text.ids().length != length; round++) {
-            int[] padding =
-                    random.between(0, tokenizer.vocabulary().size() - 1, Math.max(0, length - text.ids().length));
-            text = tokenizer.roundTrip(IntStream.concat(Arrays.stream(text.ids()), Arrays.stream(padding))
-                    .limit(length)
-                    .toArray());
+            int[] next = Arrays.copyOf(text.ids(), length);
+            for (int k = text.ids().length; k < length; k++) {
+                next[k] = random.between(0, tokenizer.vocabulary().size() - 1);
+            }
+            text = tokenizer.roundTrip(next);
         }
         return text;
     }
 
-    private int shortestInput(int specialTokens) {
-        int shortest = (int) Math.floor(Math.max(0, input - specialTokens) * (1 - inputRatio));
-        if (prefix + shortest < 1) {
-            throw Failure.input("%s %d is so small that a prompt could be empty", RANDOM_INPUT_LEN, input);
-        }
-        return shortest;
+    private int shortest(int length, double ratio) {
+        return (int) (length * (release.ratioIsLowerBound() ? ratio : 1 - ratio));
     }
 
-    private static double ratio(FlagValues values, String side) {
+    private int longest(int length, double ratio) {
+        double longest = release.ratioIsLowerBound() ? length : length * (1 + ratio);
+        return (int) (release.usesPcg() ? Math.ceil(longest) : longest);
+    }
+
+    private void checkInput(int room) {
+        if (prefix + (release.fitsPrompts() ? shortest(room, inputRatio) : room) < 1) {
+            throw Failure.input("%s %d is so small that a prompt could be empty", RANDOM_INPUT_LEN, input);
+        }
+    }
+
+    private static double ratio(FlagValues values, String side, Release release) {
         String text = values.text(RANDOM_RANGE_RATIO).strip();
         JsonNode sides = text.startsWith("{") ? values.object(RANDOM_RANGE_RATIO) : null;
         double ratio = FlagValues.parse(sides == null ? text : sides.path(side).asText());
-        if (!(ratio >= 0 && ratio < 1)) {
+        if (!(ratio >= 0 && (ratio < 1 || (ratio == 1 && release.ratioIsLowerBound())))) {
             throw values.wrong(
                     RANDOM_RANGE_RATIO,
-                    "at least 0 and below 1, or {\"input\": R, \"output\": R} (0 gives fixed lengths, as 1 does in SGLang)");
+                    ratio == 1
+                            ? "0 for fixed lengths (which SGLang and vLLM before 0.8.4 write as 1)"
+                            : "at least 0 and below 1, or {\"input\": R, \"output\": R}");
         }
         return ratio;
     }

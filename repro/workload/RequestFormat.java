@@ -41,7 +41,13 @@ public final class RequestFormat {
         if (values.has(Flag.LOGPROBS)) {
             values.integer(Flag.LOGPROBS, 0, Limits.TOKENS);
         }
-        if (values.has(Flag.IGNORE_EOS) || dataset.equals("random") || dataset.equals("timed_trace")) {
+        Release release = Release.of(values);
+        if (release.greedyByDefault()) {
+            fields.put("temperature", 0.0);
+        }
+        if (values.has(Flag.IGNORE_EOS)
+                || (dataset.equals("random") && release.randomIgnoresEos())
+                || dataset.equals("timed_trace")) {
             fields.put("ignore_eos", true);
         }
         SAMPLING.stream().filter(values::has).forEach(this::addSampling);

@@ -17,6 +17,8 @@ public record Requests(List<Prompt> prompts, double[] dueS) {
      */
     public static Requests of(PointSettings point, Tokenizer tokenizer, int variant) {
         Dataset dataset = Dataset.of(point.values());
+        Release release = Release.of(point.values());
+        tokenizer.follow(release);
         // vLLM's reader of traces seeds NumPy again, with 0 whatever --seed says.
         LegacyRandom legacy = new LegacyRandom(dataset instanceof TraceDataset ? 0 : point.seed());
         Dataset.Sample sample =
@@ -26,7 +28,7 @@ public record Requests(List<Prompt> prompts, double[] dueS) {
                 sample.prompts(),
                 load.selfTimed()
                         ? sample.timesS()
-                        : load.arrivals(sample.prompts().size(), legacy));
+                        : load.arrivals(sample.prompts().size(), legacy, release));
         Limits.checkTokens(requests.inputTokens());
         return requests;
     }

@@ -2,7 +2,7 @@ package repro.workload;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
@@ -16,7 +16,7 @@ import repro.base.Child;
 import repro.base.Disk;
 import repro.base.Failure;
 import repro.base.Fmt;
-import repro.base.Json;
+import repro.base.Source;
 import repro.engine.Sidecar;
 
 /**
@@ -29,6 +29,7 @@ public final class Tokenizer implements AutoCloseable {
     private final DataOutputStream out;
     private final DataInputStream in;
     private @Nullable Vocabulary vocabulary;
+    private boolean transformers5 = true;
 
     /** A text and the ids that it encodes to, with no special tokens added. */
     record Text(String text, int[] ids) {}
@@ -66,6 +67,11 @@ public final class Tokenizer implements AutoCloseable {
         return files;
     }
 
+    /** From now on, behaves as it did for this release. */
+    void follow(Release release) {
+        transformers5 = release.usesTransformers5();
+    }
+
     Vocabulary vocabulary() {
         if (vocabulary == null) {
             List<byte[]> parts = ask('v', new byte[0], 2);
@@ -88,10 +94,12 @@ public final class Tokenizer implements AutoCloseable {
         return new Text(new String(parts.getFirst(), UTF_8), ints(parts.getLast()));
     }
 
-    /** The text as a user's only message in the chat template, up to where the answer starts. */
-    String chat(String text, JsonNode variables) {
-        JsonNode question = Json.object().put("text", text).set("variables", variables);
-        return new String(ask('t', question.toString().getBytes(UTF_8), 1).getFirst(), UTF_8);
+    /** Its special tokens by their roles, and its chat_template if it has one. */
+    ObjectNode chatSettings() {
+        return (ObjectNode) Source.of(
+                        files.name(), new String(ask('t', new byte[0], 1).getFirst(), UTF_8))
+                .json()
+                .json();
     }
 
     @Override
@@ -102,6 +110,7 @@ public final class Tokenizer implements AutoCloseable {
     private List<byte[]> ask(char operation, byte[] argument, int parts) {
         try {
             out.writeByte(operation);
+            out.writeBoolean(transformers5);
             out.writeInt(argument.length);
             out.write(argument);
             out.flush();

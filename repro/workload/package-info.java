@@ -1,9 +1,11 @@
+//SOURCES ChatTemplate.java
 //SOURCES CommandWords.java
 //SOURCES CustomDataset.java
 //SOURCES Dataset.java
 //SOURCES DatasetFile.java
 //SOURCES Flag.java
 //SOURCES FlagValues.java
+//SOURCES Integers.java
 //SOURCES LegacyRandom.java
 //SOURCES Limits.java
 //SOURCES Load.java
@@ -23,6 +25,7 @@
 //SOURCES TraceDataset.java
 //SOURCES Vocabulary.java
 //SOURCES WorkloadOptions.java
+//SOURCES jinja/package-info.java
 
 /** Makes the requests and the schedule that a vllm bench serve command line describes. */
 @NullMarked

@@ -23,8 +23,12 @@ final class RoundTrips {
 
     private static final int MOST_REMEMBERED_TOKENS = 4_000_000;
     private static final int CHECKED_RUNS = 2;
+    /** What loses its spaces where a tokenizer's settings ask for it, in the order that transformers takes them. */
+    private static final List<String> CLEANED =
+            List.of(" .", " ?", " !", " ,", " ' ", " n't", " 'm", " 's", " 've", " 're");
 
     private final Codec codec;
+    private final boolean cleansSpaces;
     private final int[] lead;
     private final Map<IntBuffer, Result> pieces = new HashMap<>();
     private final Map<Integer, String> tokenTexts = new HashMap<>();
@@ -35,10 +39,11 @@ final class RoundTrips {
     /** A text in UTF-8, and the ids that it encodes to. */
     record Result(byte[] text, int[] ids) {}
 
-    RoundTrips(Codec codec, boolean wordsStayApart) {
+    RoundTrips(Codec codec, boolean wordsStayApart, boolean cleansSpaces) {
+        this.cleansSpaces = cleansSpaces;
         this.codec = codec;
         lead = codec.encode("a", false);
-        inPieces = wordsStayApart && codec.decode(lead).equals("a");
+        inPieces = wordsStayApart && !cleansSpaces && codec.decode(lead).equals("a");
     }
 
     Result of(int[] ids) {
@@ -57,6 +62,9 @@ final class RoundTrips {
 
     private Result whole(int[] ids) {
         String text = codec.decode(ids);
+        for (String spaced : cleansSpaces ? CLEANED : List.<String>of()) {
+            text = text.replace(spaced, spaced.strip());
+        }
         return new Result(text.getBytes(UTF_8), codec.encode(text, false));
     }
 

@@ -15,21 +15,23 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 
-/** A tokenizer's files, read as transformers 5 reads them, since that is what vLLM counts with. */
+/** A tokenizer's files, read as the transformers library reads them, since that is what vLLM counts with. */
 final class TokenizerFolder {
     static final ObjectMapper JSON = new ObjectMapper();
     /** A space after a letter, in the spellings of the two families of vocabularies and of added tokens. */
     private static final Pattern SPANS_WORDS = Pattern.compile("[\\p{L}&&[^Ā-Ń]][Ġ▁ ]");
-    /** The kinds of model, the unnamed one included, for which transformers rebuilds a GPT-2 or Llama tokenizer. */
+    /** The kinds of model, the unnamed one included, for which version 5 rebuilds a GPT-2 or Llama tokenizer. */
     private static final List<String> REBUILT =
             List.of("", "llama", "gpt2", "gpt_neo", "gptj", "opt", "phi", "starcoder2", "dbrx", "codegen");
 
     private final Path folder;
+    private final boolean transformers5;
     private final ObjectNode definition;
     private final ObjectNode settings;
     private final Map<String, Integer> ids = new HashMap<>();
 
-    TokenizerFolder(Path folder) throws IOException {
+    TokenizerFolder(Path folder, boolean transformers5) throws IOException {
+        this.transformers5 = transformers5;
         this.folder = folder;
         definition = read("tokenizer.json");
         JsonNode vocabulary = definition.at("/model/vocab");
@@ -47,7 +49,8 @@ final class TokenizerFolder {
         if (!settings.has("added_tokens_decoder")) {
             settings.setAll(read("special_tokens_map.json"));
         }
-        if (REBUILT.contains(read("config.json").path("model_type").asText())) {
+        if (transformers5
+                && REBUILT.contains(read("config.json").path("model_type").asText())) {
             rebuild(settings.path("tokenizer_class").asText().replace("Fast", ""));
         }
     }
@@ -61,8 +64,32 @@ final class TokenizerFolder {
         return definition.at("/model/vocab").size();
     }
 
+    /** Whether decoding drops the space before punctuation, which version 5 no longer does to a BPE vocabulary. */
+    boolean cleansSpaces() {
+        return settings.path("clean_up_tokenization_spaces").asBoolean() && !(transformers5 && isBpe());
+    }
+
+    /** The named tokens, and under chat_template the default template if there is one. */
+    Map<String, String> chatSettings() throws IOException {
+        Map<String, String> chat = namedTokens();
+        JsonNode templates = settings.path("chat_template");
+        Path file = folder.resolve("chat_template.jinja");
+        if (Files.exists(file)) {
+            chat.put("chat_template", Files.readString(file));
+        } else if (templates.isTextual()) {
+            chat.put("chat_template", templates.asText());
+        } else {
+            templates
+                    .valueStream()
+                    .filter(named -> named.path("name").asText().equals("default"))
+                    .forEach(named ->
+                            chat.put("chat_template", named.path("template").asText()));
+        }
+        return chat;
+    }
+
     /** The tokens with a role, by names such as bos_token. */
-    Map<String, String> namedTokens() {
+    private Map<String, String> namedTokens() {
         Map<String, String> named = new TreeMap<>();
         settings.forEachEntry((key, token) -> {
             if (key.endsWith("_token") && (token.isTextual() || token.has("content"))) {

@@ -10,21 +10,24 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
- * The other end of {@code repro.workload.Tokenizer}. A question is a letter and a block of bytes. An answer is true and
- * its blocks, or false and a block with the reason. Each block follows its length. The process ends with its input.
+ * The other end of {@code repro.workload.Tokenizer}. A question is a letter, whether to follow transformers 5 or 4, and
+ * a block of bytes. An answer is true and its blocks, or false and a block with the reason. Each block follows its
+ * length. The process ends with its input.
  */
 public final class TokenizerService {
     private final TokenizerFolder folder;
     private final Codec codec;
     private final RoundTrips roundTrips;
 
-    private TokenizerService(Path files, Path natives) throws IOException {
-        folder = new TokenizerFolder(files);
+    private TokenizerService(Path files, Path natives, boolean transformers5) throws IOException {
+        folder = new TokenizerFolder(files, transformers5);
         codec = Codec.load(folder.definition(), natives);
-        roundTrips = new RoundTrips(codec, folder.keepsWordsApart());
+        roundTrips = new RoundTrips(codec, folder.keepsWordsApart(), folder.cleansSpaces());
     }
 
     /** The arguments are the tokenizer's folder, and a folder for native libraries. */
@@ -32,12 +35,17 @@ public final class TokenizerService {
         DataInputStream in = new DataInputStream(System.in);
         DataOutputStream out =
                 new DataOutputStream(new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 1 << 16));
-        TokenizerService service = null;
+        Map<Boolean, TokenizerService> services = new HashMap<>();
         for (int operation = in.read(); operation >= 0; operation = in.read()) {
+            boolean transformers5 = in.readBoolean();
             byte[] argument = in.readNBytes(in.readInt());
             List<byte[]> blocks;
             try {
-                service = service != null ? service : new TokenizerService(Path.of(args[0]), Path.of(args[1]));
+                TokenizerService service = services.get(transformers5);
+                if (service == null) {
+                    service = new TokenizerService(Path.of(args[0]), Path.of(args[1]), transformers5);
+                    services.put(transformers5, service);
+                }
                 blocks = service.answer(operation, argument);
                 out.writeBoolean(true);
             } catch (IOException | RuntimeException | LinkageError e) {
@@ -62,7 +70,8 @@ public final class TokenizerService {
                 RoundTrips.Result result = roundTrips.of(ids);
                 yield List.of(result.text(), bytes(result.ids()));
             }
-            default -> throw new IOException("its chat template cannot be applied; use --skip-chat-template");
+            case 't' -> List.of(TokenizerFolder.JSON.writeValueAsBytes(folder.chatSettings()));
+            default -> throw new IOException("unknown question");
         };
     }
 
