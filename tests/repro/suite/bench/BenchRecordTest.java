@@ -1,0 +1,180 @@
+package repro.suite.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import repro.Repro;
+import repro.base.Json;
+import repro.report.Finding;
+import repro.result.Request;
+import repro.study.Study;
+import repro.testing.Cli;
+import repro.testing.Given;
+
+/** Records made by hand, whose right figures can be worked out on paper. */
+class BenchRecordTest {
+    private static final int REQUESTS = 16;
+    private static final int TOKENS = 10;
+
+    @TempDir
+    Path folder;
+
+    private ObjectNode record = newRecord();
+
+    @Test
+    void theKneeIsWhereTheServersSlotsAreFull() {
+        // Four slots: a request takes a second up to four at once, and then waits its turn.
+        for (int cap : List.of(8, 1, 4, 2)) {
+            run(Map.of("max-concurrency", "" + cap), cap, Math.max(1, cap / 4.0), 0);
+        }
+        Study study = read();
+        assertThat(study.headline()).containsEntry("knees", List.of(2));
+        assertThat(text(study, "knee"))
+                .contains("4 at once", "40 tokens/s", "1.00 times the throughput at 2.00 times the latency");
+        assertThat(study.figure("throughput-e2el").caption()).contains("from one at a time to 8 at once");
+    }
+
+    @Test
+    void aSweepThatStillGainsHasNoKnee() {
+        List.of(1, 2, 4).forEach(cap -> run(Map.of("max-concurrency", "" + cap), cap, 1, 0));
+        assertThat(read().headline()).containsEntry("knees", List.of());
+        assertThat(text(read(), "no-knee")).contains("4 at once");
+    }
+
+    @Test
+    void priceAndEnergyAreThoseOfTheRunAlone() {
+        run(Map.of("max-concurrency", "4"), 4, 1, 0);
+        record.put("usd_per_hour", 1.44);
+        // The card draws 200 W from before the run, which lasts from second 100 to 104, until after it.
+        Given.set(
+                record,
+                "/repro/units/0/windows/0/samples",
+                Map.of(
+                        "t", List.of(90, 100, 102, 104, 110),
+                        "cards", List.of(Map.of("energy_j", List.of(0, 2000, 2400, 2800, 4000)))));
+        BenchRecord study = new BenchRecord(Given.json(save("record.json")));
+        assertThat(study.number("usd_per_million_tokens")).isCloseTo(10, within(1e-9));
+        assertThat(study.number("joules_per_token")).isCloseTo(800.0 / (REQUESTS * TOKENS), within(1e-9));
+    }
+
+    @Test
+    void aCachedPrefixIsMeantButCachedPromptsAreNot() {
+        run(Map.of("random-prefix-len", "60", "max-concurrency", "1"), 1, 1, 60);
+        assertThat(read().findings()).map(Finding::id).doesNotContain("cache-hits", "cache-unknown");
+        run(Map.of("random-prefix-len", "60", "max-concurrency", "2"), 2, 1, 90);
+        assertThat(text(read(), "cache-hits")).contains("run 2", "30%");
+    }
+
+    @Test
+    void aLateClientMakesTheRunInvalid() {
+        run(Map.of("max-concurrency", "1"), 1, 1, 0);
+        Given.set(record, "/runs/0/requests/0/sent_us", 60_000);
+        assertThat(read().result().invalid()).singleElement().asString().contains("1 of 16 sends");
+    }
+
+    @Test
+    void twoSearchesAreComparedByTheRateThatEachFound() {
+        Path before = searches("before.json", 10, 10.1, 9.9);
+        assertThat(Repro.read(before).number("max_rate")).isEqualTo(10);
+        assertThat(Cli.run(
+                                "compare",
+                                before,
+                                searches("same.json", 10.05, 9.95, 10),
+                                "--margin",
+                                15,
+                                "--json",
+                                "--out",
+                                folder.resolve("a"))
+                        .json()
+                        .get("verdict")
+                        .text())
+                .isEqualTo("reproduced");
+        assertThat(Cli.run("compare", before, searches("half.json", 5, 5.1, 4.9), "--out", folder.resolve("b"))
+                        .exits(1)
+                        .out())
+                .contains("highest sustained rate");
+    }
+
+    @Test
+    void aDamagedRecordIsRefusedByItsPlace() {
+        run(Map.of(), 1, 1, 0);
+        Given.set(record, "/runs/0/requests/3/chunks_us", "soon");
+        Cli.run("audit", save("record.json"), "--out", folder.resolve("out")).refuses("/runs/0/requests/3/chunks_us");
+    }
+
+    private Path searches(String name, double... rates) {
+        record = newRecord().put("attainment", 95);
+        for (int i = 0; i < rates.length; i++) {
+            for (Probe probe : List.of(
+                    new Probe(0, Probe.Outcome.SUSTAINED, 5, 5, 1, 1),
+                    new Probe(rates[i], Probe.Outcome.SUSTAINED, 16, 16, 1, rates[i]),
+                    new Probe(1.09 * rates[i], Probe.Outcome.QUEUE_GREW, 16, 16, 2, rates[i]))) {
+                String rate = probe.rate() == 0 ? "inf" : "" + probe.rate();
+                run(Map.of("goodput", "ttft:1000", "request-rate", rate), 4, 1, 0)
+                        .put("repeat", i + 1)
+                        .set("probe", Json.tree(probe));
+            }
+        }
+        return save(name);
+    }
+
+    private static ObjectNode newRecord() {
+        ObjectNode record = Json.object().put("format", BenchFold.FORMAT);
+        record.putObject("repro")
+                .put("format", 1)
+                .put("fresh_engines", true)
+                .set("setup", Json.tree(Map.of("gpu", "H100", "model", "m", "engine", "vllm 1")));
+        return record;
+    }
+
+    /** Adds a run whose requests go in waves, each of which takes {@code latencyS}. Prompts have 100 tokens. */
+    private ObjectNode run(Map<String, String> flags, int atOnce, double latencyS, int cachedTokens) {
+        String unit = "run " + (record.path("runs").size() + 1);
+        record.withArray("/repro/units")
+                .addObject()
+                .put("id", unit)
+                .put("node", "n")
+                .putArray("windows")
+                .addObject()
+                .put("name", "requests")
+                .put("gpu", "H100");
+        ObjectNode run = record.withArray("/runs")
+                .addObject()
+                .put("unit", unit)
+                .put("repeat", 1)
+                .put("start_t", 100);
+        run.put("offered", REQUESTS).put("repeated_prompts", 0).set("flags", Json.tree(flags));
+        for (int i = 0; i < REQUESTS; i++) {
+            double sentS = Math.floorDiv(i, atOnce) * latencyS;
+            Request request = Request.ok(
+                    new Request.Send(0, sentS, sentS),
+                    Request.Times.ofChunks(new double[] {0.1, latencyS}, latencyS),
+                    Request.Tokens.of(100, TOKENS));
+            run.withArray("/requests").add(new BenchRequest(i, request, 100, cachedTokens, TOKENS, "").json());
+        }
+        return run;
+    }
+
+    private Path save(String name) {
+        Json.write(folder.resolve(name), record);
+        return folder.resolve(name);
+    }
+
+    private Study read() {
+        return Repro.read(save("record.json"));
+    }
+
+    private static String text(Study study, String id) {
+        Finding found = study.findings().stream()
+                .filter(finding -> finding.id().equals(id))
+                .findFirst()
+                .orElseThrow();
+        return found.title() + ". " + found.text();
+    }
+}
