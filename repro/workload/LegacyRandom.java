@@ -1,14 +1,12 @@
 package repro.workload;
 
-import org.apache.commons.math3.random.MersenneTwister;
-
 /** The draws of NumPy's legacy generator after {@code numpy.random.seed(seed)}, which NumPy promises never to change. */
 final class LegacyRandom implements Integers {
-    private final MersenneTwister twister;
+    private final Twister twister;
     private double spareNormal = Double.NaN;
 
     LegacyRandom(long seed) {
-        twister = new MersenneTwister((int) seed);
+        twister = new Twister((int) seed);
     }
 
     @Override
@@ -36,7 +34,7 @@ final class LegacyRandom implements Integers {
     /** Rejection from a power law and an exponential tail (Devroye 1986, chapter IX.3). */
     private double smallGamma(double shape) {
         while (true) {
-            double u = uniform();
+            double u = twister.uniform();
             double bound = exponential();
             double tail = u <= 1 - shape ? 0 : -Math.log((1 - u) / shape);
             double x = Math.pow(u <= 1 - shape ? u : 1 - shape + shape * tail, 1 / shape);
@@ -55,7 +53,7 @@ final class LegacyRandom implements Integers {
             double root = 1 + c * x;
             if (root > 0) {
                 double v = root * root * root;
-                double u = uniform();
+                double u = twister.uniform();
                 if (u < 1 - 0.0331 * (x * x) * (x * x) || Math.log(u) < 0.5 * x * x + d * (1 - v + Math.log(v))) {
                     return d * v;
                 }
@@ -68,8 +66,8 @@ final class LegacyRandom implements Integers {
         double spare = spareNormal;
         spareNormal = Double.NaN;
         while (Double.isNaN(spare)) {
-            double x = 2 * uniform() - 1;
-            double y = 2 * uniform() - 1;
+            double x = 2 * twister.uniform() - 1;
+            double y = 2 * twister.uniform() - 1;
             double square = x * x + y * y;
             if (square < 1 && square > 0) {
                 double factor = Math.sqrt(-2 * Math.log(square) / square);
@@ -81,10 +79,6 @@ final class LegacyRandom implements Integers {
     }
 
     private double exponential() {
-        return -Math.log(1 - uniform());
-    }
-
-    private double uniform() {
-        return PythonRandom.uniform(twister);
+        return -Math.log(1 - twister.uniform());
     }
 }

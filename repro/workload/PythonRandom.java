@@ -1,13 +1,11 @@
 package repro.workload;
 
-import org.apache.commons.math3.random.MersenneTwister;
-
 /** The draws of CPython's {@code random.Random(seed)}, for a seed of at most 32 bits. */
 final class PythonRandom {
-    private final MersenneTwister twister;
+    private final Twister twister;
 
     PythonRandom(long seed) {
-        twister = new MersenneTwister(new int[] {(int) seed});
+        twister = Twister.keyed((int) seed);
     }
 
     /** The index that {@code choice} takes from a list of this size. */
@@ -23,7 +21,7 @@ final class PythonRandom {
     int[] choices(int[] population, int count) {
         int[] chosen = new int[count];
         for (int i = 0; i < count; i++) {
-            chosen[i] = population[(int) (uniform(twister) * population.length)];
+            chosen[i] = population[(int) (twister.uniform() * population.length)];
         }
         return chosen;
     }
@@ -35,10 +33,5 @@ final class PythonRandom {
             items[i] = items[other];
             items[other] = item;
         }
-    }
-
-    /** 53 bits from two draws. The library's own nextDouble takes 52. */
-    static double uniform(MersenneTwister twister) {
-        return ((twister.nextInt() >>> 5) * 0x1p26 + (twister.nextInt() >>> 6)) / 0x1p53;
     }
 }

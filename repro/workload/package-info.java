@@ -23,6 +23,7 @@
 //SOURCES Tokenizer.java
 //SOURCES TokenizerFiles.java
 //SOURCES TraceDataset.java
+//SOURCES Twister.java
 //SOURCES Vocabulary.java
 //SOURCES WorkloadOptions.java
 //SOURCES jinja/package-info.java
