@@ -15,6 +15,8 @@ import repro.report.TableView;
 
 /** The parts of a report that say which of a file's numbers were checked, and how. */
 public final class Checks {
+    private static final int NAMED_FIELDS = 3;
+
     private Checks() {}
 
     /** Empty if there are none. */
@@ -46,8 +48,19 @@ public final class Checks {
                 .table(TableView.of(Columns.of("checks", groups)
                         .text("outcome", group -> group.getFirst().status().toString())
                         .integer("numbers", List::size)
+                        .text("fields", Checks::fields)
                         .text("how", group -> group.getFirst().note())
                         .table()));
+    }
+
+    /** The names of the fields in a group, without their places in the file. */
+    private static String fields(List<Claim> group) {
+        List<String> names = group.stream()
+                .map(claim -> claim.claim().replaceAll("(/\\d+)+$", "").replaceFirst("^.*/(?=.)", ""))
+                .distinct()
+                .toList();
+        return String.join(", ", names.subList(0, Math.min(NAMED_FIELDS, names.size())))
+                + (names.size() > NAMED_FIELDS ? " and " + (names.size() - NAMED_FIELDS) + " more" : "");
     }
 
     static String sentence(List<Claim> claims) {

@@ -12,10 +12,11 @@ import repro.analysis.Stats;
 /**
  * Turns values into places along one side of a figure, and chooses round values to label.
  *
+ * @param whole whether all its values are whole numbers, so that no tick should fall between them
  * @param from the place of {@code low}
  * @param to the place of {@code high}
  */
-record Axis(double low, double high, boolean log, double from, double to) {
+record Axis(double low, double high, boolean log, boolean whole, double from, double to) {
     private static final double PADDING = 0.04;
 
     /** An axis that holds all the values, with a little room beyond them. It is not yet placed. */
@@ -24,16 +25,18 @@ record Axis(double low, double high, boolean log, double from, double to) {
         double most = Stats.max(values);
         if (log) {
             double room = Math.max(1.1, Math.pow(most / least, PADDING));
-            return new Axis(least / room, most * room, true, 0, 1);
+            return new Axis(least / room, most * room, true, false, 0, 1);
         }
+        boolean whole = most > 1 && Arrays.stream(values).allMatch(value -> value == Math.rint(value));
         double low = fromZero ? Math.min(0, least) : least;
         double high = fromZero ? Math.max(0, most) : most;
         double room = high - low > 1e-9 * Math.abs(high) ? PADDING * (high - low) : Math.abs(high) / 10;
-        return new Axis(least >= 0 ? Math.max(0, low - room) : low - room, room == 0 ? 1 : high + room, false, 0, 1);
+        return new Axis(
+                least >= 0 ? Math.max(0, low - room) : low - room, room == 0 ? 1 : high + room, false, whole, 0, 1);
     }
 
     Axis between(double start, double end) {
-        return new Axis(low, high, log, start, end);
+        return new Axis(low, high, log, whole, start, end);
     }
 
     double place(double value) {
@@ -51,7 +54,7 @@ record Axis(double low, double high, boolean log, double from, double to) {
             double[] middling = decades(1, 1, 3);
             return middling.length <= most ? middling : decades((int) Math.ceil(Math.log10(high / low) / most), 1);
         }
-        double rough = (high - low) / most;
+        double rough = Math.max(whole ? 1 : 0, (high - low) / most);
         double decade = Math.pow(10, Math.floor(Math.log10(rough)));
         double step = decade
                 * DoubleStream.of(1, 2, 5)

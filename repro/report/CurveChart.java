@@ -102,7 +102,11 @@ final class CurveChart {
         for (Piece piece : layer.pieces()) {
             List<Point2D> points = points(piece);
             for (int i = 0; i < points.size(); i++) {
-                if (layer.kind() == Kind.POINT) {
+                if (layer.kind() == Kind.WHISKER && i > 0) {
+                    Rectangle2D box = around(points.get(i), 5);
+                    box.add(around(points.get(i - 1), 5));
+                    placer.avoid(box);
+                } else if (layer.kind() == Kind.POINT) {
                     placer.avoid(around(points.get(i), 5));
                 } else if (i > 0) {
                     placer.avoid(new Line2D.Double(points.get(i - 1), points.get(i)));

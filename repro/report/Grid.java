@@ -14,7 +14,7 @@ import tech.tablesaw.api.Table;
 /** A table as text: numbers rounded, and only its first rows. */
 public record Grid(List<Cell> header, List<List<Cell>> rows, int omitted) {
     static final int MOST_ROWS = 40;
-    private static final int NARROWEST_HEAD = 12;
+    private static final int NARROWEST_HEAD = 9;
 
     /** One cell; numbers are aligned to the right. Only a head has a unit. */
     public record Cell(String text, String unit, boolean numeric) {}
@@ -59,15 +59,13 @@ public record Grid(List<Cell> header, List<List<Cell>> rows, int omitted) {
     private List<String> lines(int column) {
         Cell head = header.get(column);
         int room = Math.max(NARROWEST_HEAD, widest(column));
-        return Stream.of(
+        String full = head.unit().isEmpty() ? head.text() : head.text() + " (" + head.unit() + ")";
+        return Stream.concat(
                         Pattern.compile("\\S.{0," + (room - 1) + "}(?= |$)|\\S+")
-                                .matcher(Fmt.line(head.text()))
+                                .matcher(Fmt.line(full))
                                 .results()
                                 .map(MatchResult::group),
-                        Stream.of("(" + head.unit() + ")")
-                                .filter(_ -> !head.unit().isEmpty()),
                         rows.stream().map(row -> Fmt.line(row.get(column).text())))
-                .flatMap(texts -> texts)
                 .toList();
     }
 

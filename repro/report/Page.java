@@ -76,7 +76,7 @@ final class Page {
                 "lines",
                 top.lines.stream()
                         .map(line -> Map.of(
-                                "label", line.label(),
+                                "label", prose(line.label()),
                                 "text", line.url().isEmpty() ? prose(line.text()) : escape(line.text()),
                                 "url", line.url()))
                         .toList());

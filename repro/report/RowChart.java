@@ -10,6 +10,8 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import repro.report.Plot.Annotation;
 import repro.report.Plot.Kind;
 import repro.report.Plot.Layer;
@@ -36,6 +38,7 @@ final class RowChart {
     private final boolean stacked;
     private final Axis axis;
     private final double[] ticks;
+    private final double dotRadius;
 
     RowChart(Plot plot, Palette palette, Scene scene, int margin, boolean stacked) {
         this.plot = plot;
@@ -47,6 +50,7 @@ final class RowChart {
         double right = margin + (stacked ? 5 : widest(plot.notes.values(), WIDEST_NOTE) + GAP);
         axis = plot.xAxis().between(left, scene.width - right);
         ticks = axis.ticks((int) Math.max(3, (axis.to() - axis.from()) / 52));
+        dotRadius = dotRadius();
     }
 
     Drawing.Chart draw() {
@@ -100,7 +104,7 @@ final class RowChart {
         double room = stacked ? scene.width - 2 * margin - widest(note, WIDEST_NOTE) - GAP : WIDEST_LABEL;
         List<String> label = Typeface.wrap(plot.rows.get(row), scene.textSize, room, 3);
         double textHeight = Math.max(label.size(), note.size()) * scene.lineHeight();
-        List<Dot> strip = strip(row);
+        List<Dot> strip = squeezed(heap(row, dotRadius));
         double height = Math.max(
                 stacked ? 18 : Math.max(28, textHeight + 8),
                 strip.stream()
@@ -158,22 +162,26 @@ final class RowChart {
         }
     }
 
-    /** Heaps a row's strip with the largest dots that keep it within its height. If even the smallest do not, they overlap. */
-    private List<Dot> strip(int row) {
-        for (double radius = 4.5; ; radius -= 0.5) {
-            List<Dot> dots = heap(row, radius);
-            double height = 2
-                    * dots.stream()
-                            .mapToDouble(dot -> Math.abs(dot.offset()))
-                            .max()
-                            .orElse(0);
-            if (height <= TALLEST_STRIP || radius <= 2.5) {
-                double squeeze = Math.min(1, TALLEST_STRIP / height);
-                return dots.stream()
-                        .map(dot -> new Dot(dot.layer(), dot.x(), squeeze * dot.offset(), dot.radius()))
-                        .toList();
-            }
-        }
+    /** The largest dots that keep every strip within its height, unless even the smallest do not. */
+    private double dotRadius() {
+        return DoubleStream.of(4.5, 4, 3.5, 3)
+                .filter(radius -> IntStream.range(0, plot.rows.size())
+                        .allMatch(row -> height(heap(row, radius)) <= TALLEST_STRIP))
+                .findFirst()
+                .orElse(2.5);
+    }
+
+    private static double height(List<Dot> dots) {
+        return 2
+                * dots.stream().mapToDouble(dot -> Math.abs(dot.offset())).max().orElse(0);
+    }
+
+    /** Lets the dots overlap where the strip would otherwise be too tall. */
+    private static List<Dot> squeezed(List<Dot> dots) {
+        double factor = Math.min(1, TALLEST_STRIP / height(dots));
+        return dots.stream()
+                .map(dot -> new Dot(dot.layer(), dot.x(), factor * dot.offset(), dot.radius()))
+                .toList();
     }
 
     /** Values that fall within one dot's width share a column, which fills from the middle outwards. */

@@ -67,6 +67,15 @@ record Load(String key, Shape shape, double size) {
         };
     }
 
+    /** The same as part of a sentence. */
+    String phrase(double rate) {
+        return switch (shape) {
+            case CONCURRENT -> size == 1 ? "one request at a time" : atOnce() + " requests at a time";
+            case POISSON -> Fmt.number(rate) + " random " + (rate == 1 ? "request" : "requests") + " a second";
+            case BURST -> "a single burst of " + Fmt.count(atOnce(), "request");
+        };
+    }
+
     double defaultWindowS() {
         return switch (canonical()) {
             case "poisson_1.0", "poisson_0.2" -> 300;

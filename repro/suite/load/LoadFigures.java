@@ -137,7 +137,7 @@ final class LoadFigures {
             plot.faintLine("", new double[] {median, tail}, new double[] {-row, -row})
                     .dot("median", row, median)
                     .tick("p99", row, tail)
-                    .note(row, Fmt.number(median) + "; p99 " + Units.ms(tail));
+                    .note(row, Units.ms(median) + "; p99 " + Units.ms(tail));
         }
         return plot.figure(
                 name,
@@ -155,11 +155,11 @@ final class LoadFigures {
                 patterns);
         for (int row = 0; row < patterns.size(); row++) {
             Pooled pooled = patterns.get(row);
-            plot.bar("mean", row, 0, pooled.mean("mean_power_w"))
+            plot.bar("", row, 0, pooled.mean("mean_power_w"))
                     .tick("p95", row, pooled.mean("p95_power_w"))
                     .note(row, LoadFindings.watts(pooled.mean("mean_power_w")));
         }
-        return plot.rule("idle", idleW).figure("power", "Averaged over each pattern's runs.");
+        return plot.rule("idle", idleW).figure("power", "Each bar is the mean power over a pattern's runs.");
     }
 
     private static Figure energy(List<Pooled> patterns) {

@@ -37,7 +37,7 @@ final class LoadGist {
         return gist.judged(
                 Tone.GOOD,
                 "It holds, as far as it can be checked",
-                "The request times bear it out, but the GPU's readings were not published."
+                "The recorded request times bear it out, but the GPU's readings were not published."
                         + (overstated.isEmpty()
                                 ? ""
                                 : " Under random traffic, \"busy\" overstates the time at work by "

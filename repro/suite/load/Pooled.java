@@ -63,15 +63,17 @@ record Pooled(String pattern, List<LoadRun> runs, double usdPerHour) {
 
     /** Such as "1 request a second, at random". */
     String name() {
-        double rate = Stats.mean(Stats.of(runs, run -> run.live().get("rate").numberOrNaN()));
-        return Load.parse(pattern)
-                .map(load -> load.name(Double.isNaN(rate) ? load.size() : rate))
-                .orElse(pattern);
+        return Load.parse(pattern).map(load -> load.name(rate(load))).orElse(pattern);
     }
 
-    /** The name as part of a sentence, where its comma would be misread. */
+    /** Such as "1 random request a second", to follow the word "with". */
     String phrase() {
-        return name().replaceFirst(", (.*)", " ($1)");
+        return Load.parse(pattern).map(load -> load.phrase(rate(load))).orElse(pattern);
+    }
+
+    private double rate(Load load) {
+        double sentAt = Stats.mean(Stats.of(runs, run -> run.live().get("rate").numberOrNaN()));
+        return Double.isNaN(sentAt) ? load.size() : sentAt;
     }
 
     /** How many requests are in flight on average, while any is. */

@@ -41,7 +41,7 @@ final class PageStudy implements Study {
 
     @Override
     public String title() {
-        return "Did a contest entry make a model server faster?";
+        return "Did a patch in the Pareton contest make a model server faster?";
     }
 
     @Override
@@ -67,8 +67,8 @@ final class PageStudy implements Study {
         }
         return Gist.of(
                         Fmt.of(
-                                "With the entry's patch, answers take %s. Its score is %.4f.",
-                                Score.meaning(page.score()), page.score()),
+                                "The patched server scored %.4f against the unpatched one. That means %s.",
+                                page.score(), Score.meaning(page.score())),
                         "The score is the share of time saved on the median prompt, so 0.5 means twice as fast, and not 50% faster.")
                 .judged(
                         Tone.UNSURE,

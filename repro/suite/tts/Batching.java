@@ -25,6 +25,17 @@ record Batching(Trial batched, Trial plain) {
         return Fmt.percent(Math.abs(saving())) + (saving() >= 0 ? " less time" : " more time");
     }
 
+    /** A sentence on any other batched trial that points the opposite way; empty if none does. */
+    String contrary(List<Trial> trials) {
+        return trials.stream()
+                .filter(trial -> trial.batched() && trial.maxActive() == plain.maxActive())
+                .filter(trial -> (trial.totalMs() <= plain.totalMs()) != (saving() >= 0))
+                .findFirst()
+                .map(trial ->
+                        " An earlier batched trial, which is left out, took " + TtsFindings.ms(trial.totalMs()) + ".")
+                .orElse("");
+    }
+
     boolean has(Trial trial) {
         return trial.index() == batched.index() || trial.index() == plain.index();
     }

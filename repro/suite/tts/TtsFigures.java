@@ -36,7 +36,8 @@ final class TtsFigures {
     private Figure totals() {
         Optional<Batching> batching = Batching.of(trials);
         Plot plot = byTrial(
-                batching.map(pair -> "With batching, the same jobs take " + pair.change())
+                batching.map(pair -> "With batching, trial " + pair.batched().index() + " takes " + pair.change()
+                                + " than trial " + pair.plain().index())
                         .orElse("A trial's jobs take " + TtsFindings.range(trials, Trial::totalMs)),
                 "time for all of a trial's jobs (ms)");
         for (Trial trial : trials) {

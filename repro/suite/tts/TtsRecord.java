@@ -59,21 +59,21 @@ final class TtsRecord implements Study {
     public Gist gist() {
         String know = TtsFindings.queue(trials, jobs).map(Finding::text).orElse("");
         return Batching.of(trials)
-                .map(
-                        pair -> Gist.of(
-                                        Fmt.of(
-                                                "Turning %s into speech at once takes %s with batching: %s against %s.",
-                                                Fmt.count(pair.batched().jobs().size(), "sentence"),
-                                                pair.change(),
-                                                TtsFindings.ms(pair.batched().totalMs()),
-                                                TtsFindings.ms(pair.plain().totalMs())),
-                                        know)
-                                .judged(
-                                        Tone.UNSURE,
-                                        notes().isPresent()
-                                                ? "It rests on one trial each way"
-                                                : "It holds, but on one trial each way",
-                                        "The recorded times give that figure. Without repeats, nothing says how much of it is chance."))
+                .map(pair -> Gist.of(
+                                Fmt.of(
+                                        "Turning %s into speech at once takes %s with batching: %s against %s.",
+                                        Fmt.count(pair.batched().jobs().size(), "sentence"),
+                                        pair.change(),
+                                        TtsFindings.ms(pair.batched().totalMs()),
+                                        TtsFindings.ms(pair.plain().totalMs())),
+                                know)
+                        .judged(
+                                Tone.UNSURE,
+                                notes().isPresent()
+                                        ? "It rests on one trial each way"
+                                        : "It holds, but on one trial each way",
+                                "The recorded times give that figure, but nothing says how much of it is chance."
+                                        + pair.contrary(trials)))
                 .orElseGet(() -> Gist.of(
                         Fmt.of(
                                 "Listeners wait %s for the first audio, and a job typically takes %s as long as its audio plays.",

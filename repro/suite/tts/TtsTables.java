@@ -101,7 +101,7 @@ final class TtsTables {
                         "stalls",
                         "real_time_factor",
                         "gpu_allocated_mb")
-                .text("trial", row -> row + ": " + trials.get(row).setting())
+                .text("trial", row -> row + " (" + trials.get(row).setting() + ")")
                 .head("server_total_ms", "Total by the server's clock", "ms")
                 .head("gpu_allocated_mb", "GPU memory allocated", "MB");
         TableView byJob = TableView.of(tables.get(1))
@@ -119,8 +119,8 @@ final class TtsTables {
                         "stalls")
                 .text(
                         "trial",
-                        row -> jobs.get(row).trial() + ": "
-                                + trials.get(jobs.get(row).trial()).setting())
+                        row -> jobs.get(row).trial() + " ("
+                                + trials.get(jobs.get(row).trial()).setting() + ")")
                 .head("submitted_ms", "Submitted at", "ms")
                 .head("waited_ms", "Listener's wait", "ms")
                 .head("reported_ms", "First audio, by the server", "ms")
