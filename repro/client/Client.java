@@ -53,8 +53,8 @@ public final class Client implements AutoCloseable {
     volatile @Nullable Incidents incidents;
 
     public Client(Endpoint endpoint) {
-        encoder = new Encoder(endpoint);
         thread = Wire.thread("stopwatch");
+        encoder = new Encoder(endpoint);
         loop = thread.next();
         Intake intake = new Intake(endpoint.secure());
         bootstrap = Wire.client(

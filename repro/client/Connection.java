@@ -5,6 +5,7 @@ import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.handler.codec.http.DefaultHttpContent;
+import io.netty.handler.codec.http.DefaultLastHttpContent;
 import io.netty.handler.codec.http.HttpObject;
 import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpUtil;
@@ -103,9 +104,9 @@ final class Connection extends ChannelInboundHandlerAdapter {
             return;
         }
         Exchange exchange = current.exchange();
-        if (message.getClass() == DefaultHttpContent.class) {
-            // The usual case is told by its class: asking for three interfaces would cost as much as decoding it.
-            gather(((DefaultHttpContent) message).content());
+        if (message instanceof DefaultHttpContent chunk && !(chunk instanceof DefaultLastHttpContent)) {
+            // The usual case is told by its class: asking for interfaces would cost as much as decoding it.
+            gather(chunk.content());
         } else if (message instanceof HttpResponse response) {
             exchange.sentAt(sentNs);
             exchange.status = response.status().code();

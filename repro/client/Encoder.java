@@ -10,6 +10,8 @@ import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpRequestEncoder;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.LastHttpContent;
+import java.util.HashMap;
+import java.util.Map;
 
 /** Makes a request's bytes, before its clock starts. */
 final class Encoder {
@@ -17,6 +19,7 @@ final class Encoder {
     record Message(String path, int bodyBytes, Pages bytes) {}
 
     private final Endpoint endpoint;
+    private final Map<String, String> paths = new HashMap<>();
     private final EmbeddedChannel codec = new EmbeddedChannel(new HttpRequestEncoder());
 
     Encoder(Endpoint endpoint) {
@@ -24,12 +27,14 @@ final class Encoder {
     }
 
     synchronized Message encode(HttpCall request) {
-        boolean post = request.body().length > 0;
+        boolean post = request.length() > 0;
         HttpRequest head = new DefaultHttpRequest(
-                HttpVersion.HTTP_1_1, post ? HttpMethod.POST : HttpMethod.GET, endpoint.path(request.path()));
+                HttpVersion.HTTP_1_1,
+                post ? HttpMethod.POST : HttpMethod.GET,
+                paths.computeIfAbsent(request.path(), endpoint::path));
         HttpHeaders headers = head.headers().set("Host", endpoint.base().getRawAuthority());
         if (post) {
-            headers.set("Content-Type", "application/json").setInt("Content-Length", request.body().length);
+            headers.set("Content-Type", "application/json").setInt("Content-Length", request.length());
         }
         endpoint.key().ifPresent(key -> headers.set("Authorization", "Bearer " + key));
         request.headers().forEach(headers::set);
@@ -37,9 +42,9 @@ final class Encoder {
         ByteBuf encoded = codec.readOutbound();
         Pages bytes = new Pages();
         bytes.add(ByteBufUtil.getBytes(encoded), 0, encoded.readableBytes());
-        bytes.add(request.body(), 0, request.body().length);
+        bytes.add(request.body(), 0, request.length());
         encoded.release();
         codec.releaseOutbound();
-        return new Message(head.uri(), request.body().length, bytes);
+        return new Message(head.uri(), request.length(), bytes);
     }
 }

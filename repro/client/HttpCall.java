@@ -6,15 +6,23 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import repro.base.Failure;
 import repro.base.Fmt;
 
 /**
  * An HTTP request whose body is already encoded. One without a body is a GET.
  *
+ * @param length how much of {@code body} is sent. The client copies that at once, so one array may serve for every request
  * @param headers added to the usual ones, or sent in place of one with the same name
  */
-public record HttpCall(String path, byte[] body, Map<String, String> headers) {
+public record HttpCall(String path, byte[] body, int length, Map<String, String> headers) {
+    private static final Pattern UNSAFE_IN_ID = Pattern.compile("[^A-Za-z0-9_.:-]+");
+
+    public HttpCall(String path, byte[] body, Map<String, String> headers) {
+        this(path, body, body.length, headers);
+    }
+
     public static HttpCall get(String path) {
         return new HttpCall(path, new byte[0], Map.of());
     }
@@ -30,8 +38,10 @@ public record HttpCall(String path, byte[] body, Map<String, String> headers) {
 
     /** Sets X-Request-Id, keeping only what a header can safely hold. */
     public HttpCall withId(String text) {
-        String safe = text.replaceAll("[^A-Za-z0-9_.:-]+", "-");
-        return withHeaders(Map.of("X-Request-Id", safe.substring(0, Math.min(180, safe.length()))));
+        String safe = UNSAFE_IN_ID.matcher(text).replaceAll("-");
+        Map<String, String> all = new LinkedHashMap<>(headers);
+        all.put("X-Request-Id", safe.substring(0, Math.min(180, safe.length())));
+        return new HttpCall(path, body, length, all);
     }
 
     public Optional<String> id() {
@@ -50,6 +60,6 @@ public record HttpCall(String path, byte[] body, Map<String, String> headers) {
             }
             all.put(name, value.strip());
         });
-        return new HttpCall(path, body, all);
+        return new HttpCall(path, body, length, all);
     }
 }

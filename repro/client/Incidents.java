@@ -14,7 +14,7 @@ import repro.base.Json;
 /** What befell a client's requests during one window of measurement, and would not show in their times alone. */
 public final class Incidents implements AutoCloseable {
     private final Client client;
-    private final Pauses pauses = new Pauses();
+    private final Pauses pauses;
     private final AtomicInteger buffered = new AtomicInteger();
     private final DoubleArrayList sentS = new DoubleArrayList();
     private final DoubleArrayList endedS = new DoubleArrayList();
@@ -22,8 +22,10 @@ public final class Incidents implements AutoCloseable {
     private int resent;
     private int rateLimited;
 
-    /** Collects the garbage that is left from start-up, so that this does not happen in a timing, and starts to watch. */
+    /** Starts to watch, once the timed path is warm and the garbage from start-up is collected. */
     public Incidents(Client client) {
+        Rehearsal.warm();
+        pauses = new Pauses();
         this.client = client;
         client.incidents = this;
     }

@@ -7,17 +7,10 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.SimpleChannelInboundHandler;
-import io.netty.handler.codec.http.DefaultHttpContent;
-import io.netty.handler.codec.http.DefaultHttpResponse;
-import io.netty.handler.codec.http.DefaultLastHttpContent;
-import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpObjectAggregator;
 import io.netty.handler.codec.http.HttpRequest;
-import io.netty.handler.codec.http.HttpResponse;
-import io.netty.handler.codec.http.HttpResponseStatus;
-import io.netty.handler.codec.http.HttpServerCodec;
-import io.netty.handler.codec.http.HttpUtil;
-import io.netty.handler.codec.http.HttpVersion;
+import io.netty.handler.codec.http.HttpRequestDecoder;
+import io.netty.handler.codec.http.HttpResponseEncoder;
 import io.netty.handler.codec.http.websocketx.TextWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.WebSocketServerProtocolHandler;
 import java.net.InetSocketAddress;
@@ -34,19 +27,23 @@ final class NullServer implements AutoCloseable {
     static final String ECHO = "/echo";
     private static final int TOKENS = 16;
     private static final int HOLD_MS = 20;
-    private static final byte[] TOKEN =
-            "data: {\"object\":\"chunk\",\"choices\":[{\"index\":0,\"delta\":{\"content\":\" a\"},\"token_ids\":[7]}]}\n\n"
-                    .getBytes(UTF_8);
-    private static final byte[] END =
-            "data: {\"choices\":[{\"finish_reason\":\"length\"}],\"usage\":{\"completion_tokens\":16}}\n\ndata: [DONE]\n\n"
-                    .getBytes(UTF_8);
+    private static final String HEAD =
+            "HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\nTransfer-Encoding: chunked\r\n\r\n";
+    private static final String TOKEN = chunk(
+            "{\"object\":\"chunk\",\"choices\":[{\"index\":0,\"delta\":{\"content\":\" a\\n\"},\"token_ids\":[7]}]}");
+    private static final byte[] REST = (TOKEN.repeat(TOKENS - 1)
+                    + chunk("{\"choices\":[{\"finish_reason\":\"length\"}],\"usage\":{\"completion_tokens\":" + TOKENS
+                            + "}}")
+                    + chunk("[DONE]") + "0\r\n\r\n")
+            .getBytes(UTF_8);
 
     private final EventLoopGroup thread = Wire.thread("null-server");
     private final Channel listener = Wire.listen(thread, pipeline -> {
         Stamp stamp = new Stamp();
         pipeline.addLast(
                 stamp,
-                new HttpServerCodec(),
+                new HttpRequestDecoder(),
+                new HttpResponseEncoder(),
                 new HttpObjectAggregator(Exchange.LIMIT_BYTES),
                 new WebSocketServerProtocolHandler(ECHO),
                 new Answer(stamp));
@@ -59,6 +56,12 @@ final class NullServer implements AutoCloseable {
     @Override
     public void close() {
         Wire.stop(thread);
+    }
+
+    /** An event in ASCII, as one chunk of an HTTP body. */
+    private static String chunk(String data) {
+        String event = "data: " + data + "\n\n";
+        return Integer.toHexString(event.length()) + "\r\n" + event + "\r\n";
     }
 
     private static final class Answer extends SimpleChannelInboundHandler<Object> {
@@ -80,20 +83,11 @@ final class NullServer implements AutoCloseable {
         }
 
         private void answer(ChannelHandlerContext context) {
-            HttpResponse response = new DefaultHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.OK);
-            HttpUtil.setTransferEncodingChunked(response, true);
-            context.write(response);
-            context.write(
-                    content(("data: {\"id\":\"" + (System.nanoTime() - stamp.readNs) + "\"}\n\n").getBytes(UTF_8)));
-            context.writeAndFlush(content(TOKEN));
-            for (int i = 1; i < TOKENS; i++) {
-                context.write(content(TOKEN));
-            }
-            context.writeAndFlush(new DefaultLastHttpContent(Unpooled.wrappedBuffer(END)));
-        }
-
-        private static HttpContent content(byte[] bytes) {
-            return new DefaultHttpContent(Unpooled.wrappedBuffer(bytes));
+            String first = HEAD + chunk("{\"id\":\"" + (System.nanoTime() - stamp.readNs) + "\"}") + TOKEN;
+            // Written past the encoder, so that the rehearsal spends its time on the client.
+            ChannelHandlerContext socket = context.pipeline().firstContext();
+            socket.writeAndFlush(Unpooled.wrappedBuffer(first.getBytes(UTF_8)));
+            socket.writeAndFlush(Unpooled.wrappedBuffer(REST));
         }
 
         @Override

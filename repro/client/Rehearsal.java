@@ -9,7 +9,9 @@ import repro.base.Json;
 
 /** Warms the whole timed path, and measures what it adds to a timing, without touching the engine. */
 public final class Rehearsal {
-    private static final int WARM_REQUESTS = 1000;
+    /** The JVM compiles a method after about 200 calls. */
+    private static final int WARM_REQUESTS = 400;
+
     private static final int WARM_CONNECTIONS = 16;
     private static final int ROUNDS = 5;
     private static boolean warm;
@@ -22,11 +24,25 @@ public final class Rehearsal {
     }
 
     /**
-     * Has the JVM compile the timed path, once in a process.
+     * Starts to have the JVM compile the timed path, while the caller starts its engine or makes its prompts.
      *
      * @param sink what the real run will do with an answer, to be warmed as well
      */
-    public static synchronized void warm(Consumer<Completion> sink) {
+    public static void warmMeanwhile(Consumer<Completion> sink) {
+        // What fails here fails again in warm(), which explains it.
+        Thread.ofPlatform()
+                .daemon()
+                .name("rehearsal")
+                .uncaughtExceptionHandler((_, _) -> {})
+                .start(() -> warm(sink));
+    }
+
+    /** Returns once the timed path is compiled. That takes time only once in a process. */
+    public static void warm() {
+        warm(_ -> {});
+    }
+
+    private static synchronized void warm(Consumer<Completion> sink) {
         if (warm) {
             return;
         }
@@ -34,16 +50,16 @@ public final class Rehearsal {
                 Client client = new Client(server.endpoint())) {
             HttpCall request = HttpCall.post(NullServer.AT_ONCE, Json.object()).withId("rehearsal");
             Traffic traffic = new Traffic(client, _ -> request, (_, completion) -> sink.accept(completion), () -> {});
-            traffic.closed(Clock.now(), 8, () -> traffic.sent() < WARM_REQUESTS, Clock.now() + 60);
             traffic.cap(WARM_CONNECTIONS)
-                    .open(traffic.prepare(WARM_CONNECTIONS), Arrivals.evenly(250, 2e-4), Clock.now() + 60);
+                    .limitEach(60)
+                    .play(Arrivals.evenly(WARM_REQUESTS, 2e-4).toArray());
         }
         warm = true;
     }
 
     /** The median time to first token that the client sees beyond the server's own, with this many requests of this size at once. */
     public static double addedMs(int concurrency, int requestBytes) {
-        warm(_ -> {});
+        warm();
         try (NullServer server = new NullServer();
                 Client client = new Client(server.endpoint())) {
             Queue<Double> addedMs = new ConcurrentLinkedQueue<>();

@@ -34,13 +34,19 @@ final class Scheduling {
     }
 
     /** A refusal costs only precision, which every run measures for itself. */
-    private static void request(int nice, long sliceNs) {
+    private static void request(int nicer, long sliceNs) {
         Long number = SCHED_SETATTR.get(System.getProperty("os.name") + " " + System.getProperty("os.arch"));
         if (number == null) {
             return;
         }
         Linker linker = Linker.nativeLinker();
         try (Arena arena = Arena.ofConfined()) {
+            // Counted from the thread's own niceness, which the user may have set for the whole process.
+            int nice = nicer
+                    + (int) linker.downcallHandle(
+                                    linker.defaultLookup().findOrThrow("getpriority"),
+                                    FunctionDescriptor.of(JAVA_INT, JAVA_INT, JAVA_INT))
+                            .invokeExact(0, 0);
             MemorySegment attributes = arena.allocate(ATTRIBUTES_BYTES, 8);
             attributes.set(JAVA_INT, 0, ATTRIBUTES_BYTES);
             attributes.set(JAVA_INT, NICE_AT, nice);

@@ -26,6 +26,8 @@ import java.util.function.Consumer;
 final class Wire {
 
     static {
+        // Netty would check on every byte read that its buffer is still in use. Its checks of bounds stay.
+        System.setProperty("io.netty.buffer.checkAccessible", "false");
         // The leak detector takes a stack trace for a sample of the buffers, in the middle of a read.
         ResourceLeakDetector.setLevel(ResourceLeakDetector.Level.DISABLED);
     }

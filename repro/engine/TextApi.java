@@ -17,6 +17,7 @@ import repro.base.Progress;
 import repro.client.Completion;
 import repro.client.Exchange;
 import repro.client.HttpCall;
+import repro.client.Rehearsal;
 import repro.result.Request;
 
 /** Asks an engine for streamed text, in the dialect that makes it say the most about each chunk. */
@@ -102,6 +103,8 @@ public final class TextApi {
         if (!completion.ok() && !(completion.status() == Request.Status.EMPTY && completion.tokens() > 0)) {
             throw engine.failure("the warm-up request failed: " + completion.error());
         }
+        // Whatever the caller sends next may be timed.
+        Rehearsal.warm();
         if (!api.dropped.isEmpty()) {
             Progress.say("The server refuses %s, so the requests go without.", String.join(" and ", api.dropped));
         }

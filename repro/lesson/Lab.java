@@ -50,7 +50,7 @@ public final class Lab implements AutoCloseable {
 
     /** Starts it with these flags, such as "--slots", "1" or "--prefix-cache". */
     public static Lab start(String... flags) {
-        Rehearsal.warm(_ -> {});
+        Rehearsal.warm();
         EngineSpec spec = EngineSpec.recipe("builtin", Models.small(), List.of(flags));
         Engine engine = Engine.start(
                 spec,

@@ -56,6 +56,8 @@ public final class Runner implements AutoCloseable {
      */
     public static List<UnitLog> complete(Plan plan, List<Unit> units, Path folder, Path logs, Telemetry telemetry) {
         try (Journal journal = new Journal(logs)) {
+            Rehearsal.warmMeanwhile(
+                    completion -> Journal.line("", "rehearsal", Json.object().put("ttft_s", completion.ttftS())));
             try (Runner runner = new Runner(plan, folder, logs, journal, telemetry)) {
                 Map<String, Node> conclusions = runner.recover();
                 units.stream()
@@ -181,8 +183,6 @@ public final class Runner implements AutoCloseable {
         unit = next.id();
         conclusion = Json.object();
         requestBytes = 0;
-        Rehearsal.warm(
-                completion -> Journal.line(unit, "rehearsal", Json.object().put("ttft_s", completion.ttftS())));
         log("begin", Machine.describe().put("mark", mark).put("concurrency", next.concurrency()));
         endS = Clock.now() + leftS;
         answers = new Answers();

@@ -122,7 +122,7 @@ final class PreparedRequests implements AutoCloseable {
     }
 
     HttpCall call(int index) {
-        return new HttpCall(template.path(), spool.body(index), template.headers()).withId(idPrefix + index);
+        return spool.call(index, template).withId(idPrefix + index);
     }
 
     /** When each is due, in seconds from the start. */

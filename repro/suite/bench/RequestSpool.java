@@ -6,6 +6,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
+import repro.client.HttpCall;
 
 /**
  * The encoded bodies of one run's requests, in a temporary file. They are made before the clock starts, and they take
@@ -17,6 +18,7 @@ final class RequestSpool implements AutoCloseable {
     private final long[] starts;
 
     private int count;
+    private byte[] longest = new byte[0];
 
     RequestSpool(int capacity) {
         starts = new long[capacity + 1];
@@ -41,10 +43,12 @@ final class RequestSpool implements AutoCloseable {
         }
         starts[count + 1] = starts[count] + body.length;
         count++;
+        longest = body.length > longest.length ? body.clone() : longest;
     }
 
-    byte[] body(int index) {
-        ByteBuffer bytes = ByteBuffer.allocate((int) (starts[index + 1] - starts[index]));
+    /** Every body is read into the same array, so that long prompts make no garbage. It is good until the next call. */
+    HttpCall call(int index, HttpCall template) {
+        ByteBuffer bytes = ByteBuffer.wrap(longest, 0, (int) (starts[index + 1] - starts[index]));
         try {
             while (bytes.hasRemaining()) {
                 if (file.read(bytes, starts[index] + bytes.position()) < 0) {
@@ -54,7 +58,7 @@ final class RequestSpool implements AutoCloseable {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return bytes.array();
+        return new HttpCall(template.path(), longest, bytes.limit(), template.headers());
     }
 
     @Override
