@@ -126,6 +126,9 @@ final class CurveChart {
                 unplaced.add((ring ? "Ringed: " : "Dashed line: ") + text);
             }
         }
+        for (Annotation label : plot.pointLabels) {
+            write(label.text(), List.of(new Point2D.Double(x.place(label.x()), y.place(label.y()))), RING, Palette.INK);
+        }
         return unplaced;
     }
 

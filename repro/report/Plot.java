@@ -46,6 +46,7 @@ public final class Plot {
     final String xLabel;
     final String yLabel;
     final List<String> rows;
+    final List<Annotation> pointLabels = new ArrayList<>();
     final Map<Integer, String> notes = new TreeMap<>();
     final List<Layer> layers = new ArrayList<>();
     final List<Annotation> annotations = new ArrayList<>();
@@ -142,6 +143,14 @@ public final class Plot {
     /** Rings one point of a curve, such as its knee, and writes the text beside it. */
     public Plot mark(String text, double x, double y) {
         return fits(x, y) ? annotate(text, x, y) : this;
+    }
+
+    /** Names one point of a curve, if there is room beside it. */
+    public Plot label(String text, double x, double y) {
+        if (fits(x, y)) {
+            pointLabels.add(new Annotation(text, x, y));
+        }
+        return this;
     }
 
     /** A dashed level line across curves, such as a limit, with its label on it. */

@@ -66,7 +66,7 @@ record CustomDataset(
             String text = template.apply(draw.marked(text(entry)));
             Prompt prompt = new Prompt(text, draw.tokenizer().count(text), maxTokens(entry));
             Limits.checkTokens(tokens.addAndGet(prompt.tokens()));
-            return prompt;
+            return prompt.movedTo(draw.spool());
         });
         return new Sample(oversample ? draw.filled(prompts) : prompts);
     }

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
 import repro.base.Failure;
+import repro.base.Spool;
 
 /** Where prompts come from. Making one checks its flags and reads nothing. */
 sealed interface Dataset permits RandomDataset, ShareGptDataset, CustomDataset, TraceDataset {
@@ -50,8 +51,9 @@ sealed interface Dataset permits RandomDataset, ShareGptDataset, CustomDataset, 
      *
      * @param variant 0 for the prompts that vLLM sends; see {@link Requests#of}
      * @param legacy NumPy's global generator, from which the schedule is drawn afterwards
+     * @param spool where long prompts go, so that memory does not grow with their number
      */
-    record Draw(int count, long seed, int variant, Tokenizer tokenizer, LegacyRandom legacy) {
+    record Draw(int count, long seed, int variant, Tokenizer tokenizer, LegacyRandom legacy, Spool spool) {
         /** A file's prompt, with the variant's mark in front so that no cache holds it yet. */
         String marked(String prompt) {
             return variant == 0 ? prompt : variant + ". " + prompt;

@@ -8,7 +8,7 @@ final class Limits {
     static final int PROMPTS = 1_000_000;
     /** In one prompt, or in one answer. */
     static final int TOKENS = 2_000_000;
-    /** In all prompts of one point, which are held in memory together. */
+    /** In all prompts of one point, which are kept in a temporary file. */
     static final long POINT_TOKENS = 100_000_000;
 
     static final int FILE_GIB = 4;

@@ -78,7 +78,8 @@ record RandomDataset(int input, int output, int prefix, double inputRatio, doubl
             for (int k = shared.length, place = plan.starts()[i] + i; k < ids.length; k++, place++) {
                 ids[k] = alphabet[place % alphabet.length];
             }
-            prompts.add(prompt(ids, prefix + plan.inputs()[i], plan.outputs()[i], tokenizer, random));
+            prompts.add(prompt(ids, prefix + plan.inputs()[i], plan.outputs()[i], tokenizer, random)
+                    .movedTo(draw.spool()));
         }
         return new Sample(prompts);
     }

@@ -3,6 +3,7 @@ package repro.workload;
 import java.util.List;
 import java.util.stream.Collectors;
 import repro.base.Sha256;
+import repro.base.Spool;
 
 /**
  * The requests of one run of a point. {@link RequestFormat#body} makes the body of each.
@@ -21,8 +22,8 @@ public record Requests(List<Prompt> prompts, double[] dueS) {
         tokenizer.follow(release);
         // vLLM's reader of traces seeds NumPy again, with 0 whatever --seed says.
         LegacyRandom legacy = new LegacyRandom(dataset instanceof TraceDataset ? 0 : point.seed());
-        Dataset.Sample sample =
-                dataset.sample(new Dataset.Draw(point.numPrompts(), point.seed(), variant, tokenizer, legacy));
+        Dataset.Sample sample = dataset.sample(
+                new Dataset.Draw(point.numPrompts(), point.seed(), variant, tokenizer, legacy, new Spool()));
         Load load = point.load();
         Requests requests = new Requests(
                 sample.prompts(),

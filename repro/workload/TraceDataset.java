@@ -57,7 +57,7 @@ record TraceDataset(
         file.read(_ -> true, entry -> {
             // vLLM sends in the file's order, so a line that is out of order goes with the one before it.
             times.add(Math.max(seconds(entry), times.isEmpty() ? 0 : times.getLast()));
-            prompts.add(new Prompt(ids(entry, hash, ordinary), entry.whole(outputKey, 1)));
+            prompts.add(new Prompt(ids(entry, hash, ordinary), entry.whole(outputKey, 1)).movedTo(draw.spool()));
             Limits.checkTokens(tokens.addAndGet(prompts.getLast().tokens()));
             return prompts.size() < draw.count();
         });

@@ -41,7 +41,7 @@ record BenchFigures(BenchRecord record) {
     private Figure curves(List<Sweep> sweeps, Metric metric) {
         String key = metric.key("median");
         Plot plot = Plot.xy(
-                "Throughput against " + metric.label(),
+                "What more throughput costs in " + metric.label(),
                 "Output throughput (tokens/s)",
                 "Median " + metric.label() + " (ms)");
         for (Sweep sweep : sweeps) {
@@ -51,6 +51,14 @@ record BenchFigures(BenchRecord record) {
                     each(sweep.points(), point -> point.value(key)),
                     each(sweep.points(), point -> point.runs().size() > 1 ? Stats.min(point.values(key)) : Double.NaN),
                     each(sweep.points(), point -> point.runs().size() > 1 ? Stats.max(point.values(key)) : Double.NaN));
+            if (sweeps.size() == 1) {
+                sweep.points().stream()
+                        .filter(point -> sweep.knee().filter(point::equals).isEmpty())
+                        .forEach(point -> plot.label(
+                                point.load().replace(" requests", "").replace(" request", ""),
+                                point.value(Metric.OUTPUT_THROUGHPUT),
+                                point.value(key)));
+            }
             sweep.knee()
                     .ifPresent(knee ->
                             plot.mark("knee: " + knee.load(), knee.value(Metric.OUTPUT_THROUGHPUT), knee.value(key)));

@@ -65,7 +65,10 @@ final class BenchFindings {
                     "knee",
                     Severity.NOTE,
                     "The knee" + which + ": " + best.load()
-                            + (best.equals(sweep.points().getFirst()) ? ", or lower" : ""),
+                            + (best.equals(sweep.points().getFirst())
+                                            && best.workload().maxConcurrency() > 1
+                                    ? ", or lower"
+                                    : ""),
                     "There the server gives the most throughput for its latency: %s, with %s for a median request. Going on to %s gives %s times the throughput at %s times the latency.",
                     Units.tokensPerS(best.value(Metric.OUTPUT_THROUGHPUT)),
                     Units.ms(best.value(Metric.E2EL)),

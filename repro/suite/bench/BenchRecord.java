@@ -116,7 +116,9 @@ final class BenchRecord implements Study {
     @Override
     public String answer() {
         if (capacity.isPresent()) {
-            return capacity.get().words();
+            double usd = Stats.min(Stats.of(points, point -> point.median(costs()::usdPerMillionTokens)));
+            return capacity.get().words()
+                    + (usd > 0 ? " At the sustained rate, a million output tokens cost " + Units.usd(usd) + "." : "");
         }
         BenchPoint first = points.getFirst();
         if (points.size() == 1) {
@@ -125,7 +127,8 @@ final class BenchRecord implements Study {
         BenchPoint fastest = Collections.max(
                 points, Comparator.comparingDouble(point -> Stats.max(0, point.value(Metric.OUTPUT_THROUGHPUT))));
         return Fmt.of(
-                "Of %d points, the highest throughput came with %s: %s", points.size(), name(fastest), speed(fastest));
+                "Of %d points, the highest throughput came with %s (%s): %s",
+                points.size(), fastest.load(), fastest.workload().lengths(), speed(fastest));
     }
 
     @Override

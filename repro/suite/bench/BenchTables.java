@@ -33,10 +33,30 @@ record BenchTables(BenchRecord record) {
                 .ifPresent(_ -> section.table(TableView.of(probes())
                         .caption("Each rate that the search tried. A probe that had already failed was stopped early.")
                         .head("within_limits_share", "Within the limits", "%")));
-        return section.table(TableView.of(points())
-                        .caption("Each point, as the median of its repeats.")
-                        .head("median_wait_ms", "Median wait behind the cap", "ms")
-                        .head("usd_per_million_tokens", "A million output tokens", "$")
+        Table points = points();
+        boolean rates = record.points().stream()
+                .anyMatch(point -> Double.isFinite(point.settings().load().rate()));
+        // A terminal shows this table, so it has only the columns that tell something. Its CSV file has all.
+        return section.table(TableView.of(points)
+                        .caption(
+                                record.repeatCount() > 1 && record.capacity().isEmpty()
+                                        ? "Each point, as the median of its repeats."
+                                        : "")
+                        .only(
+                                "point",
+                                points.doubleColumn(Run.FAILED).max() > 0 ? Run.FAILED : "",
+                                Metric.OUTPUT_THROUGHPUT.id(),
+                                rates ? Metric.REQUEST_THROUGHPUT.id() : "",
+                                Metric.GOODPUT.id(),
+                                "median_ttft_ms",
+                                "p99_ttft_ms",
+                                "median_tpot_ms",
+                                "median_e2el_ms",
+                                "median_wait_ms",
+                                "usd_per_million_tokens",
+                                "energy_per_token_j")
+                        .head("median_wait_ms", "Median wait", "ms")
+                        .head("usd_per_million_tokens", "A million tokens", "$")
                         .head("energy_per_token_j", "Energy a token", "J"))
                 .table(TableView.of(latencies()).caption("How each time is spread over the requests of a run."))
                 .table(TableView.of(failures()).caption("Failed requests, by cause."));

@@ -11,8 +11,10 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import repro.base.Json;
+import repro.base.Spool;
 import repro.client.HttpCall;
 import repro.engine.TextApi;
 import repro.runner.MeasuredEngine;
@@ -32,7 +34,8 @@ final class PreparedRequests implements AutoCloseable {
 
     private static final List<Integer> WARM_UP_IDS = List.of(201, 202, 203, 204);
 
-    private final RequestSpool spool;
+    private final Spool spool = new Spool();
+    private final byte[] body;
     private final HttpCall template;
     private final String idPrefix;
     private final double[] dueS;
@@ -55,9 +58,11 @@ final class PreparedRequests implements AutoCloseable {
         // It holds even where the server refused the field, because the answers are then shorter than the workload's.
         fullLength = format.fields().path("ignore_eos").asBoolean();
         this.description = description;
-        spool = new RequestSpool(prompts.size());
+
         prompts.forEach(
                 prompt -> spool.add(api.request(format.body(model, prompt)).body()));
+        body = new byte
+                [IntStream.range(0, prompts.size()).map(spool::length).max().orElse(0)];
     }
 
     /**
@@ -121,8 +126,10 @@ final class PreparedRequests implements AutoCloseable {
                 : 0;
     }
 
+    /** Every body is read into the same array, so that long prompts make no garbage. It is good until the next call. */
     HttpCall call(int index) {
-        return spool.call(index, template).withId(idPrefix + index);
+        return new HttpCall(template.path(), spool.read(index, body), spool.length(index), template.headers())
+                .withId(idPrefix + index);
     }
 
     /** When each is due, in seconds from the start. */

@@ -21,7 +21,6 @@
 //SOURCES ProbeJudge.java
 //SOURCES QueueGrowth.java
 //SOURCES RateSearch.java
-//SOURCES RequestSpool.java
 //SOURCES Sweep.java
 //SOURCES VllmLines.java
 
