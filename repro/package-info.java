@@ -11,6 +11,7 @@
 //SOURCES model/package-info.java
 //SOURCES output/package-info.java
 //SOURCES report/package-info.java
+//SOURCES rerun/package-info.java
 //SOURCES result/package-info.java
 //SOURCES runner/package-info.java
 //SOURCES study/package-info.java

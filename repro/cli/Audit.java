@@ -48,7 +48,8 @@ final class Audit implements Callable<Outcome> {
     private static Outcome audit(Path file, Optional<Format> chosen, Path folder) {
         Study study = Catalog.read(file, chosen);
         Outcome outcome = Reports.ofStudy(study, List.of(), folder);
-        ClaimWriter.save(study.result(), String.valueOf(file.getFileName()), folder);
+        ClaimWriter.save(
+                study.result(), study.source().isEmpty() ? String.valueOf(file.getFileName()) : study.source(), folder);
         return outcome;
     }
 }

@@ -24,6 +24,7 @@ import repro.engine.Recipe;
 import repro.gpu.GpuChoice;
 import repro.gpu.Telemetry;
 import repro.model.Models;
+import repro.rerun.TheirEngine;
 import repro.runner.Plan;
 import repro.runner.RunFolder;
 import repro.runner.Slurm;
@@ -85,7 +86,7 @@ final class LiveOptions {
     boolean dryRun;
 
     @Option(names = "--same-setup", description = "Vouch that the GPU, model and engine are the record's.")
-    private boolean sameSetup;
+    boolean sameSetup;
 
     @Mixin
     private Margin margin = new Margin();
@@ -186,19 +187,38 @@ final class LiveOptions {
         url = address;
     }
 
+    /** Takes the engine and the model of a published result, where the user named none and they are safe to use. */
+    void fallBackOn(TheirEngine theirs) {
+        if (!named()) {
+            engine = theirs.engine().orElse(null);
+        }
+        if (engine != null && model.isEmpty()) {
+            model = theirs.modelFor(engine).orElse("");
+        }
+    }
+
+    void makeQuick() {
+        quick = true;
+    }
+
+    boolean quick() {
+        return quick;
+    }
+
+    String model() {
+        return model;
+    }
+
+    OptionalInt repeat() {
+        return repeat == null ? OptionalInt.empty() : OptionalInt.of(repeat);
+    }
+
     GpuChoice gpu() {
         return new GpuChoice(gpus, device);
     }
 
     private Planner.Choices choices(EngineSpec spec, boolean comparable) {
-        return new Planner.Choices(
-                spec,
-                named(),
-                model,
-                quick,
-                repeat == null ? OptionalInt.empty() : OptionalInt.of(repeat),
-                comparable,
-                dryRun);
+        return new Planner.Choices(spec, named(), model, quick, repeat(), comparable, dryRun);
     }
 
     private Plan plan(String name, Planner planner, Planner.Work workload, Telemetry telemetry) {

@@ -40,6 +40,7 @@ import repro.study.Outcome;
             "  repro pareton --patch my.diff --repo ../sglang",
             "  repro bench --base-url http://localhost:8000 --max-concurrency 1,4,16",
             "  repro audit results.json",
+            "  repro rerun results.json --url http://localhost:8000",
             "  repro compare runs/before runs/after",
             "",
             "Exit codes: 0 done; 1 a mismatch, not reproduced, or a refused patch;",
@@ -129,6 +130,7 @@ public final class Main implements Callable<Outcome> {
         commands.put("all", () -> SuiteCommand.of(Catalog.SUITES, "Every suite, each in a folder of its own."));
         commands.put("bench", BenchCommand::new);
         commands.put("audit", Audit::new);
+        commands.put("rerun", RerunCommand::create);
         commands.put("compare", Compare::new);
         commands.put("resume", Resume::new);
         commands.put("doctor", Doctor::new);

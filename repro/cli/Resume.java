@@ -9,6 +9,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import repro.gpu.Telemetry;
+import repro.rerun.Rerun;
 import repro.runner.RunFolder;
 import repro.study.Outcome;
 import repro.suite.Live;
@@ -35,6 +36,8 @@ final class Resume implements Callable<Outcome> {
         output.refuseOtherThan(path);
         RunFolder folder = new RunFolder(path);
         return Live.advance(
-                Catalog.experiment(folder.plan().suite(), Headers.protect(headers)), folder, Telemetry.find());
+                new Rerun(Catalog.experiment(folder.plan().suite(), Headers.protect(headers))),
+                folder,
+                Telemetry.find());
     }
 }

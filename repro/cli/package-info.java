@@ -5,6 +5,8 @@
 //SOURCES Headers.java
 //SOURCES JvmOptions.java
 //SOURCES PlanView.java Resume.java SuiteCommand.java Task.java WarmStart.java
+//SOURCES RerunCommand.java
+//SOURCES ServerOptions.java
 //SOURCES Training.java
 //SOURCES Unreadable.java
 //SOURCES VerdictOptions.java

@@ -33,8 +33,8 @@ final class ClaimFile implements Format {
     static final String KIND = "claim file";
 
     private static final int LIMIT_BYTES = 1 << 20;
-    private static final Pattern TOP_KEY = Pattern.compile("(?m)^ {0,8}\"?(points|source|setup|serve|command)\"? ?:");
-    private static final Pattern FIGURE = Pattern.compile("(_throughput|_ms|tokens_per_s)\"? ?:");
+    private static final Pattern TOP_KEY = Pattern.compile("(?m)^ {0,8}(points|source|setup|serve|command) ?:");
+    private static final Pattern FIGURE = Pattern.compile("(_throughput|_ms|tokens_per_s) ?:");
 
     @Override
     public String name() {
@@ -61,7 +61,7 @@ final class ClaimFile implements Format {
                 .map(key -> key.group(1))
                 .distinct()
                 .toList();
-        boolean figures = FIGURE.matcher(text).find() && !text.stripLeading().matches("(?s)[\\[{]\\s*[\"{].*");
+        boolean figures = FIGURE.matcher(text).find();
         return keys.contains("points") ? Fit.GOOD : Fit.WEAK.when(figures && (!keys.isEmpty() || text.length() < 2000));
     }
 
@@ -86,14 +86,7 @@ final class ClaimFile implements Format {
                 runs.add(new Entry(workload, own.setup(), run, Double.NaN, List.of()), point.pointer());
             }
         }
-        String origin = text(top.get("source"));
-        remarks.put(
-                "source",
-                new Finding(
-                        "These figures were typed in",
-                        "They are as the claim file states them"
-                                + (origin.isEmpty() ? "." : ", from " + origin + ".")));
-        return runs.study(KIND, claims.list(), List.copyOf(remarks.values()));
+        return runs.study(KIND, claims.list(), List.copyOf(remarks.values())).from(text(top.get("source")));
     }
 
     private static Node parse(Source source) {

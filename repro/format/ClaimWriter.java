@@ -81,13 +81,15 @@ public final class ClaimWriter {
         return yaml.toString();
     }
 
-    /** The facts that a claim file has keys for. What was only assumed is left out, or it would come back as stated. */
+    /** The facts that a claim file has keys for. A guess is left out, or it would come back as stated, and so is a setting that the totals give again. */
     private static Map<String, String> facts(Map<String, Fact> facts, List<String> keys) {
         Map<String, String> known = new TreeMap<>();
         facts.forEach((name, fact) -> {
             String key = name.replace(' ', '_');
             if (keys.contains(key)
-                    && fact.basis() != Fact.Basis.ASSUMED
+                    && (fact.basis() == Fact.Basis.STATED
+                            || fact.basis() == Fact.Basis.MEASURED
+                            || (fact.basis() == Fact.Basis.INFERRED && keys.equals(ClaimKeys.SETUP)))
                     && !key.matches("request-rate|max-concurrency|num-prompts")) {
                 known.put(key, fact.value());
             }

@@ -35,7 +35,8 @@ import tech.tablesaw.api.Table;
  * @param entries the runs of the result, in the file's order
  * @param remarks the reader's findings about the whole file
  */
-record ToolStudy(Result result, List<Entry> entries, List<Claim> claims, List<Finding> remarks) implements Study {
+record ToolStudy(Result result, List<Entry> entries, List<Claim> claims, List<Finding> remarks, String source)
+        implements Study {
     /** The times that are drawn and tabulated, with the released stem of their keys and columns. */
     private static final List<Map.Entry<Metric, String>> TIMES =
             List.of(Map.entry(Metric.TPOT, "tpot"), Map.entry(Metric.TTFT, "ttft"), Map.entry(Metric.E2EL, "latency"));
@@ -43,6 +44,15 @@ record ToolStudy(Result result, List<Entry> entries, List<Claim> claims, List<Fi
     private static final int MOST_CURVES = 7;
     private static final int MOST_ROWS = 30;
     private static final int MOST_NAMED = 8;
+
+    ToolStudy(Result result, List<Entry> entries, List<Claim> claims, List<Finding> remarks) {
+        this(result, entries, claims, remarks, "");
+    }
+
+    /** This study with the place where its file says that the figures were published. */
+    ToolStudy from(String origin) {
+        return new ToolStudy(result, entries, claims, remarks, origin);
+    }
 
     /** Gathers the runs that are repeats of each other into points. */
     static ToolStudy of(String kind, List<Entry> entries, List<Claim> claims, List<Finding> remarks) {

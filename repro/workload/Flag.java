@@ -100,7 +100,7 @@ public enum Flag {
     }
 
     /** Whether a list of values makes one point for each. */
-    boolean sweeps() {
+    public boolean sweeps() {
         return label.endsWith(",...") && this != METRIC_PERCENTILES;
     }
 

@@ -72,6 +72,11 @@ public final class Tokenizer implements AutoCloseable {
         transformers5 = release.usesTransformers5();
     }
 
+    /** How many special tokens it puts around a prompt. */
+    public int addedToPrompt() {
+        return vocabulary().addedToPrompt();
+    }
+
     Vocabulary vocabulary() {
         if (vocabulary == null) {
             List<byte[]> parts = ask('v', new byte[0], 2);

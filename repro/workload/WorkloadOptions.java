@@ -1,5 +1,6 @@
 package repro.workload;
 
+import java.io.File;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -10,6 +11,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Spec;
 import repro.base.Failure;
+import repro.base.Fmt;
 import repro.base.Secrets;
 
 /** A picocli mixin with the flags of vllm bench serve, apart from those that name the server and the model. */
@@ -37,6 +39,20 @@ public final class WorkloadOptions {
     /** The flags that the user typed, by their names without dashes. Headers are not among them. */
     public SequencedMap<String, String> given() {
         return new LinkedHashMap<>(given);
+    }
+
+    /** The typed flags as a plan keeps them, since a run may be resumed from another folder. */
+    public Map<String, String> withAbsolutePaths() {
+        Map<String, String> flags = given();
+        for (Flag flag : List.of(Flag.DATASET_PATH, Flag.TOKENIZER)) {
+            flags.computeIfPresent(
+                    flag.key(), (_, path) -> new File(path).exists() ? new File(path).getAbsolutePath() : path);
+        }
+        String dataset = flags.get(Flag.DATASET_PATH.key());
+        if (dataset != null && !new File(dataset).exists()) {
+            throw Failure.input("%s %s: no such file", Flag.DATASET_PATH, Fmt.line(dataset));
+        }
+        return flags;
     }
 
     /** The user's headers, which may hold keys and so must never be saved or shown. */

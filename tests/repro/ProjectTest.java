@@ -26,6 +26,7 @@ class ProjectTest {
     private static final List<List<String>> LAYERS = List.of(
             List.of("lesson"),
             List.of("cli"),
+            List.of("rerun"),
             List.of("suite", "format"),
             List.of("runner", "output", "archive"),
             List.of("study"),

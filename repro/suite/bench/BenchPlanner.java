@@ -2,8 +2,6 @@ package repro.suite.bench;
 
 import static java.util.Objects.requireNonNullElse;
 
-import java.io.File;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -83,17 +81,8 @@ public final class BenchPlanner implements Planner {
         return Bench.work(plan, engine);
     }
 
-    /** The flags as the plan keeps them: with absolute paths, since a run may be resumed from another folder. */
     private Map<String, String> flags(boolean quick) {
-        Map<String, String> flags = new LinkedHashMap<>(workload.given());
-        for (Flag flag : List.of(Flag.DATASET_PATH, Flag.TOKENIZER)) {
-            flags.computeIfPresent(
-                    flag.key(), (_, path) -> new File(path).exists() ? new File(path).getAbsolutePath() : path);
-        }
-        String dataset = flags.get(Flag.DATASET_PATH.key());
-        if (dataset != null && !new File(dataset).exists()) {
-            throw Failure.input("%s %s: no such file", Flag.DATASET_PATH, Fmt.line(dataset));
-        }
+        Map<String, String> flags = workload.withAbsolutePaths();
         if (quick) {
             if (!findRate) {
                 flags.putIfAbsent(Flag.NUM_PROMPTS.key(), "" + QUICK_REQUESTS);

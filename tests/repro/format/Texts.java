@@ -11,7 +11,7 @@ public final class Texts {
     static final String COMMAND = "vllm bench serve --model acme/small --dataset-name random --random-input-len 64"
             + " --random-output-len 16 --num-prompts 40 --max-concurrency 4\n";
 
-    static final String SGLANG = """
+    public static final String SGLANG = """
             ============ Serving Benchmark Result ============
             Backend:                                 sglang
             Traffic request rate:                    inf

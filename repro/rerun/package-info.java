@@ -1,0 +1,20 @@
+//SOURCES FilePlanner.java
+//SOURCES FolderPlanner.java
+//SOURCES LlamaBenchCommands.java
+//SOURCES PromptRecovery.java
+//SOURCES RecoveredFact.java
+//SOURCES Recovery.java
+//SOURCES Reference.java
+//SOURCES ReferenceStudy.java
+//SOURCES Rerun.java
+//SOURCES RerunPlanner.java
+//SOURCES TheirEngine.java
+//SOURCES TokenCheck.java
+//SOURCES Untrusted.java
+//SOURCES Wishes.java
+
+/** Replays what someone else published or ran, and judges the new run against it. Their text is never trusted. */
+@NullMarked
+package repro.rerun;
+
+import org.jspecify.annotations.NullMarked;
