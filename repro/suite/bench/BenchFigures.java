@@ -149,9 +149,7 @@ record BenchFigures(BenchRecord record) {
         Plot plot = Plot.xy("Either side of the highest rate", "Arrival (s)", "From arrival to last token (ms)");
         Stream.concat(found.search().best().stream(), found.search().bound().stream())
                 .forEach(probe -> {
-                    List<BenchRequest> requests = found.runs()
-                            .get(found.search().probes().indexOf(probe))
-                            .completed();
+                    List<BenchRequest> requests = found.run(probe).completed();
                     plot.line(
                             Fmt.number(probe.rate()) + " a second",
                             each(requests, request -> request.request().send().plannedS()),

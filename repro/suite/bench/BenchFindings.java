@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.joining;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
@@ -35,10 +36,12 @@ final class BenchFindings {
             Sweep.of(record.points()).forEach(found::knee);
             found.growingQueues();
         }
+        record.capacity().ifPresent(found::lateBound);
         found.costs();
         found.failures();
         found.answers();
         found.findings.addAll(CacheFindings.of(record));
+        found.bufferedLimits();
         found.lengths();
         found.waiting();
         found.tails();
@@ -92,6 +95,22 @@ final class BenchFindings {
                     "With %s, requests came faster than they were finished, so a longer run would show longer waits. --find-rate finds a rate that the server sustains.",
                     overloaded.stream().map(record::name).collect(joining("; "))));
         }
+    }
+
+    /** A probe that the client could not send in time says little about the server. */
+    private void lateBound(Capacity capacity) {
+        Capacity.Found found = capacity.typical();
+        found.search()
+                .bound()
+                .ifPresent(probe -> found.run(probe).figures().conditions().stream()
+                        .filter(condition -> !condition.met())
+                        .forEach(condition -> findings.add(Finding.of(
+                                "client-bound",
+                                Severity.WARNING,
+                                "The client may have set the limit",
+                                "In the probe that failed at %s a second, %s. The server may take more; give the client a core of its own.",
+                                Fmt.number(probe.rate()),
+                                condition.fault()))));
     }
 
     /** The cheapest point of a sweep, or the rate that a search found. */
@@ -150,6 +169,18 @@ final class BenchFindings {
         double timed = total(run -> run.total(BenchRequest::timedTokens));
         if (timed < 0.9 * tokens) {
             findings.add(Warning.CHUNK_TIMING.with((long) timed, (long) tokens));
+        }
+    }
+
+    private void bufferedLimits() {
+        Map<String, Double> limits = record.runs().getFirst().point().goodputMs();
+        if (record.notes().orElseThrow().buffered() && (limits.containsKey("ttft") || limits.containsKey("tpot"))) {
+            findings.add(
+                    Finding.of(
+                            "limits-not-checked",
+                            Severity.SERIOUS,
+                            "The limits on token times could not be checked",
+                            "A buffered answer has no token times. Its whole latency was held to the limit on the first token, and no limit on the time per token applied. Turn the buffering off, or limit e2el."));
         }
     }
 

@@ -29,6 +29,8 @@ public final class BenchPlanner implements Planner {
     private static final double PROBE_S = 15;
     private static final int QUICK_PROBE_REQUESTS = 40;
     private static final int QUICK_REQUESTS = 16;
+    private static final int QUICK_INPUT = 32;
+    private static final int QUICK_OUTPUT = 16;
 
     @Mixin
     private WorkloadOptions workload = new WorkloadOptions();
@@ -87,17 +89,22 @@ public final class BenchPlanner implements Planner {
             if (!findRate) {
                 flags.putIfAbsent(Flag.NUM_PROMPTS.key(), "" + QUICK_REQUESTS);
             }
-            if (flags.getOrDefault(Flag.DATASET_NAME.key(), "random").equals("random")) {
-                shorten(flags, Flag.INPUT_LEN, Flag.RANDOM_INPUT_LEN, 32);
-                shorten(flags, Flag.OUTPUT_LEN, Flag.RANDOM_OUTPUT_LEN, 16);
+            switch (flags.getOrDefault(Flag.DATASET_NAME.key(), "random")) {
+                case "random" -> {
+                    shorten(flags, Flag.INPUT_LEN, Flag.RANDOM_INPUT_LEN, QUICK_INPUT);
+                    shorten(flags, Flag.OUTPUT_LEN, Flag.RANDOM_OUTPUT_LEN, QUICK_OUTPUT);
+                }
+                case "sharegpt" -> shorten(flags, Flag.OUTPUT_LEN, Flag.SHAREGPT_OUTPUT_LEN, QUICK_OUTPUT);
+                case "custom" -> shorten(flags, Flag.OUTPUT_LEN, Flag.CUSTOM_OUTPUT_LEN, QUICK_OUTPUT);
+                default -> {}
             }
         }
         return flags;
     }
 
-    private static void shorten(Map<String, String> flags, Flag general, Flag random, int tokens) {
+    private static void shorten(Map<String, String> flags, Flag general, Flag own, int tokens) {
         if (!flags.containsKey(general.key())) {
-            flags.putIfAbsent(random.key(), "" + tokens);
+            flags.putIfAbsent(own.key(), "" + tokens);
         }
     }
 

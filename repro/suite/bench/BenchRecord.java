@@ -37,6 +37,7 @@ final class BenchRecord implements Study {
 
     private final Node record;
     private final LiveNotes notes;
+    private final List<BenchRun> logged;
     private final List<BenchRun> runs;
     private final Optional<Capacity> capacity;
     private final List<BenchPoint> points;
@@ -46,7 +47,10 @@ final class BenchRecord implements Study {
         this.record = record;
         record.get("repro").require(record.get("repro").present(), "an object");
         notes = LiveNotes.of(record).orElseThrow();
-        runs = record.get("runs").list().stream().map(BenchRun::of).toList();
+        logged = record.get("runs").list().stream().map(BenchRun::of).toList();
+        runs = notes.buffered()
+                ? logged.stream().map(BenchRun::withoutTokenTimes).toList()
+                : logged;
         record.get("runs").require(!runs.isEmpty(), "a list of at least one run");
         capacity = Optional.of(record.get("attainment"))
                 .filter(Node::present)
@@ -191,7 +195,7 @@ final class BenchRecord implements Study {
     @Override
     public List<Claim> claims() {
         Claims claims = new Claims();
-        runs.forEach(run -> claims.recomputed(run.node().get("summary"), run.summary(), "from the run's requests"));
+        logged.forEach(run -> claims.recomputed(run.node().get("summary"), run.summary(), "from the run's requests"));
         return claims.list();
     }
 
@@ -253,10 +257,13 @@ final class BenchRecord implements Study {
         if (point.value(Run.COMPLETED) == 0) {
             return "no request completed.";
         }
-        return Fmt.of(
-                "the server gave %s. The median request had its first token after %s, and then one every %s.",
-                Units.tokensPerS(point.value(Metric.OUTPUT_THROUGHPUT)),
-                Units.ms(point.value(Metric.TTFT)),
-                Units.ms(point.value(Metric.TPOT)));
+        String rate = "the server gave " + Units.tokensPerS(point.value(Metric.OUTPUT_THROUGHPUT)) + ". ";
+        if (Double.isNaN(point.value(Metric.TPOT))) {
+            return rate + "The median request took " + Units.ms(point.value(Metric.E2EL)) + ".";
+        }
+        return rate
+                + Fmt.of(
+                        "The median request had its first token after %s, and then one every %s.",
+                        Units.ms(point.value(Metric.TTFT)), Units.ms(point.value(Metric.TPOT)));
     }
 }

@@ -12,8 +12,11 @@ import repro.analysis.Stats;
 import repro.base.Node;
 import repro.result.Condition;
 import repro.result.Metric;
+import repro.result.Point;
 import repro.result.Request;
 import repro.result.Run;
+import repro.result.Setup;
+import repro.result.Workload;
 import repro.workload.PointSettings;
 
 /**
@@ -44,7 +47,20 @@ record BenchRun(Node node, PointSettings point, List<BenchRequest> requests, Run
             run = run.with(
                     Metric.GOODPUT.id(), timed.stream().filter(goodput::met).count() / durationS);
         }
+        // A report asks for each statistic many times, and a long run has millions of gaps.
+        for (Metric metric : TIMES) {
+            double[] samples = metric.samples(timed);
+            for (String statistic : statistics(point)) {
+                run = run.with(metric.key(statistic), Stats.named(statistic, samples));
+            }
+        }
         return new BenchRun(node, point, requests, run);
+    }
+
+    /** Where many answers were buffered, the rest are the short ones, and their token times are no fair sample. */
+    BenchRun withoutTokenTimes() {
+        Point blanked = Point.of(Workload.UNKNOWN, Setup.UNKNOWN, figures).withoutTokenTimes();
+        return new BenchRun(node, point, requests, blanked.runs().getFirst());
     }
 
     String unit() {
@@ -83,6 +99,10 @@ record BenchRun(Node node, PointSettings point, List<BenchRequest> requests, Run
 
     /** The statistics to give for each time: the usual ones, and those of --metric-percentiles. */
     List<String> statistics() {
+        return statistics(point);
+    }
+
+    private static List<String> statistics(PointSettings point) {
         return Stream.concat(
                         Metric.STATISTICS.stream(), point.percentiles().stream().map(BenchRun::percentileName))
                 .distinct()
@@ -107,7 +127,7 @@ record BenchRun(Node node, PointSettings point, List<BenchRequest> requests, Run
         return summary;
     }
 
-    static String percentileName(double percentile) {
+    private static String percentileName(double percentile) {
         return "p" + BigDecimal.valueOf(percentile).stripTrailingZeros().toPlainString();
     }
 }

@@ -73,11 +73,15 @@ final class CacheFindings {
     /** The share of the prompt tokens that were cached, apart from the prefix and whatever the server put around them. */
     private static double unplannedShare(BenchRun run) {
         int shared = run.point().dataset().equals("random") ? PreparedRequests.prefixTokens(run.point()) : MARK_TOKENS;
-        double unplanned = run.total(request -> Math.max(
-                0,
-                request.cachedTokens()
-                        - shared
-                        - Math.max(0, request.request().tokens().input() - request.promptTokens())));
+        // As in vLLM, --num-warmups sends the first prompt.
+        int first = run.point().numWarmups() > 0 ? 1 : 0;
+        double unplanned = run.total(request -> request.index() < first
+                ? 0
+                : Math.max(
+                        0,
+                        request.cachedTokens()
+                                - shared
+                                - Math.max(0, request.request().tokens().input() - request.promptTokens())));
         return unplanned > 0 ? unplanned / run.figures().value(Run.INPUT_TOKENS) : 0;
     }
 }

@@ -30,7 +30,11 @@ record Capacity(double attainment, Goodput goodput, List<Found> repeats) {
 
         /** The run at the highest sustained rate. */
         Optional<BenchRun> best() {
-            return search.best().map(probe -> runs.get(search.probes().indexOf(probe)));
+            return search.best().map(this::run);
+        }
+
+        BenchRun run(Probe probe) {
+            return runs.get(search.probes().indexOf(probe));
         }
     }
 

@@ -1,5 +1,7 @@
 package repro.suite.bench;
 
+import java.util.HashMap;
+import java.util.Map;
 import java.util.OptionalInt;
 import repro.base.Failure;
 import repro.base.Fmt;
@@ -7,11 +9,12 @@ import repro.client.Completion;
 import repro.client.Exchange;
 import repro.client.HttpCall;
 import repro.engine.Engine;
+import repro.engine.EngineSpec;
 import repro.engine.TextApi;
 import repro.workload.Prompt;
 
 /** Finds out before anything is measured whether the longest request fits the engine's context. */
-record ContextCheck(Engine engine, TextApi api, double limitS) {
+final class ContextCheck {
     /** Room for a chat template, which the server adds to a prompt. */
     private static final int TEMPLATE_TOKENS = 256;
 
@@ -21,22 +24,29 @@ record ContextCheck(Engine engine, TextApi api, double limitS) {
     /** The trial goes without this many characters of the prompt, to make room for its own first words. */
     private static final int CUT_CHARACTERS = 48;
 
+    /** The most tokens that each engine is known to take. */
+    private final Map<EngineSpec, Integer> fitting = new HashMap<>();
+
     /** Fails if the engine states a context that is too small, or refuses a trial request of the same size. */
-    void require(Prompt longest, boolean approximate) {
+    void require(Prompt longest, boolean approximate, Engine engine, TextApi api, double limitS) {
         int needed = longest.tokens() + longest.maxTokens();
-        OptionalInt context = stated();
+        if (needed <= fitting.getOrDefault(engine.spec(), 0)) {
+            return;
+        }
+        OptionalInt context = stated(engine);
         // A trace's prompts are token ids, so their length is exact and nothing can be added to them.
         boolean ids = longest.text().isEmpty();
         if (context.isPresent() && needed > context.getAsInt() && (ids || !approximate)) {
             throw tooLong(longest, Fmt.of("the engine's context is %d", context.getAsInt()));
         }
         if (!ids && needed + TEMPLATE_TOKENS > TOKENIZERS_AGREE * context.orElse(0)) {
-            trial(longest);
+            trial(longest, engine, api, limitS);
         }
+        fitting.put(engine.spec(), needed);
     }
 
     /** vLLM and SGLang give it with each model. */
-    private OptionalInt stated() {
+    private static OptionalInt stated(Engine engine) {
         return engine.client()
                 .call(HttpCall.get("/v1/models"), 30)
                 .json()
@@ -52,7 +62,7 @@ record ContextCheck(Engine engine, TextApi api, double limitS) {
      * The trial's first words are its own, so that it leaves nothing in the cache that a measured prompt could use. Filler
      * takes the place of the answer, so that the engine need not generate it.
      */
-    private void trial(Prompt longest) {
+    private static void trial(Prompt longest, Engine engine, TextApi api, double limitS) {
         String text = longest.text();
         int cut = text.offsetByCodePoints(0, Math.min(CUT_CHARACTERS, text.codePointCount(0, text.length())));
         String prompt = "Warm-up " + text.substring(cut) + " a".repeat(longest.maxTokens() - 1);

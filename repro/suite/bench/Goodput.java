@@ -22,10 +22,14 @@ record Goodput(Map<String, Double> limitsMs) {
         return met(request, 1e3 * request.send().queuedS());
     }
 
-    /** An answer of one token has no time per token, and so cannot miss that limit. */
+    /**
+     * An answer of one token has no time per token, and so cannot miss that limit. A buffered one has no time to first
+     * token, and only its end is sure to have come by then.
+     */
     private boolean met(Request request, double waitedMs) {
         return request.ok()
-                && !exceeds("ttft", waitedMs + request.ttftMs())
+                && !exceeds(
+                        "ttft", waitedMs + (Double.isNaN(request.ttftMs()) ? request.latencyMs() : request.ttftMs()))
                 && !exceeds("tpot", request.tpotMs())
                 && !exceeds("e2el", waitedMs + request.latencyMs());
     }

@@ -26,6 +26,7 @@ import repro.workload.PointSettings;
 final class Measurer {
     private final BenchPlan bench;
     private final Map<String, String> headers;
+    private final ContextCheck context = new ContextCheck();
 
     /**
      * One run of a point.
@@ -70,7 +71,7 @@ final class Measurer {
                     "this run sends the header %s, whose value was not saved; give it again with --header KEY=VALUE",
                     String.join(" and ", bench.headerNames()));
         }
-        return PreparedRequests.of(runner, job, bench.points(), headers);
+        return PreparedRequests.of(runner, job, bench.points(), headers, context);
     }
 
     private static void run(

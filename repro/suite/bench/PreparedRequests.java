@@ -36,7 +36,8 @@ final class PreparedRequests implements AutoCloseable {
 
     private final Spool spool = new Spool();
     private final byte[] body;
-    private final HttpCall template;
+    private final String path;
+    private final Map<String, String> headers;
     private final String idPrefix;
     private final double[] dueS;
     private final int[] promptTokens;
@@ -48,7 +49,8 @@ final class PreparedRequests implements AutoCloseable {
             PointSettings point, Requests requests, TextApi api, String model, ObjectNode description) {
         RequestFormat format = point.format();
         List<Prompt> prompts = requests.prompts();
-        template = api.request("", 1);
+        path = format.path();
+        headers = api.request("", 1).headers();
         idPrefix = point.given(Flag.REQUEST_ID_PREFIX)
                 ? point.text(Flag.REQUEST_ID_PREFIX)
                 : "bench-" + UUID.randomUUID().toString().substring(0, 8) + "-";
@@ -72,7 +74,11 @@ final class PreparedRequests implements AutoCloseable {
      *     fail at its end
      */
     static PreparedRequests of(
-            Runner runner, Measurer.Job job, List<PointSettings> points, Map<String, String> headers) {
+            Runner runner,
+            Measurer.Job job,
+            List<PointSettings> points,
+            Map<String, String> headers,
+            ContextCheck context) {
         PointSettings point = job.point();
         // A fault in a dataset shows before a slow engine starts, unless only the engine can say which model it has.
         String model = job.engine().recipe().isPresent()
@@ -98,10 +104,12 @@ final class PreparedRequests implements AutoCloseable {
         MeasuredEngine measured = runner.measuredEngine(job.engine());
         String name = measured.engine().servedName();
         TextApi api = measured.text(form(point, name, headers));
-        if (job.variant() == 0) {
-            new ContextCheck(measured.engine(), api, runner.plan().requestLimitS())
-                    .require(longest, files.approximate());
-        }
+        context.require(
+                longest,
+                files.approximate(),
+                measured.engine(),
+                api,
+                runner.plan().requestLimitS());
         ObjectNode description = Json.object()
                 .put("variant", variant)
                 .put("offered", requests.prompts().size())
@@ -128,8 +136,7 @@ final class PreparedRequests implements AutoCloseable {
 
     /** Every body is read into the same array, so that long prompts make no garbage. It is good until the next call. */
     HttpCall call(int index) {
-        return new HttpCall(template.path(), spool.read(index, body), spool.length(index), template.headers())
-                .withId(idPrefix + index);
+        return new HttpCall(path, spool.read(index, body), spool.length(index), headers).withId(idPrefix + index);
     }
 
     /** When each is due, in seconds from the start. */

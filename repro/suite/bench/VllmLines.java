@@ -69,8 +69,10 @@ final class VllmLines {
         line.put(
                 "total_token_throughput",
                 (figures.value(Run.INPUT_TOKENS) + figures.value(Run.OUTPUT_TOKENS)) / durationS);
-        List<Request> requests =
-                figures.requests().stream().map(VllmLines::endingWithLastToken).toList();
+        List<Request> requests = run.requests().stream()
+                .map(BenchRequest::request)
+                .map(VllmLines::endingWithLastToken)
+                .toList();
         double startS = run.node().get("start_t").number();
         column(line, "input_lens", requests, request -> (long) request.tokens().input());
         column(

@@ -11,6 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import repro.Repro;
 import repro.base.Json;
+import repro.base.Node;
 import repro.report.Finding;
 import repro.result.Request;
 import repro.study.Study;
@@ -69,6 +70,40 @@ class BenchRecordTest {
         assertThat(read().findings()).map(Finding::id).doesNotContain("cache-hits", "cache-unknown");
         run(Map.of("random-prefix-len", "60", "max-concurrency", "2"), 2, 1, 90);
         assertThat(text(read(), "cache-hits")).contains("run 2", "30%");
+    }
+
+    @Test
+    void aBufferedAnswerMeetsALimitOnTheFirstTokenOnlyIfAllOfItDoes() {
+        Request buffered = Request.ok(
+                new Request.Send(0, 0, 0), Request.Times.ofChunks(new double[0], 2), Request.Tokens.of(9, 9));
+        assertThat(new Goodput(Map.of("ttft", 1999.0)).met(buffered)).isFalse();
+        assertThat(new Goodput(Map.of("ttft", 2000.0)).met(buffered)).isTrue();
+    }
+
+    @Test
+    void behindABufferingProxyNoTokenTimeIsGiven() {
+        run(Map.of("goodput", "ttft:5000"), 1, 1, 0);
+        Given.set(
+                record,
+                "/repro/units/0/windows/0/client",
+                Map.of("requests", 16, "buffered", 8, "resent", 0, "rate_limited", 0));
+        Study study = read();
+        assertThat(study.answer()).endsWith("The median request took 1000 ms.");
+        assertThat(study.table("points").column("median_ttft_ms").countMissing())
+                .isEqualTo(1);
+        assertThat(study.findings()).map(Finding::id).contains("limits-not-checked");
+    }
+
+    @Test
+    void aSearchThatFoundNoRateSaysSo() {
+        record.put("attainment", 95);
+        run(Map.of("goodput", "ttft:5"), 1, 1, 0)
+                .set("probe", Json.tree(new Probe(0, Probe.Outcome.LIMITS_MISSED, 5, 0, 1, 1)));
+        Node json = Cli.run("audit", save("record.json"), "--json", "--out", folder.resolve("out"))
+                .exits(0)
+                .json();
+        assertThat(json.get("max_rate").json().isNull()).isTrue();
+        assertThat(json.get("answer").text()).contains("even one at a time");
     }
 
     @Test
