@@ -85,8 +85,14 @@ public final class Catalog {
                 List.of(read(file.toString().equals("-") ? Source.standardInput() : Source.of(file), format)));
     }
 
-    private static Study read(Source source, Optional<Format> chosen) {
-        Format format = chosen.orElseGet(() -> bestFit(source));
+    private static Study read(Source given, Optional<Format> chosen) {
+        Source source = PastedJson.in(given)
+                .filter(json -> rank(json).fit().compareTo(rank(given).fit()) > 0)
+                .orElse(given);
+        Format format = chosen.orElseGet(() -> Optional.of(rank(source))
+                .filter(best -> best.fit() != Format.Fit.NONE)
+                .orElseThrow(() -> Unreadable.failure(source))
+                .format());
         try {
             return format.read(source);
         } catch (Failure e) {
@@ -99,13 +105,13 @@ public final class Catalog {
         }
     }
 
-    private static Format bestFit(Source source) {
-        record Ranked(Format format, Format.Fit fit) {}
+    private record Ranked(Format format, Format.Fit fit) {}
+
+    /** The format that fits best; of several that fit equally, the first. */
+    private static Ranked rank(Source source) {
         return FORMATS.stream()
                 .map(format -> new Ranked(format, format.fit(source)))
-                .filter(ranked -> ranked.fit() != Format.Fit.NONE)
                 .max(Comparator.comparing(Ranked::fit))
-                .orElseThrow(() -> Unreadable.failure(source))
-                .format();
+                .orElseThrow();
     }
 }

@@ -56,13 +56,18 @@ final class Unreadable {
         if (start.isBlank() && bytes.length < START_BYTES) {
             return Failure.input("%s: the file is empty", source.name());
         }
+        boolean damaged = !source.isJson() && start.matches("(?s)\\s*(\\{\\s*\"|\\[\\s*[\\[{\"]).*");
+        if (damaged) {
+            return Failure.input(
+                    "%s: looks like JSON that %s; mend it, or %s", source.name(), source.jsonFault(), REMEDY);
+        }
         String description = KINDS.stream()
                 .filter(look -> look.start().matcher(start).find())
                 .map(Look::description)
                 .findFirst()
                 .orElseGet(() -> byShape(source, start));
         return Failure.input(
-                "%s: looks like %s, and is not a record of a suite or a result that repro reads; %s",
+                "%s: not a record of a suite or a result that repro reads: it looks like %s. You can %s",
                 source.name(), description, REMEDY);
     }
 
@@ -71,9 +76,6 @@ final class Unreadable {
             return source.documents().getFirst().json().isArray()
                     ? "a JSON list of some other kind"
                     : "JSON of some other kind";
-        }
-        if (start.matches("(?s)\\s*(\\{\\s*\"|\\[\\s*[\\[{\"]).*")) {
-            return "JSON that " + source.jsonFault();
         }
         if (Pattern.compile("[\\x00-\\x06]").matcher(start).find() && !start.matches("(?s)(\\xff\\xfe|\\xfe\\xff).*")) {
             return "binary data";

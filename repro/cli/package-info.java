@@ -4,6 +4,7 @@
 //SOURCES BenchCommand.java
 //SOURCES Headers.java
 //SOURCES JvmOptions.java
+//SOURCES PastedJson.java
 //SOURCES PlanView.java Resume.java SuiteCommand.java Task.java WarmStart.java
 //SOURCES RerunCommand.java
 //SOURCES ServerOptions.java

@@ -54,7 +54,7 @@ record AiPerfChecks(AiPerfFiles files, List<Node> rows, Claims claims) {
     }
 
     private Node average(String metric) {
-        return files.metrics().get(metric).get("avg");
+        return JsonValues.unquoted(files.metrics().get(metric).get("avg"));
     }
 
     /** A metric over the rows. A row may hold a list of values. */
@@ -73,7 +73,8 @@ record AiPerfChecks(AiPerfFiles files, List<Node> rows, Claims claims) {
         metric.members().forEach((key, value) -> {
             if (key.matches("min|max|p\\d{1,2}") && value.present()) {
                 ranks.put(
-                        value, key.equals("min") ? 0 : key.equals("max") ? 100 : Double.parseDouble(key.substring(1)));
+                        JsonValues.unquoted(value),
+                        key.equals("min") ? 0 : key.equals("max") ? 100 : Double.parseDouble(key.substring(1)));
             }
         });
         // A total, such as request_count, has only an average, and may share its name with a field of the rows.
@@ -89,8 +90,8 @@ record AiPerfChecks(AiPerfFiles files, List<Node> rows, Claims claims) {
                         "std", Stats.populationStdev(values),
                         "count", (double) values.length,
                         "sum", Stats.sum(values)))
-                .forEach((key, value) ->
-                        claims.recomputed(metric.get(key), value, 1e-6 * Math.abs(value) + 1e-12, NOTE));
+                .forEach((key, value) -> claims.recomputed(
+                        JsonValues.unquoted(metric.get(key)), value, 1e-6 * Math.abs(value) + 1e-12, NOTE));
     }
 
     private void crossCheck(Node metric, Map<Node, Double> ranks) {
@@ -99,7 +100,10 @@ record AiPerfChecks(AiPerfFiles files, List<Node> rows, Claims claims) {
         double sum = JsonValues.number(metric.get("avg")) * JsonValues.number(metric.get("count"));
         if (!ranks.isEmpty() && Double.isFinite(sum) && metric.get("sum").present()) {
             claims.consistent(
-                    metric.get("sum"), sum, 1e-6 * Math.abs(sum) + 1e-9, "the mean times the count; " + Order.NO_ROWS);
+                    JsonValues.unquoted(metric.get("sum")),
+                    sum,
+                    1e-6 * Math.abs(sum) + 1e-9,
+                    "the mean times the count; " + Order.NO_ROWS);
         }
     }
 

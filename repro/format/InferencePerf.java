@@ -165,7 +165,7 @@ final class InferencePerf implements Format {
 
     private static void consistent(Claims claims, Node published, double value, String note) {
         if (Double.isFinite(value) && published.present()) {
-            claims.consistent(published, value, 1e-6 * value, note + "; " + Order.NO_ROWS);
+            claims.consistent(JsonValues.unquoted(published), value, 1e-6 * value, note + "; " + Order.NO_ROWS);
         }
     }
 

@@ -1,6 +1,7 @@
 package repro.format;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.DoubleNode;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -41,6 +42,13 @@ final class JsonValues {
             return Double.POSITIVE_INFINITY;
         }
         return NUMBER.matcher(text).matches() ? Double.parseDouble(text) : Double.NaN;
+    }
+
+    /** The same place, with a number that was in quotes taken out of them, so that a check compares its value. */
+    static Node unquoted(Node node) {
+        return node.json().isTextual() && Double.isFinite(number(node))
+                ? new Node(node.file(), node.pointer(), DoubleNode.valueOf(number(node)))
+                : node;
     }
 
     /** A limit, where null means that there is none, and a missing key that the file does not say. */

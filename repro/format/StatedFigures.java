@@ -119,7 +119,10 @@ final class StatedFigures {
         Figure figure = figures.get(key);
         if (figure != null && Double.isFinite(value)) {
             claims.recomputed(
-                    numeric(figure), value / figure.scale(), (tolerance + figure.slack()) / figure.scale(), note);
+                    JsonValues.unquoted(figure.published()),
+                    value / figure.scale(),
+                    (tolerance + figure.slack()) / figure.scale(),
+                    note);
         }
     }
 
@@ -198,7 +201,11 @@ final class StatedFigures {
         Figure figure = figures.get(key);
         double tolerance = rateSlack(total) + totalSlack / value(Run.DURATION) + slack(key);
         if (figure != null && !claims.has(figure.published()) && Double.isFinite(tolerance)) {
-            claims.consistent(numeric(figure), total / value(Run.DURATION), tolerance, note + "; " + Order.NO_ROWS);
+            claims.consistent(
+                    JsonValues.unquoted(figure.published()),
+                    total / value(Run.DURATION),
+                    tolerance,
+                    note + "; " + Order.NO_ROWS);
         }
     }
 
@@ -243,14 +250,6 @@ final class StatedFigures {
         if (figure != null && !claims.has(figure.published())) {
             claims.crossCheck(figure.published(), holds, note);
         }
-    }
-
-    /** The published place, with a number that was in quotes taken out of them. */
-    private static Node numeric(Figure figure) {
-        Node node = figure.published();
-        return node.json().isNumber()
-                ? node
-                : new Node(node.file(), node.pointer(), DoubleNode.valueOf(JsonValues.number(node)));
     }
 
     /**

@@ -59,6 +59,14 @@ class AuditTest {
     }
 
     @Test
+    void jsonIsReadInsideAFenceButAPartOfADamagedFileIsNot() {
+        assertThat(Repro.read(file("a", "We got:\n\n```json\n" + RESULT + "\n```\n"))
+                        .number("tokens_per_s"))
+                .isEqualTo(50);
+        Cli.run("audit", file("b", RESULT + "\n" + RESULT.substring(0, 30))).refuses("cut off at line 2");
+    }
+
+    @Test
     void aDashReadsStandardInput() {
         InputStream before = System.in;
         System.setIn(new ByteArrayInputStream(RESULT.getBytes(UTF_8)));
