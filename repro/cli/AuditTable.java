@@ -13,6 +13,8 @@ import repro.base.Failure;
 import repro.base.Fmt;
 import repro.base.Json;
 import repro.report.Finding;
+import repro.report.FirstScreen;
+import repro.report.FirstScreen.Tone;
 import repro.report.Report;
 import repro.report.Section;
 import repro.report.TableView;
@@ -77,12 +79,22 @@ final class AuditTable {
                 mismatched(rows) == 1 ? "has" : "have");
         TableView view = TableView.of(table).mostRows(rows.size());
         String title = "An audit of " + Fmt.count(rows.size(), "file");
-        new Report(
-                        title,
-                        answer,
-                        List.of(Section.of("The files").table(view).findings(unread)),
-                        List.of(),
-                        List.of(table))
+        long doubtful = rows.stream().filter(row -> !row.worst().isEmpty()).count();
+        FirstScreen top = FirstScreen.titled("Do these " + rows.size() + " result files agree with their own data?")
+                .verdict(
+                        mismatched(rows) > 0 ? Tone.BAD : doubtful > 0 ? Tone.UNSURE : Tone.NEUTRAL,
+                        mismatched(rows) > 0
+                                ? "Not all of them do"
+                                : unread.size() == rows.size()
+                                        ? "None could be read"
+                                        : "None that was read is contradicted",
+                        answer)
+                .know((doubtful == 0
+                                ? ""
+                                : doubtful + " of them " + (doubtful == 1 ? "has" : "have")
+                                        + " a warning, which the table names. ")
+                        + "Each file has a report of its own, in a numbered folder beside this one.");
+        new Report(top, List.of(Section.of("The files").table(view).findings(unread)), List.of(), List.of(table))
                 .write(folder);
         ObjectNode json = Json.object().put("answer", answer).put("out", folder.toString());
         json.set("files", Json.tree(rows.stream().map(Row::json).toList()));

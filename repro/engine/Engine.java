@@ -183,9 +183,9 @@ public final class Engine implements AutoCloseable {
     }
 
     private void launch(Launch launch, String device, Path logFile, String mark, double limitS) {
-        Tuning tuning = launch.command(device, endpoint.port());
+        Tuning tuning = launch.command(device, "" + endpoint.port());
         // Records get passed around, and the built-in engine's class path says nothing but where the user lives.
-        command = Secrets.hide(spec.builtin() ? spec.preview(device) : tuning.typed());
+        command = Secrets.hide(spec.builtin() ? launch.withoutPaths(device) : tuning.typed());
         weights = launch.weights();
         Secrets.rememberThoseOf(spec.target());
         ProcessBuilder builder = new ProcessBuilder(tuning.args())

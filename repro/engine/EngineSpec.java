@@ -131,14 +131,8 @@ public record EngineSpec(
 
     /** What would be run or reached, for a plan. Nothing is fetched. */
     public String preview(String device) {
-        return recipe().map(recipe -> {
-                    List<String> program = builtin()
-                            ? List.of("<built-in engine>")
-                            : recipe.data().get("program").texts();
-                    return new Tuning(program, Map.of())
-                            .plus(recipe.tuning(this, device, model, "PORT"))
-                            .typed();
-                })
-                .orElse(target);
+        return recipe().isPresent()
+                ? Launch.planned(this).command(device, "PORT").typed()
+                : target;
     }
 }

@@ -1,6 +1,7 @@
 package repro.format;
 
 import static java.util.stream.Collectors.joining;
+import static repro.format.ToolGist.tokensPerS;
 
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -19,6 +20,8 @@ import repro.report.Figure;
 import repro.report.Finding;
 import repro.report.FirstScreen.Tone;
 import repro.report.Plot;
+import repro.report.Section;
+import repro.report.TableView;
 import repro.report.Units;
 import repro.result.Metric;
 import repro.result.Point;
@@ -74,7 +77,7 @@ record ToolStudy(Result result, List<Entry> entries, List<Claim> claims, List<Fi
 
     @Override
     public String title() {
-        return "A result of " + kind();
+        return "Does this " + (kind().contains("claim") ? "claim" : "result of " + kind()) + " hold?";
     }
 
     @Override
@@ -85,7 +88,7 @@ record ToolStudy(Result result, List<Entry> entries, List<Claim> claims, List<Fi
 
     @Override
     public Gist gist() {
-        Gist gist = Gist.of(figuresSentence() + rangeSentence(), "");
+        Gist gist = Gist.of(ToolGist.of(result), "");
         return worst().map(finding -> gist.judged(Tone.BAD, finding.title(), finding.text()))
                 .orElse(gist);
     }
@@ -94,15 +97,6 @@ record ToolStudy(Result result, List<Entry> entries, List<Claim> claims, List<Fi
         return findings().stream()
                 .filter(finding -> finding.severity() == Finding.Severity.SERIOUS)
                 .findFirst();
-    }
-
-    private String rangeSentence() {
-        double[] rates = Stats.of(entries, entry -> tokensPerS(entry.run()));
-        return rates.length < 2
-                ? ""
-                : Fmt.of(
-                        " Over all of them, the throughput runs from %s to %s.",
-                        Fmt.number(Stats.min(rates)), Fmt.number(Stats.max(rates)));
     }
 
     private String figuresSentence() {
@@ -136,10 +130,6 @@ record ToolStudy(Result result, List<Entry> entries, List<Claim> claims, List<Fi
                 figures.isEmpty() ? "" : String.join(", ", figures) + " and ",
                 last,
                 run.requests().isEmpty() ? ", by the file's own summary" : "");
-    }
-
-    private static double tokensPerS(Run run) {
-        return JsonValues.known(run.value(Metric.OUTPUT_THROUGHPUT), run.value(Metric.TOKENS_PER_S));
     }
 
     /** The first benchmark's figures. */
@@ -198,7 +188,7 @@ record ToolStudy(Result result, List<Entry> entries, List<Claim> claims, List<Fi
         if (result.points().size() > 1) {
             findings.add(Finding.of(
                     "The benchmarks differ in their load or set-up",
-                    "Its %d benchmarks make %d points, and a comparison matches each point with its like.",
+                    "Its %d benchmarks were run under %d different conditions. Only those under the same conditions count as repeats.",
                     entries.size(),
                     result.points().size()));
         }
@@ -231,12 +221,18 @@ record ToolStudy(Result result, List<Entry> entries, List<Claim> claims, List<Fi
             for (int i = 0; i < entries.size() && curves < MOST_CURVES; i++) {
                 double[] samples = time.getKey().samples(entries.get(i).run().requests());
                 if (samples.length > 0) {
-                    plot.distribution(entries.size() > 1 ? "benchmark " + (i + 1) : "", samples);
+                    String load = entries.get(i).workload().load();
+                    plot.distribution(
+                            entries.size() == 1 ? "" : "benchmark " + (i + 1) + (load.isEmpty() ? "" : ", " + load),
+                            samples);
                     curves++;
                 }
             }
             if (curves > 0) {
-                figures.add(plot.figure(time.getValue(), "From the file's rows, by the common definition."));
+                figures.add(
+                        plot.figure(
+                                time.getValue(),
+                                "Worked out from each request in the file, by repro's own definition, which may differ from the tool's."));
             }
         }
         return figures;
@@ -246,18 +242,37 @@ record ToolStudy(Result result, List<Entry> entries, List<Claim> claims, List<Fi
     private List<Figure> throughputFigure() {
         List<Point> points = result.points();
         List<double[]> rates = points.stream()
-                .map(point -> Stats.of(point.runs(), ToolStudy::tokensPerS))
+                .map(point -> Stats.of(point.runs(), ToolGist::tokensPerS))
                 .toList();
         if (points.size() < 2 || points.size() > MOST_ROWS || rates.stream().allMatch(runs -> runs.length == 0)) {
             return List.of();
         }
         double best = Stats.max(Stats.of(rates, Stats::median));
         Plot plot = Plot.rows(
-                "The highest throughput is " + Units.tokensPerS(best), "tokens a second", result.pointNames());
+                "The highest throughput is " + Units.tokensPerS(best), "throughput (tokens/s)", result.pointNames());
         for (int i = 0; i < points.size(); i++) {
             plot.dot("", i, rates.get(i));
         }
         return List.of(plot.figure("throughput", "Each dot is one benchmark of the file."));
+    }
+
+    @Override
+    public Section numbers() {
+        return Section.of("The numbers")
+                .table(TableView.of(tables().getFirst())
+                        .only(
+                                "benchmark",
+                                "load",
+                                "lengths",
+                                "tokens_per_s",
+                                "median_ttft_ms",
+                                "median_tpot_ms",
+                                "median_latency_ms",
+                                "completed",
+                                "failed")
+                        .head("benchmark", "No.", "")
+                        .head("completed", "Requests completed", "")
+                        .caption("Each benchmark in the file."));
     }
 
     @Override

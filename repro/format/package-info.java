@@ -33,6 +33,7 @@
 //SOURCES SgLangBench.java
 //SOURCES ShownCommand.java
 //SOURCES StatedFigures.java
+//SOURCES ToolGist.java
 //SOURCES ToolStudy.java
 //SOURCES VllmBench.java
 //SOURCES Workloads.java

@@ -54,7 +54,7 @@ public final class Models {
         checkGguf(model);
         Matcher name = HUB_NAME.matcher(model);
         if (Files.isRegularFile(Path.of(model)) || !name.matches()) {
-            return Path.of(model).toAbsolutePath();
+            return ggufPlace(model);
         }
         if (name.group(2) != null) {
             String file = name.group(2).substring(1);
@@ -69,15 +69,40 @@ public final class Models {
             hub = new Hub(model, "main", 0, unpinned);
         }
         Path folder = hub.fetch();
-        return Disk.once(Path.of(folder + "-f16.gguf"), file -> {
+        return Disk.once(ggufPlace(model), file -> {
             Progress.say("Converting %s to GGUF (once)", model);
             LlamaConversion.write(folder, file);
         });
     }
 
+    /** Where {@link #gguf} has its file, or will have. Nothing is fetched. */
+    public static Path ggufPlace(String model) {
+        Matcher name = HUB_NAME.matcher(model);
+        if (Files.isRegularFile(Path.of(model)) || !name.matches()) {
+            return Path.of(model).toAbsolutePath();
+        }
+        Hub hub = model.equals(small()) ? Hub.pinned("text") : new Hub(name.group(1), "main", 0, Map.of());
+        return name.group(2) == null
+                ? Path.of(hub.folder() + "-f16.gguf")
+                : hub.folder().resolve(name.group(2).substring(1));
+    }
+
     /** What vLLM and SGLang take: the small model's checked folder, or any other name as it is. */
     public static String folderOrName(String model) {
         return model.equals(small()) ? Hub.pinned("text").fetch().toString() : model;
+    }
+
+    /** The same without fetching anything. */
+    public static String folderOrNamePlace(String model) {
+        return model.equals(small()) ? Hub.pinned("text").folder().toString() : model;
+    }
+
+    /** Where {@link #voice} has its file, or will have. Nothing is fetched. */
+    public static Path voicePlace(String model) {
+        Hub hub = Hub.pinned("speech");
+        return model.equals(smallVoice())
+                ? hub.folder().resolve(Collections.min(hub.files().keySet()))
+                : Path.of(model).toAbsolutePath();
     }
 
     /** A Piper voice, whose settings lie beside it. */
@@ -89,8 +114,8 @@ public final class Models {
             }
             return Path.of(model).toAbsolutePath();
         }
-        Hub hub = Hub.pinned("speech");
-        return hub.fetch().resolve(Collections.min(hub.files().keySet()));
+        Hub.pinned("speech").fetch();
+        return voicePlace(model);
     }
 
     /** The size of the weights, if they are on this machine: in a file, a folder or the hub's cache. */

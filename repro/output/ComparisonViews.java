@@ -51,7 +51,7 @@ public final class ComparisonViews {
                 .head("interval", "95% interval", "")
                 .mostRows(200)
                 .caption(Fmt.of(
-                        "Each ratio is %s over %s.%s",
+                        "Each value is the mean of its side's runs, and each ratio is %s over %s.%s",
                         comparison.rerun().name(),
                         comparison.reference().name(),
                         ratios.stream().anyMatch(Ratio::unlikeQuotient)

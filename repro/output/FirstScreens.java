@@ -34,7 +34,9 @@ public final class FirstScreens {
         } else if (study.notes().isPresent()) {
             ranOn(top.line("Measured", gist.says()), origin.setup(), "");
         } else {
-            top.line("Claimed", gist.says())
+            // Where a file's summary is seriously wrong, the figures here are worked out afresh and are not its claim.
+            boolean corrected = findings.stream().anyMatch(finding -> finding.severity() == Finding.Severity.SERIOUS);
+            top.line(corrected ? "Its data" : "Claimed", gist.says())
                     .line(
                             "By",
                             origin.publisher().isEmpty() ? "The file does not say who ran it." : origin.publisher(),
@@ -42,7 +44,12 @@ public final class FirstScreens {
             ranOn(top, origin.setup(), origin.modelUrl());
         }
         Gist judged = judged(study, gist, findings);
-        return top.verdict(judged.tone(), judged.verdict(), judged.why()).know(gist.know());
+        String know = findings.stream()
+                .filter(finding -> gist.know().isEmpty() && finding.severity() == Finding.Severity.WARNING)
+                .map(Finding::text)
+                .findFirst()
+                .orElse(gist.know());
+        return top.verdict(judged.tone(), judged.verdict(), judged.why()).know(know);
     }
 
     /** What was measured comes first, since a run on other hardware says nothing of the claim. */
@@ -115,8 +122,12 @@ public final class FirstScreens {
                 .filter(finding -> finding.severity() == Finding.Severity.SERIOUS)
                 .findFirst();
         if (serious.isPresent()) {
-            return gist.judged(
-                    Tone.BAD, "Do not cite it as it stands", serious.get().text());
+            return gist.tone() == Tone.BAD
+                    ? gist
+                    : gist.judged(
+                            Tone.BAD,
+                            "Do not cite it as it stands",
+                            serious.get().text());
         }
         List<Claim> mismatches = study.mismatches();
         if (!mismatches.isEmpty()) {
@@ -154,7 +165,7 @@ public final class FirstScreens {
                 : gist.judged(
                         Tone.UNSURE,
                         "The file alone cannot show whether it holds",
-                        "Nothing in it is contradicted, but it lacks the raw times that its figures could be worked out from.");
+                        "Nothing in it is contradicted, but it lacks the raw times that its figures could be worked out from. Only a rerun can test them.");
     }
 
     private static String modelOnHardware(Setup setup) {

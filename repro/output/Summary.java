@@ -59,7 +59,9 @@ final class Summary {
         text.append(table.isEmpty() ? "" : table + "\n");
         findings.stream()
                 .filter(finding -> finding.warns() || !top.says(finding.text()))
-                .forEach(finding -> text.append(Fmt.wrap("- " + finding.heading() + ". " + finding.text(), "  ")));
+                .forEach(finding -> text.append(Fmt.wrap(
+                        "- " + finding.heading() + ". " + (top.says(finding.text()) ? "See above." : finding.text()),
+                        "  ")));
         text.append(claims.isEmpty() ? "" : "\n" + Checks.sentence(claims) + "\n");
         List<Claim> mismatches = Claim.withStatus(claims, Claim.Status.MISMATCH);
 

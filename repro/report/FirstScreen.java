@@ -80,9 +80,9 @@ public final class FirstScreen {
         return this;
     }
 
-    /** Whether this is its one thing to know, which then need not be repeated. */
+    /** Whether it already has this text, which then need not be repeated. */
     public boolean says(String text) {
-        return know.equals(text);
+        return know.equals(text) || reason.equals(text);
     }
 
     public String title() {

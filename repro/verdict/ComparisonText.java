@@ -118,8 +118,9 @@ record ComparisonText(Comparison comparison) {
 
     List<Finding> findings() {
         List<Finding> findings = new ArrayList<>();
-        comparison
-                .shortfalls()
+        // Where the workloads differ anyway, one side was never meant to do the same work.
+        comparison.shortfalls().stream()
+                .filter(_ -> comparison.comparable())
                 .forEach(shortfall -> findings.add(Finding.of(
                         "less-work",
                         Severity.SERIOUS,

@@ -50,7 +50,7 @@ public record Difference(String fact, String published, String rerun, Status sta
 
     /** The fact's name in a report. */
     public String label() {
-        return fact.replaceAll("\\bgpu", "GPU").replaceAll("\\bcpu", "CPU");
+        return fact.replace("workload: ", "").replaceAll("\\bgpu", "GPU").replaceAll("\\bcpu", "CPU");
     }
 
     static Table table(List<Difference> differences, String first, String second) {

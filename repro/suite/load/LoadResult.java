@@ -74,7 +74,8 @@ final class LoadResult {
                                 "some request fell within the window", any, "no request fell within the window"))
                         .with(Lateness.fault(Stats.of(run.requests(), Request::lateMs))
                                 .map(fault -> new Condition(
-                                        Lateness.CONDITION, LoadRun.unit(run.pattern(), run.seed()) + ": " + fault))
+                                        Lateness.CONDITION,
+                                        "with " + pooled.phrase() + " and seed " + run.seed() + ", " + fault))
                                 .orElse(new Condition(Lateness.CONDITION, ""))))
                 .toList();
     }

@@ -6,7 +6,9 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import repro.base.Disk;
 import repro.cli.Catalog;
+import repro.model.Models;
 import repro.suite.PublishedSetup;
 
 class RecipeTest {
@@ -48,5 +50,13 @@ class RecipeTest {
                         .tuning(EngineSpec.recipe("vllm", "a b; {port}", List.of()), "cuda", "w", "1")
                         .args())
                 .contains("a b; {port}");
+    }
+
+    @Test
+    void aPlanShowsTheFileThatTheEngineWillBeGiven() {
+        assertThat(EngineSpec.recipe("llama.cpp", "a/b/c.gguf", List.of()).preview("cpu"))
+                .contains(Disk.cache().resolve("models/a--b/main/c.gguf").toString());
+        assertThat(EngineSpec.recipe("ollama", Models.small(), List.of()).preview("cpu"))
+                .contains("OLLAMA_MODELS=");
     }
 }

@@ -158,7 +158,7 @@ class LoadTest {
                     assertThat(Arrivals.poisson(seed, pace.rate(), pace.windowS())
                                     .count())
                             .isGreaterThanOrEqualTo(10);
-                    assertThat(pace.rate()).isLessThan(1 / serviceS).isLessThanOrEqualTo(lastRate);
+                    assertThat(pace.rate()).isLessThan(1 / serviceS).isLessThan(0.85 * lastRate);
                     lastRate = pace.rate();
                 }
             }
