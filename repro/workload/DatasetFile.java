@@ -31,7 +31,10 @@ record DatasetFile(String name) {
 
         /** A field that must be there. */
         JsonNode get(String key) {
-            if (!json.hasNonNull(key)) {
+            if (json.path(key).isNull()) {
+                throw wrong("\"" + key + "\" is null");
+            }
+            if (!json.has(key)) {
                 List<String> keys =
                         json.propertyStream().map(Map.Entry::getKey).limit(12).toList();
                 throw wrong(Fmt.line("no value for \"" + key + "\"; the keys here are " + keys));
@@ -126,7 +129,10 @@ record DatasetFile(String name) {
         String why = error.getOriginalMessage().contains("UTF-8")
                 ? "not UTF-8 text; save it as UTF-8"
                 : "not valid JSON: "
-                        + error.getOriginalMessage().replaceFirst("(?s)(: was expecting| \\((start marker|for)).*", "");
+                        + error.getOriginalMessage()
+                                .replaceAll(
+                                        "(?s)(: (was )?expect| \\((start marker|for|not recognized)).*| \\(code [^)]*\\)",
+                                        "");
         String within =
                 entryLine > 0 && entryLine < line ? " (in the entry that starts on line " + entryLine + ")" : "";
         return Failure.input("%s, line %d%s: %s", name, line, within, Fmt.line(why));

@@ -203,18 +203,6 @@ public record PointSettings(Map<String, String> flags) {
         return percentilesOf(values());
     }
 
-    /** The flags as words of a command line. */
-    public List<String> words() {
-        List<String> words = new ArrayList<>();
-        flags.forEach((key, value) -> {
-            words.add("--" + key);
-            if (!OtherFlags.isSwitch(key)) {
-                words.addAll(OtherFlags.takesMany(key) ? List.of(value.split(" ")) : List.of(value));
-            }
-        });
-        return words;
-    }
-
     FlagValues values() {
         return new FlagValues(flags);
     }

@@ -39,10 +39,6 @@ public record Requests(List<Prompt> prompts, double[] dueS) {
         return prompts.stream().mapToLong(Prompt::tokens).sum();
     }
 
-    public long maxOutputTokens() {
-        return prompts.stream().mapToLong(Prompt::maxTokens).sum();
-    }
-
     /** A SHA-256 of the prompts and the answers' lengths, which shows whether two runs sent the same. */
     public String digest() {
         return Sha256.of(prompts.stream()

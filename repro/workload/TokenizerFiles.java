@@ -55,14 +55,6 @@ public record TokenizerFiles(String name, Path folder, String standIn) {
         return !standIn.isEmpty();
     }
 
-    /** What to tell the user if the lengths are approximate. */
-    public String warning() {
-        return Fmt.of(
-                "Prompt lengths are approximate: they were counted with the tokenizer of %s, because the model's was"
-                        + " not found (%s). Name the right one with %s.",
-                name, standIn, Flag.TOKENIZER);
-    }
-
     private static TokenizerFiles pinned(String why) {
         return new TokenizerFiles(Models.small(), folder(Models.small()), why);
     }
