@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -28,6 +29,7 @@ import repro.result.Point;
 import repro.result.Request;
 import repro.result.Result;
 import repro.result.Run;
+import repro.result.Setup;
 import repro.study.Gist;
 import repro.study.Study;
 import tech.tablesaw.api.Table;
@@ -118,13 +120,15 @@ record ToolStudy(Result result, List<Entry> entries, List<Claim> claims, List<Fi
             return "There is no time or rate to report" + (which.isEmpty() ? "" : " in " + which) + ".";
         }
         double completed = run.value(Run.COMPLETED);
+        boolean corrected = run.requests().stream().anyMatch(request -> request.status() == Request.Status.EMPTY);
         String load = first.workload().load();
         String last = figures.removeLast();
         return Fmt.of(
                 "%s%s, %s%s%s.",
                 Double.isNaN(completed)
                         ? "In " + (which.isEmpty() ? "this benchmark" : which)
-                        : "Over " + Fmt.count(Math.round(completed), "request")
+                        : (corrected ? "Corrected for its empty answers, over " : "Over ")
+                                + Fmt.count(Math.round(completed), "request")
                                 + (which.isEmpty() ? "" : " in " + which),
                 load.isEmpty() ? "" : " (" + load + ")",
                 figures.isEmpty() ? "" : String.join(", ", figures) + " and ",
@@ -303,6 +307,16 @@ record ToolStudy(Result result, List<Entry> entries, List<Claim> claims, List<Fi
                     time.getValue() + "_ms", line -> Stats.max(time.getKey().samples(List.of(line.request()))));
         }
         summary.text("lengths", i -> entries.get(i).workload().lengths());
+        Set<String> shared = result.setup().facts().keySet();
+        summary.text("setup", i -> apartFrom(shared, entries.get(i).setup()));
         return List.of(summary.table(), requests.table());
+    }
+
+    /** What tells a set-up from the file's others. */
+    private static String apartFrom(Set<String> shared, Setup setup) {
+        return setup.facts().entrySet().stream()
+                .filter(fact -> !shared.contains(fact.getKey()))
+                .map(fact -> fact.getKey() + ": " + fact.getValue().value())
+                .collect(joining(", "));
     }
 }

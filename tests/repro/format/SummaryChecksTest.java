@@ -142,6 +142,7 @@ class SummaryChecksTest {
                 .containsExactly(2, 1);
         assertThat(study.result().points().getLast().setup().value(Setup.ENGINE))
                 .isEqualTo("sglang");
+        assertThat(study.table("benchmarks").stringColumn("setup").get(2)).isEqualTo("engine: sglang");
     }
 
     @Test
