@@ -1,10 +1,15 @@
 package repro;
 
 import java.nio.file.Path;
+import java.util.List;
 import repro.cli.Catalog;
+import repro.cli.Compare;
 import repro.cli.Main;
+import repro.compare.Classroom;
+import repro.compare.Lineup;
 import repro.study.Outcome;
 import repro.study.Study;
+import repro.verdict.Rules;
 
 /** The way in, for scripts and notebooks. */
 public final class Repro {
@@ -18,6 +23,16 @@ public final class Repro {
     /** Any result file that {@code repro audit} knows, read and checked. */
     public static Study read(Path file) {
         return Catalog.read(file);
+    }
+
+    /** Two or more result files, run folders or summaries, each against the first. */
+    public static Lineup compare(Path... results) {
+        return Compare.lineup(List.of(results), Rules.DEFAULT);
+    }
+
+    /** A folder that holds a whole class's run folders or summaries. */
+    public static Classroom classroom(Path folder) {
+        return Classroom.of(folder, Catalog::read, List.of());
     }
 
     /**

@@ -4,6 +4,7 @@
 //SOURCES base/package-info.java
 //SOURCES cli/package-info.java
 //SOURCES client/package-info.java
+//SOURCES compare/package-info.java
 //SOURCES engine/package-info.java
 //SOURCES format/package-info.java
 //SOURCES gpu/package-info.java
@@ -16,6 +17,7 @@
 //SOURCES runner/package-info.java
 //SOURCES study/package-info.java
 //SOURCES suite/package-info.java
+//SOURCES summary/package-info.java
 //SOURCES verdict/package-info.java
 //SOURCES workload/package-info.java
 //JAVA 25

@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 import repro.base.Failure;
 import repro.base.Fmt;
 import repro.base.Source;
+import repro.compare.HandIns;
 import repro.format.Formats;
 import repro.runner.RunFolder;
 import repro.study.Format;
@@ -25,12 +26,14 @@ import repro.suite.load.LoadSuite;
 import repro.suite.pareton.ParetonSuite;
 import repro.suite.qwen.QwenSuite;
 import repro.suite.tts.TtsSuite;
+import repro.summary.SummaryFile;
 
 /** The suites and the other formats that repro knows. */
 public final class Catalog {
     static final List<Suite> SUITES = List.of(new QwenSuite(), new LoadSuite(), new TtsSuite(), new ParetonSuite());
 
-    private static final List<Format> FORMATS = Stream.of(SUITES, List.of(new Bench(Map.of())), Formats.ALL)
+    private static final List<Format> FORMATS = Stream.of(
+                    SUITES, List.of(new Bench(Map.of()), new SummaryFile()), Formats.ALL)
             .<Format>flatMap(List::stream)
             .toList();
 
@@ -67,7 +70,8 @@ public final class Catalog {
     }
 
     /**
-     * Reads a result file of any known kind, standard input for "-", or all the records of a run folder. It goes by the
+     * Reads a result file of any known kind, standard input for "-", all the records of a run folder, or the summary in a
+     * folder that has nothing else. It goes by the
      * content, not the name.
      */
     public static Study read(Path file) {
@@ -75,6 +79,10 @@ public final class Catalog {
     }
 
     static Study read(Path file, Optional<Format> format) {
+        Path summary = file.resolve(SummaryFile.FILE);
+        if (!HandIns.isRun(file) && SummaryFile.isAt(summary)) {
+            return read(summary, format);
+        }
         if (Files.isDirectory(file)) {
             return Records.of(new RunFolder(file)
                     .records().stream()

@@ -1,52 +1,105 @@
 package repro.cli;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import repro.output.Reports;
+import repro.base.Failure;
+import repro.base.Progress;
+import repro.compare.Classroom;
+import repro.compare.Entry;
+import repro.compare.GateReport;
+import repro.compare.Lineup;
 import repro.study.Outcome;
-import repro.study.Study;
-import repro.verdict.Comparison;
 import repro.verdict.Rules;
 
 /** {@code repro compare}. */
-@Command(name = "compare", description = "Give the verdict on B against A. Each is a result file or a run folder.")
-final class Compare implements Callable<Outcome> {
+@Command(
+        name = "compare",
+        description = "Judge results against the first, guard a baseline in CI, or draw a whole class.",
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  repro compare runs/before runs/after",
+            "  repro compare baseline.json runs/new --gate --out gate",
+            "  repro compare runs/a runs/b theirs.json --names fp16,fp8,published",
+            "  repro compare hand-ins/"
+        })
+public final class Compare implements Callable<Outcome> {
     @Mixin
     private Output output = new Output();
 
-    @Parameters(index = "0", paramLabel = "A", description = "The reference.")
-    private Path first = Path.of("");
+    @Parameters(
+            paramLabel = "RESULT",
+            arity = "1..*",
+            description = "A result file, a run folder or a summary.json. The first is the reference."
+                    + " One folder alone is a class, and holds many of these.")
+    private List<Path> files = List.of();
 
-    @Parameters(index = "1", paramLabel = "B", description = "The rerun.")
-    private Path second = Path.of("");
+    @Option(
+            names = "--names",
+            paramLabel = "LIST",
+            split = ",",
+            description = "A name for each (default: what differs between them).")
+    private List<String> names = new ArrayList<>();
+
+    @Option(
+            names = "--gate",
+            description =
+                    "For CI: exit with 1 only if the second is worse beyond the margin. Writes gate.md and junit.xml.")
+    private boolean gate;
+
+    @Option(names = "--strict", description = "With --gate: also fail whatever was not shown to pass.")
+    private boolean strict;
 
     @Mixin
     private VerdictOptions judging = new VerdictOptions();
 
+    Compare() {}
+
+    /** Reads the results and sets them side by side. */
+    public static Lineup lineup(List<Path> files, Rules rules) {
+        Lineup.checkCount(files.size());
+        return Lineup.of(
+                files.stream()
+                        .map(file -> Entry.of("", file.toString(), Catalog.read(file)))
+                        .toList(),
+                rules);
+    }
+
     @Override
     public Outcome call() {
         Rules rules = judging.rules();
-        Study a = Catalog.read(first);
-        Study b = Catalog.read(second);
-        Comparison comparison =
-                Comparison.of(name(first, second, "A"), a.result(), name(second, first, "B"), b.result(), rules);
-        return Reports.ofComparison(
-                comparison, a, b, List.of(first.toString(), second.toString()), output.folder("compare"));
+        if (strict && !gate) {
+            throw Failure.input("--strict needs --gate");
+        }
+        if (gate && files.size() != 2) {
+            throw Failure.input("--gate takes two results, the baseline and the new one, not %d", files.size());
+        }
+        if (files.size() == 1) {
+            return classroom(rules);
+        }
+        Lineup read = lineup(files, rules);
+        Lineup lineup = names.isEmpty() ? read : read.withNames(names.toArray(String[]::new));
+        if (!gate) {
+            return lineup.write(output.folder("compare"));
+        }
+        GateReport report = lineup.gate(strict);
+        Outcome outcome = report.write(output.folder("gate"));
+        Progress.say("gate.md, junit.xml and the report are in %s", outcome.folder());
+        return outcome;
     }
 
-    /** The shortest end of a path that tells it from the other. */
-    private static String name(Path path, Path other, String otherwise) {
-        Path own = path.toAbsolutePath().normalize();
-        for (int from = own.getNameCount() - 1; from >= 0; from--) {
-            Path end = own.subpath(from, own.getNameCount());
-            if (!other.toAbsolutePath().normalize().endsWith(end)) {
-                return end.toString();
-            }
+    private Outcome classroom(Rules rules) {
+        if (!names.isEmpty() || rules.margin().isPresent() || rules.setups() != Rules.Setups.AS_STATED) {
+            throw Failure.input(
+                    "--names, --margin and --same-setup need two or more results; a class is named by its files and gets no verdict");
         }
-        return otherwise;
+        // The class is read first, because the report's new folder may lie inside it.
+        Classroom classroom = Classroom.of(files.getFirst(), Catalog::read, rules.metrics());
+        return classroom.write(output.folder("class"));
     }
 }

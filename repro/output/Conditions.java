@@ -21,8 +21,12 @@ public final class Conditions {
     }
 
     public static Section section(Comparison comparison) {
+        return section(List.of(comparison.reference(), comparison.rerun()));
+    }
+
+    public static Section section(List<Comparison.Named> sides) {
         return section(
-                Stream.of(comparison.reference(), comparison.rerun())
+                sides.stream()
                         .flatMap(side -> lines(side.name(), side.result()))
                         .toList(),
                 true);

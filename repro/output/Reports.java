@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import repro.analysis.Claim;
 import repro.base.Fmt;
@@ -29,6 +30,9 @@ import tech.tablesaw.api.Table;
 
 /** Writes the report of a study or a comparison. */
 public final class Reports {
+    /** A comparison's report ends with the conditions of validity and the tally of checks. */
+    public static final int CLOSING_SECTIONS = 2;
+
     /** What a comparison's report has besides the comparison. {@code before} and {@code after} are the sections around it. */
     private record Contents(
             FirstScreen top,
@@ -101,12 +105,18 @@ public final class Reports {
                                 : claimed,
                         findings,
                         run.claims()),
-                folder);
+                folder,
+                report -> report);
     }
 
-    /** Two records or run folders of the user's choice, with the warnings of both. */
+    /** Two records or run folders of the user's choice, with the warnings of both. {@code edit} may add to the report. */
     public static Outcome ofComparison(
-            Comparison comparison, Study first, Study second, List<String> files, Path folder) {
+            Comparison comparison,
+            Study first,
+            Study second,
+            List<String> files,
+            Path folder,
+            UnaryOperator<Report> edit) {
         List<Study> studies = List.of(first, second);
         List<String> names =
                 List.of(comparison.reference().name(), comparison.rerun().name());
@@ -132,7 +142,8 @@ public final class Reports {
                         List.of(Section.ofFindings("The two sides", findings)),
                         findings,
                         claims),
-                folder);
+                folder,
+                edit);
     }
 
     /** A study's own figures, findings and tables. A finding that the first screen has quoted is not said again. */
@@ -181,7 +192,8 @@ public final class Reports {
                 .toList();
     }
 
-    private static Outcome write(Comparison comparison, Study rerun, Contents contents, Path folder) {
+    private static Outcome write(
+            Comparison comparison, Study rerun, Contents contents, Path folder, UnaryOperator<Report> edit) {
         List<Claim> claims = contents.claims();
         List<Section> sections = new ArrayList<>(List.of(Checks.mismatches(claims)));
         sections.addAll(contents.before());
@@ -190,7 +202,7 @@ public final class Reports {
         sections.addAll(List.of(Conditions.section(comparison), Checks.tally(claims)));
         List<Table> tables = new ArrayList<>(rerun.tables());
         tables.addAll(List.of(comparison.table(), comparison.setupTable()));
-        new Report(contents.top(), sections, claims, tables).write(folder);
+        edit.apply(new Report(contents.top(), sections, claims, tables)).write(folder);
 
         List<Finding> findings =
                 Finding.worstFirst(Stream.concat(comparison.findings().stream(), contents.findings().stream())

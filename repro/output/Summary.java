@@ -15,12 +15,12 @@ import repro.study.Study;
 import repro.verdict.Comparison;
 
 /** What a command prints: an object for scripts, and text for a terminal. */
-final class Summary {
+public final class Summary {
     private static final int SHOWN_MISMATCHES = 10;
 
     private Summary() {}
 
-    static ObjectNode json(Study study, List<Finding> findings, Path folder) {
+    public static ObjectNode json(Study study, List<Finding> findings, Path folder) {
         ObjectNode json = Json.object().put("suite", study.kind()).put("answer", study.answer());
         json.setAll((ObjectNode) Json.tree(study.headline()));
         ObjectNode counts = json.putObject("claims");
@@ -45,7 +45,7 @@ final class Summary {
     }
 
     /** Gives each of the rerun's points its own verdict. One that the reference lacks is not comparable. */
-    static void addVerdicts(ObjectNode json, Comparison comparison) {
+    public static void addVerdicts(ObjectNode json, Comparison comparison) {
         for (int i = 0; i < json.path("points").size(); i++) {
             ((ObjectNode) json.get("points").get(i))
                     .put("verdict", comparison.verdictAt(i).toString());
@@ -54,7 +54,7 @@ final class Summary {
         json.set("missing_points", Json.tree(comparison.comparable() ? comparison.missing() : List.of()));
     }
 
-    static String text(FirstScreen top, String table, List<Finding> findings, List<Claim> claims, Path folder) {
+    public static String text(FirstScreen top, String table, List<Finding> findings, List<Claim> claims, Path folder) {
         StringBuilder text = new StringBuilder(top.plain() + "\n");
         text.append(table.isEmpty() ? "" : table + "\n");
         findings.stream()

@@ -16,7 +16,6 @@ import repro.report.Drawing.Size;
 
 /** Fills the template of report.html or report.md. It goes from top to bottom, so that a term is linked at its first use. */
 final class Page {
-    private static final Pattern MARK_UP = Pattern.compile("[\\\\`*\\[\\]<>|#~&$]|!$|(?<!\\p{Alnum})_|_(?!\\p{Alnum})");
     private static final int LONGEST_UNWRAPPED_CELL = 22;
 
     private final Report report;
@@ -188,9 +187,8 @@ final class Page {
                         : "[" + words + "](#glossary)");
     }
 
-    /** In Markdown, escapes whatever could be taken for mark-up. An underscore inside a word is none. */
     private String escape(String text) {
         String flat = text.replaceAll("[\\p{Cc}\\s]+", " ");
-        return html ? Escapers.HTML.escape(flat) : MARK_UP.matcher(flat).replaceAll("\\\\$0");
+        return html ? Escapers.HTML.escape(flat) : Markdown.escape(flat);
     }
 }

@@ -12,6 +12,7 @@
 //SOURCES Invocation.java
 //SOURCES LabelPlacer.java
 //SOURCES Latex.java
+//SOURCES Markdown.java
 //SOURCES Page.java
 //SOURCES Palette.java
 //SOURCES Pdf.java

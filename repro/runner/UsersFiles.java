@@ -8,13 +8,15 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import repro.base.Failure;
 
 /** Keeps a report or a run from replacing files of the same names that the user made. */
-final class UsersFiles {
+public final class UsersFiles {
     private static final List<String> OF_A_REPORT =
             List.of("report.html", "report.md", "claims.csv", "figures", "tables");
-    private static final List<String> OF_A_RUN = List.of("run.json", Journal.FILE, "engine.log", "audio", "vllm.jsonl");
+    private static final List<String> OF_A_RUN =
+            List.of("run.json", Journal.FILE, "engine.log", "audio", "vllm.jsonl", "summary.json");
 
     private UsersFiles() {}
 
@@ -29,6 +31,16 @@ final class UsersFiles {
         if (!begins(folder.resolve("run.json"), "(?s)\\{\\s*\"format\" : \\d+,.*\"command\" : \"repro .*")) {
             refuseAny(folder, OF_A_RUN);
         }
+    }
+
+    /** A gate's two files have names that a project may well use for its own. */
+    public static void refuseGateIn(Path folder) {
+        Map.of("gate.md", "(?s)<!-- repro gate -->.*", "junit.xml", "(?s).*<testsuites name=\"repro gate\".*")
+                .forEach((name, ours) -> {
+                    if (!begins(folder.resolve(name), ours)) {
+                        refuseAny(folder, List.of(name));
+                    }
+                });
     }
 
     private static void refuseAny(Path folder, List<String> names) {

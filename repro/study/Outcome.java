@@ -15,9 +15,19 @@ import tech.tablesaw.api.Table;
  * @param json what --json prints
  * @param text what a terminal shows
  * @param studies what was read or measured
+ * @param several the tables and figures of a comparison of more than two, or of a class
  */
 public record Outcome(
-        int exitCode, ObjectNode json, String text, List<Study> studies, Optional<Comparison> comparison) {
+        int exitCode,
+        ObjectNode json,
+        String text,
+        List<Study> studies,
+        Optional<Comparison> comparison,
+        Optional<Exhibits> several) {
+    public Outcome(int exitCode, ObjectNode json, String text, List<Study> studies, Optional<Comparison> comparison) {
+        this(exitCode, json, text, studies, comparison, Optional.empty());
+    }
+
     /** An outcome with no report: a plan, a list, a state. */
     public static Outcome plain(ObjectNode json, String text) {
         return new Outcome(0, json, text, List.of(), Optional.empty());
@@ -41,19 +51,20 @@ public record Outcome(
         return json.path("verdict").asText();
     }
 
-    /** Each quantity on both sides of its comparison. */
+    /** Each quantity on every side of its comparison. */
     public Table ratios() {
-        return compared().table();
+        return several.map(all -> all.table("comparison"))
+                .orElseGet(() -> compared().table());
     }
 
-    /** The two set-ups of its comparison. */
+    /** The set-ups of its comparison. */
     public Table setups() {
-        return compared().setupTable();
+        return several.map(all -> all.table("setup")).orElseGet(() -> compared().setupTable());
     }
 
     /** The figures of its comparison. */
     public List<Figure> figures() {
-        return compared().figures();
+        return several.map(Exhibits::figures).orElseGet(() -> compared().figures());
     }
 
     private Comparison compared() {

@@ -7,15 +7,13 @@ import repro.analysis.Claim;
 import repro.analysis.Stats;
 import repro.base.Failure;
 import repro.base.Fmt;
-import repro.report.Figure;
 import repro.report.Finding;
 import repro.report.Section;
 import repro.result.Metric;
 import repro.result.Result;
-import tech.tablesaw.api.Table;
 
 /** A result file once it is read: published or live, ours or another tool's. All that follows is the same for each. */
-public interface Study {
+public interface Study extends Exhibits {
     /** The suite or tool whose format it has. */
     String kind();
 
@@ -28,11 +26,6 @@ public interface Study {
     Map<String, Object> headline();
 
     List<Finding> findings();
-
-    List<Figure> figures();
-
-    /** Its rows. The first table is small enough to show. */
-    List<Table> tables();
 
     List<Claim> claims();
 
@@ -81,24 +74,6 @@ public interface Study {
     /** Whether reading it alone is reason to exit with 1. */
     default boolean fails() {
         return !mismatches().isEmpty();
-    }
-
-    default Table table(String name) {
-        return tables().stream()
-                .filter(table -> table.name().equals(name))
-                .findFirst()
-                .orElseThrow(() -> Failure.input(
-                        "no table '%s'; there are %s",
-                        name, tables().stream().map(Table::name).toList()));
-    }
-
-    default Figure figure(String name) {
-        return figures().stream()
-                .filter(figure -> figure.name().equals(name))
-                .findFirst()
-                .orElseThrow(() -> Failure.input(
-                        "no figure '%s'; there are %s",
-                        name, figures().stream().map(Figure::name).toList()));
     }
 
     /** One of the headline's numbers. */

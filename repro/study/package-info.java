@@ -1,3 +1,4 @@
+//SOURCES Exhibits.java
 //SOURCES Format.java
 //SOURCES Gist.java
 //SOURCES LiveNotes.java

@@ -24,6 +24,7 @@ import repro.runner.UnitLog;
 import repro.study.Outcome;
 import repro.study.Records;
 import repro.study.Study;
+import repro.summary.SummaryWriter;
 import repro.verdict.Comparison;
 import tech.tablesaw.api.Table;
 
@@ -60,6 +61,7 @@ public final class Live {
             studies.add(suite.read(Source.of(folder.record(i).toString(), records.get(i))));
         }
         folder.note(Map.of("units", Provenance.summary(logs)));
+        SummaryWriter.save(Records.of(studies), folder.path());
         // What repeats a resumed run is the command that began it.
         return Invocation.of(folder.command(), () -> suite.report(folder, studies));
     }

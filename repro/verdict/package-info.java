@@ -3,6 +3,7 @@
 //SOURCES ComparisonText.java
 //SOURCES Difference.java
 //SOURCES Equivalence.java
+//SOURCES Estimate.java
 //SOURCES Gate.java
 //SOURCES Margins.java
 //SOURCES Match.java

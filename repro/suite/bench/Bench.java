@@ -8,9 +8,13 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.stream.IntStream;
 import repro.base.Failure;
 import repro.base.Fmt;
 import repro.base.Source;
+import repro.compare.Entry;
+import repro.compare.Lineup;
 import repro.engine.EngineSpec;
 import repro.output.Reports;
 import repro.runner.Plan;
@@ -22,6 +26,7 @@ import repro.study.Records;
 import repro.study.Study;
 import repro.suite.Experiment;
 import repro.suite.Planner;
+import repro.verdict.Rules;
 import repro.workload.PointSettings;
 import repro.workload.Requests;
 import repro.workload.Tokenizer;
@@ -84,7 +89,19 @@ public final class Bench implements Experiment {
 
     @Override
     public Outcome report(RunFolder folder, List<Study> records) {
-        return Reports.ofStudy(finish(folder, records), List.of(), folder.path());
+        Study whole = finish(folder, records);
+        if (records.size() == 1) {
+            return Reports.ofStudy(whole, List.of(), folder.path());
+        }
+        List<Entry> values = IntStream.range(0, records.size())
+                .mapToObj(i -> Entry.of(
+                        ((BenchRecord) records.get(i)).varied(),
+                        folder.record(i).toString(),
+                        Records.of(List.of(records.get(i)))))
+                .toList();
+        Double margin = folder.plan().margin();
+        Rules rules = Rules.DEFAULT.withMargin(margin == null ? OptionalDouble.empty() : OptionalDouble.of(margin));
+        return Lineup.writeVaried(values, whole, rules, folder.path());
     }
 
     /** Writes vllm.jsonl, and returns the run as one study. A report of another kind starts with this too. */

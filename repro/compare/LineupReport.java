@@ -1,0 +1,310 @@
+package repro.compare;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import repro.analysis.Claim;
+import repro.analysis.Columns;
+import repro.base.Fmt;
+import repro.base.Json;
+import repro.compare.MeasureView.Cell;
+import repro.output.Checks;
+import repro.output.Conditions;
+import repro.output.FirstScreens;
+import repro.output.Summary;
+import repro.report.Figure;
+import repro.report.Finding;
+import repro.report.FirstScreen;
+import repro.report.FirstScreen.Tone;
+import repro.report.Report;
+import repro.report.Section;
+import repro.report.TableView;
+import repro.result.Point;
+import repro.result.Setup;
+import repro.study.Outcome;
+import repro.study.Study;
+import repro.verdict.Comparison;
+import repro.verdict.Difference;
+import repro.verdict.Ratio;
+import repro.verdict.Verdict;
+import tech.tablesaw.api.Table;
+
+/** The tables, figures and report of several results side by side. */
+final class LineupReport {
+    /** The whole takes the first of these verdicts that any result has. */
+    private static final List<Verdict> WORST_FIRST = List.of(
+            Verdict.INVALID, Verdict.NOT_REPRODUCED, Verdict.NOT_COMPARABLE, Verdict.INCONCLUSIVE, Verdict.REPRODUCED);
+
+    final List<Comparison> comparisons;
+    final List<MeasureView> views;
+    private final Lineup lineup;
+    private final List<Entry> entries;
+
+    LineupReport(Lineup lineup) {
+        this.lineup = lineup;
+        entries = lineup.entries;
+        comparisons = entries.stream().skip(1).map(lineup::against).toList();
+        views = Measure.of(entries.stream().map(Entry::result).toList(), lineup.rules.metrics()).stream()
+                .map(measure -> new MeasureView(measure, entries, comparisons))
+                .filter(view -> !view.cells.isEmpty())
+                .toList();
+    }
+
+    List<Table> tables() {
+        return Stream.concat(
+                        Stream.of(values(), new SetupTable(lineup, comparisons).table(), verdicts()),
+                        views.stream().map(MeasureView::table))
+                .toList();
+    }
+
+    List<Figure> figures() {
+        return Figure.colouredAlike(
+                views.stream().flatMap(view -> view.figures().stream()).toList());
+    }
+
+    TableView overview() {
+        return TableView.of(values())
+                .verbatim(lineup.names())
+                .mostRows(200)
+                .caption("Each value is the mean over a result's repeats. The tables below give the intervals.");
+    }
+
+    /** {@code varied} is the one run that all came from, if they did. It looked for differences, so they do not fail it. */
+    Outcome write(Path folder, Optional<Study> varied) {
+        SetupTable setups = new SetupTable(lineup, comparisons);
+        List<Finding> findings = findings();
+        List<Claim> claims = entries.stream()
+                .flatMap(entry -> entry.study().claims().stream().map(claim -> claim.from(entry.name())))
+                .toList();
+        FirstScreen top = top(setups);
+        TableView verdicts = TableView.of(verdicts())
+                .only("name", "reason")
+                .head("reason", "Against " + entries.getFirst().name(), "");
+        List<Section> sections = new ArrayList<>(List.of(
+                Checks.mismatches(claims),
+                Section.of("Side by side").table(overview()).table(verdicts).findings(findings)));
+        views.forEach(view -> sections.add(view.section()));
+        sections.add(Section.of("The set-ups")
+                .table(TableView.of(setups.table())
+                        .verbatim(lineup.names())
+                        .text("fact", row -> setups.rows.get(row).label())
+                        .mostRows(100)));
+        sections.add(Conditions.section(entries.stream()
+                .map(entry -> new Comparison.Named(entry.name(), entry.result()))
+                .toList()));
+        sections.add(Checks.tally(claims));
+        List<Table> tables = new ArrayList<>(tables());
+        varied.ifPresent(run -> tables.addAll(run.tables()));
+        new Report(top, sections, claims, tables).write(folder);
+
+        boolean faulty = entries.stream().anyMatch(entry -> entry.study().fails());
+        int byVerdict =
+                varied.isEmpty() || verdict() == Verdict.INVALID ? verdict().exitCode() : 0;
+        String each = comparisons.stream()
+                .map(comparison -> Fmt.wrap(comparison.rerun().name() + ". " + comparison.reason(), "  "))
+                .collect(joining());
+        ObjectNode json = varied.map(run -> Summary.json(run, findings, folder)).orElseGet(Json::object);
+        json.remove("each_repeat");
+        json.setAll(json(setups, findings, claims, folder));
+        return new Outcome(
+                Math.max(byVerdict, faulty ? 1 : 0),
+                json,
+                Summary.text(
+                        top,
+                        overview().plain() + "\nAgainst " + entries.getFirst().name() + ":\n" + each,
+                        findings,
+                        claims,
+                        folder),
+                varied.map(List::of)
+                        .orElseGet(() -> entries.stream().map(Entry::study).toList()),
+                Optional.empty(),
+                Optional.of(lineup));
+    }
+
+    private Verdict verdict() {
+        return comparisons.stream()
+                .map(Comparison::verdict)
+                .min(Comparator.comparingInt(WORST_FIRST::indexOf))
+                .orElseThrow();
+    }
+
+    private String answer() {
+        return views.isEmpty() ? "No figure can be shown." : views.getFirst().lead() + ".";
+    }
+
+    private FirstScreen top(SetupTable setups) {
+        List<String> names = lineup.names();
+        FirstScreen top = FirstScreen.titled(
+                        names.size() > 4 || String.join("", names).length() > 60
+                                ? "How do these " + names.size() + " results compare?"
+                                : "How do " + Fmt.list(names) + " compare?")
+                .line("Reference", names.getFirst())
+                .line(
+                        "What differs",
+                        setups.differing().stream()
+                                .map(SetupTable.Row::label)
+                                .limit(6)
+                                .collect(joining(", ")));
+        Setup shared = Setup.common(
+                entries.stream().map(entry -> entry.result().setup()).toList());
+        if (shared.fact(Setup.MODEL).isPresent() && shared.fact(Setup.GPU).isPresent()) {
+            FirstScreens.ranOn(top, shared, "");
+        }
+        String tally = WORST_FIRST.stream()
+                .flatMap(verdict -> Stream.of(comparisons.stream()
+                                .filter(c -> c.verdict() == verdict)
+                                .count())
+                        .filter(count -> count > 0)
+                        .map(count -> count + " " + words(verdict, count)))
+                .collect(joining(", "));
+        return top.verdict(
+                        verdict() == Verdict.INVALID ? Tone.BAD : Tone.NEUTRAL,
+                        "Against the reference, " + tally,
+                        answer())
+                .know(
+                        comparisons.stream().allMatch(Comparison::comparable)
+                                ? ""
+                                : "Some were measured on other hardware, another model or another workload. Their figures are for information, and test no claim.");
+    }
+
+    private static String words(Verdict verdict, long count) {
+        String is = count == 1 ? "is " : "are ";
+        return switch (verdict) {
+            case REPRODUCED -> is + "the same within the margin";
+            case NOT_REPRODUCED -> count == 1 ? "differs" : "differ";
+            case INCONCLUSIVE -> is + "inconclusive";
+            case NOT_COMPARABLE -> is + "not comparable";
+            case INVALID -> "cannot be judged, because a run is invalid";
+        };
+    }
+
+    /** The warnings of each result and of each comparison, and the notes on what the verdicts assume. */
+    private List<Finding> findings() {
+        List<Finding> findings = new ArrayList<>();
+        Map<Finding, List<String>> warned = new LinkedHashMap<>();
+        for (Entry entry : entries) {
+            entry.result()
+                    .invalid()
+                    .forEach(why -> findings.add(Finding.of(
+                            "invalid",
+                            Finding.Severity.SERIOUS,
+                            "A run is invalid",
+                            "%s is left out of the tables and figures: %s.",
+                            entry.name(),
+                            why)));
+            entry.study().findings().stream()
+                    .filter(Finding::warns)
+                    .distinct()
+                    .forEach(finding -> warned.computeIfAbsent(finding, _ -> new ArrayList<>())
+                            .add(entry.name()));
+        }
+        warned.forEach((finding, names) -> findings.add(about(Fmt.list(names), finding)));
+        for (Comparison comparison : comparisons) {
+            comparison.findings().stream()
+                    .filter(finding -> finding.warns()
+                            || finding.id().matches("the-noise-is-assumed|the-set-up-rests.*|what-the-files.*"))
+                    .forEach(finding -> findings.add(
+                            finding.warns() ? about(comparison.rerun().name(), finding) : finding));
+        }
+        return Finding.worstFirst(findings);
+    }
+
+    private static Finding about(String name, Finding finding) {
+        return finding.withText(name + ": " + finding.text());
+    }
+
+    /** One row for each measure at each point, and one column for each result. */
+    private Table values() {
+        record Row(MeasureView view, String point) {}
+        List<Row> rows = views.stream()
+                .flatMap(view -> view.cells.stream()
+                        .map(cell -> new Row(view, place(view, cell)))
+                        .distinct())
+                .toList();
+        Columns<Row> columns = Columns.of("comparison", rows)
+                .text(
+                        "quantity",
+                        row -> row.view().measure.axis() + (row.point().isEmpty() ? "" : " at " + row.point()));
+        entries.forEach(entry -> columns.number(
+                entry.name(),
+                row -> row.view().cells.stream()
+                        .filter(cell -> cell.entry().name().equals(entry.name())
+                                && place(row.view(), cell).equals(row.point()))
+                        .mapToDouble(cell -> cell.estimate().value())
+                        .findFirst()
+                        .orElse(Double.NaN)));
+        return columns.table();
+    }
+
+    private static String place(MeasureView view, Cell cell) {
+        return view.severalPoints() ? cell.point() : "";
+    }
+
+    private Table verdicts() {
+        return Columns.of("verdicts", comparisons)
+                .text("name", comparison -> comparison.rerun().name())
+                .text("verdict", comparison -> comparison.verdict().toString())
+                .text("reason", Comparison::reason)
+                .table();
+    }
+
+    private ObjectNode json(SetupTable setups, List<Finding> findings, List<Claim> claims, Path folder) {
+        ObjectNode json =
+                Json.object().put("answer", answer()).put("verdict", verdict().toString());
+        ArrayNode runs = json.putArray("runs");
+        IntStream.range(0, entries.size()).forEach(i -> runs.add(run(i)));
+        ArrayNode differences = json.putArray("differences");
+        setups.differing()
+                .forEach(row -> differences.addObject().put("fact", row.fact()).set("values", Json.tree(row.values())));
+        json.set(
+                "mismatches",
+                Json.tree(Claim.withStatus(claims, Claim.Status.MISMATCH).stream()
+                        .map(Claim::claim)
+                        .toList()));
+        json.set(
+                "invalid",
+                Json.tree(entries.stream()
+                        .flatMap(entry -> entry.result().invalid().stream())
+                        .distinct()
+                        .toList()));
+        json.set("findings", Json.tree(findings));
+        return json.put("out", folder.toString());
+    }
+
+    /** The first result is the reference, so its verdict is null. */
+    private ObjectNode run(int index) {
+        Entry entry = entries.get(index);
+        ObjectNode run = Json.object()
+                .put("name", entry.name())
+                .put("file", entry.file())
+                .put("suite", entry.result().kind());
+        run.putNull("verdict");
+        run.set(
+                "points",
+                Json.tree(entry.result().points().stream().map(Point::json).toList()));
+        if (index > 0) {
+            Comparison comparison = comparisons.get(index - 1);
+            run.put("verdict", comparison.verdict().toString()).put("reason", comparison.reason());
+            Summary.addVerdicts(run, comparison);
+            run.set(
+                    "ratios",
+                    Json.tree(comparison.ratios().stream().map(Ratio::json).toList()));
+            run.set(
+                    "differences",
+                    Json.tree(comparison.setup().stream()
+                            .filter(d -> d.status() != Difference.Status.SAME)
+                            .toList()));
+        }
+        return run.set("invalid", Json.tree(entry.result().invalid()));
+    }
+}
