@@ -37,6 +37,7 @@ final class Unreadable {
             new Look("\"results_ttft_s_|\"inter_token_latency_s\"", "a result of LLMPerf"),
             new Look(
                     "\"load_summary\"", "the Prometheus report of inference-perf, whose lifecycle summary can be read"),
+            new Look("guidellm_version: |\\Abenchmarks:\\r?\\n- ", "GuideLLM's YAML, whose JSON can be read"),
             new Look("\"aggregated_metrics\"", "a result of genai-bench"),
             new Look(
                     "\"elapsed_time\".{0,400}\"tokens_per_second\"",

@@ -22,8 +22,11 @@ final class Metadata {
 
     /** Names of things that were measured, and not set. */
     private static final Pattern MEASURED = Pattern.compile(
-            "(mean|median|std|avg|min|peak|total|p\\d+|spec_decode)_.*|max_(concurrent_requests|output_tokens_per_s)|rtfx|good_completed"
+            "(mean|median|std|avg|min|peak|total|p\\d+|spec_decode|diffusion)_.*|max_(concurrent_requests|output_tokens_per_s)|rtfx|good_completed"
                     + "|.*(throughput|latency|ttft|tpot|_ms|_s|_seconds|_per_s|_joules|_watts)");
+
+    /** A key that its publisher left in a file is not copied into our reports. */
+    private static final Pattern SECRET = Pattern.compile("(.*_)?(key|apikey|token|secret|password|authorization)");
 
     private Metadata() {}
 
@@ -34,6 +37,7 @@ final class Metadata {
             String name = member.getKey().toLowerCase(Locale.ROOT).replace('-', '_');
             if (isSetting(member.getValue())
                     && !OF_ONE_RUN.matcher(name).matches()
+                    && !SECRET.matcher(name).matches()
                     && !MEASURED.matcher(name).matches()) {
                 String ours = SETUP_NAMES.entrySet().stream()
                         .filter(names ->

@@ -155,7 +155,12 @@ final class ServingResult {
     Workload load() {
         double count = JsonValues.number(result.get("num_prompts"));
         return Workload.UNKNOWN
-                .withLoad(JsonValues.limit(result.get("request_rate")), JsonValues.limit(result.get("max_concurrency")))
+                .withLoad(
+                        // A ramp has no one rate, though the tool still saves that of its unused flag.
+                        result.get("ramp_up_strategy").present()
+                                ? Double.NaN
+                                : JsonValues.limit(result.get("request_rate")),
+                        JsonValues.limit(result.get("max_concurrency")))
                 .withCount(count > 0 && Double.isFinite(count) ? count : Double.NaN);
     }
 
@@ -172,7 +177,7 @@ final class ServingResult {
                     Double.isFinite(workload.requestRate()) && !Double.isFinite(workload.maxConcurrency()));
             rows.check(claims, gapsAsSaved);
             ServingRows.LISTS.forEach(key -> claims.raw(result.get(key)));
-            run = rows.run();
+            run = rows.run(Double.isNaN(stated.value(Run.FAILED)) ? workload.count() : Double.NaN);
             findings.addAll(rows.findings(run));
         } else {
             run = stated.run(workload.count());

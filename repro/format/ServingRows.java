@@ -125,9 +125,14 @@ final class ServingRows {
                 tokens);
     }
 
-    /** The run by our definitions, which leave out empty answers. */
-    Run run() {
-        return Run.of(rows.stream().map(this::request).toList())
+    /**
+     * The run by our definitions, which leave out empty answers.
+     *
+     * @param offered how many requests were sent, if any without a row are to count as failed
+     */
+    Run run(double offered) {
+        Run run = Run.of(rows.stream().map(this::request).toList());
+        return run.with(Run.FAILED, run.value(Run.FAILED) + Stats.max(0, offered - rows.size()))
                 .with(Run.DURATION, stated.value(Run.DURATION))
                 .with(Metric.GOODPUT.id(), stated.value(Metric.GOODPUT.id()));
     }
@@ -217,7 +222,7 @@ final class ServingRows {
     }
 
     List<Finding> findings(Run run) {
-        List<Finding> findings = new ArrayList<>();
+        List<Finding> findings = new ArrayList<>(streamed ? List.of() : stated.findings());
         long good = rows.stream().filter(counted).count();
         long empty = rows.stream().filter(counted.and(this::isEmpty)).count();
         if (empty > 0) {

@@ -122,6 +122,13 @@ class SummaryChecksTest {
     }
 
     @Test
+    void aRampHasNoOneRateAndAKeyInTheMetadataIsLeftOut() {
+        Study study = read(with("\"ramp_up_strategy\": \"linear\", \"api_key\": \"hunter2\""));
+        assertThat(study.result().points().getFirst().workload().requestRate()).isNaN();
+        assertThat(study.result().setup().facts()).containsOnlyKeys(Setup.MODEL);
+    }
+
+    @Test
     void lengthsAreInferredOnlyFromTotalsThatDivideEvenly() {
         assertThat(workload(SOUND).settings().get("random-input-len")).isEqualTo(new Fact("100", Fact.Basis.INFERRED));
         assertThat(workload(with("\"total_input_tokens\": 100001")).settings()).doesNotContainKey(Workload.DATASET);

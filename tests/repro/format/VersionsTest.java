@@ -61,6 +61,13 @@ class VersionsTest {
     }
 
     @Test
+    void requestsThatHaveNoRowCountAsFailed() {
+        Study study = read("""
+                {"num_prompts": 10, "duration": 1, "completed": 1, "total_output_tokens": 2, "ttfts": [0.1], "itls": [[0.01]], "output_lens": [2]}""");
+        assertThat(study.answer()).startsWith("Mostly failed requests. 9 of 10");
+    }
+
+    @Test
     void aFirstTokenThatWasCountedAsAGapIsTakenOut() {
         Study study = read("""
                 {"duration": 1, "completed": 1, "total_output_tokens": 3, "ttfts": [0.1], "itls": [[0.1, 0.01, 0.01]], "output_lens": [3], "mean_itl_ms": 40}""");
