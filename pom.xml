@@ -157,6 +157,8 @@
           <include>jbang.cmd</include>
           <include>notebooks/*.ipynb</include>
           <include>notebooks/*.md</include>
+          <include>notebooks/data/**</include>
+          <include>repro/lesson/*.py</include>
           <include>repro/**/*.mustache</include>
           <include>repro/lesson/*.jsh</include>
           <include>repro/**/*.txt</include>

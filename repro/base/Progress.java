@@ -1,5 +1,6 @@
 package repro.base;
 
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the user what is going on, on standard error. */
@@ -10,6 +11,7 @@ public final class Progress {
     private static final double LOG_INTERVAL_S = 10;
     private static final int WIDTH = 79;
 
+    private static Consumer<String> lines = line -> System.err.println(line);
     private static boolean silent;
     private static boolean statusShown;
     private static double lastLineS = Double.NEGATIVE_INFINITY;
@@ -20,11 +22,16 @@ public final class Progress {
         silent = silence;
     }
 
+    /** Sends the lines elsewhere. A notebook does, since it would show standard error in red. */
+    public static synchronized void sendTo(Consumer<String> other) {
+        lines = other;
+    }
+
     /** A line that stays. */
     public static synchronized void say(String format, @Nullable Object... values) {
         clear();
         if (!silent) {
-            System.err.println(Secrets.hide(Fmt.of(format, values)));
+            lines.accept(Secrets.hide(Fmt.of(format, values)));
         }
         lastLineS = Clock.now();
     }

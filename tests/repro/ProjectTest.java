@@ -76,8 +76,7 @@ class ProjectTest {
         assertThat(listed)
                 .allMatch(Files::exists)
                 .containsAll(files("repro", "data", "notebooks")
-                        .filter(path ->
-                                !path.toString().matches(".*(README.md|/runs/.*|checkpoints.*|my-prompts.json)"))
+                        .filter(path -> !path.toString().matches(".*(README.md|/runs/.*|checkpoints.*|/my-[^/]*)"))
                         .toList());
         assertThat(directives(Path.of("repro/engine/package-info.java"), "FILES")
                         .map(entry -> Path.of(entry.substring(0, entry.indexOf('=')))))
