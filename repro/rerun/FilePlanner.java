@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.regex.Pattern;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
@@ -19,6 +20,7 @@ import repro.rerun.Recovery.Replay;
 import repro.result.Condition;
 import repro.result.Metric;
 import repro.result.Point;
+import repro.result.Run;
 import repro.result.Setup;
 import repro.result.Workload;
 import repro.runner.Plan;
@@ -33,6 +35,7 @@ import repro.workload.PointSettings;
 /** Plans a bench run that replays the points of another tool's file, or of a claim file. */
 public final class FilePlanner implements RerunPlanner {
     private static final int MOST_NAMED = 8;
+    private static final int VARIANTS = 1_000_000_000;
 
     private final Study study;
     private final Optional<Plan> theirs;
@@ -104,7 +107,7 @@ public final class FilePlanner implements RerunPlanner {
     @Override
     public Work workload(Choices choices) {
         Map<Integer, Replay> replays = replays(choices.quick());
-        EngineSpec engine = engine().applyTo(choices.engine(), wishes.serveFlags());
+        EngineSpec engine = BenchPlan.leavingACore(engine().applyTo(choices.engine(), wishes.serveFlags()));
         Optional<String> onHub = tokenizerOnHub();
         TokenCheck.Outcome checked = TokenCheck.of(
                 List.copyOf(replays.values()),
@@ -139,8 +142,11 @@ public final class FilePlanner implements RerunPlanner {
                         streamed ? replay.reference() : replay.reference().withoutTokenTimes())
                 .toList();
 
+        // A running server may have served the published run or an earlier rerun, and would answer from its cache.
+        Integer variant = engine.launched() ? null : ThreadLocalRandom.current().nextInt(1, VARIANTS);
         Work work = Bench.work(
-                new BenchPlan(points, Wishes.repeats(choices), null, null, null, wishes.headerNames()), engine);
+                new BenchPlan(points, Wishes.repeats(choices), null, null, null, wishes.headerNames(), variant),
+                engine);
         Reference.of(
                         wishes.name(),
                         study,
@@ -148,7 +154,16 @@ public final class FilePlanner implements RerunPlanner {
                         wishes.metrics(),
                         new Reference.Recovered(facts, checked.checks(), List.copyOf(findings.values())))
                 .addTo(work.data());
-        return work;
+        double publishedS = Wishes.repeats(choices)
+                * published.stream()
+                        .mapToDouble(point -> point.value(Run.DURATION))
+                        .sum();
+        return publishedS > 0 && !choices.quick()
+                ? new Work(
+                        work.engines(),
+                        work.data(),
+                        work.description() + ", which take " + Fmt.duration(publishedS) + " at the published speed")
+                : work;
     }
 
     /** Says before a long run what will stand in the way of its verdict. */

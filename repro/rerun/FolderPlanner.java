@@ -10,6 +10,7 @@ import java.util.OptionalInt;
 import java.util.TreeMap;
 import repro.base.Failure;
 import repro.base.Fmt;
+import repro.engine.EngineSpec;
 import repro.report.Finding;
 import repro.result.Fact;
 import repro.result.Point;
@@ -123,6 +124,7 @@ public record FolderPlanner(Study study, Optional<Plan> theirs, Optional<Planner
                     Fmt.line(bench.vary().flag()),
                     Fmt.line(String.join(", ", bench.vary().values())));
         }
+        EngineSpec engine = BenchPlan.leavingACore(choices.engine());
         List<PointSettings> points = new ArrayList<>();
         for (int i = 0; i < bench.points().size(); i++) {
             Map<String, String> given = wishes.flagsAt(i, bench.points().size());
@@ -137,10 +139,15 @@ public record FolderPlanner(Study study, Optional<Plan> theirs, Optional<Planner
                         points.stream().distinct().toList(),
                         Wishes.repeats(choices),
                         bench.search(),
-                        bench.vary(),
+                        // Their plan also holds the engine for each value, which is theirs and is never launched.
+                        bench.vary() == null
+                                ? null
+                                : BenchPlan.Vary.of(
+                                        bench.vary().flag(), bench.vary().values(), engine),
                         bench.usdPerHour(),
-                        wishes.headerNames()),
-                choices.engine());
+                        wishes.headerNames(),
+                        null),
+                engine);
     }
 
     /** Their flags, less those that the user replaces and those that could name a host or a path. */

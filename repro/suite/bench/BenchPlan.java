@@ -16,6 +16,7 @@ import repro.workload.PointSettings;
  * @param vary the engine flag that takes several values; null if there is one engine
  * @param usdPerHour what the machine costs; null if the user did not say
  * @param headerNames the user's headers. Their values may be keys, and are never saved
+ * @param firstVariant which variant of the prompts a running server gets first; null for vLLM's own
  */
 public record BenchPlan(
         List<PointSettings> points,
@@ -23,7 +24,8 @@ public record BenchPlan(
         @Nullable Search search,
         @Nullable Vary vary,
         @Nullable Double usdPerHour,
-        List<String> headerNames) {
+        List<String> headerNames,
+        @Nullable Integer firstVariant) {
 
     /**
      * The options of --find-rate.
@@ -36,9 +38,24 @@ public record BenchPlan(
 
     /** An engine flag, with its dashes, and its values, and the engine that is launched with each. */
     public record Vary(String flag, List<String> values, List<EngineSpec> engines) {
+        public static Vary of(String flag, List<String> values, EngineSpec engine) {
+            return new Vary(
+                    flag,
+                    values,
+                    values.stream()
+                            .map(value -> engine.withMoreFlags(List.of(flag, value)))
+                            .toList());
+        }
+
         String label(int index) {
             return flag + " " + values.get(index);
         }
+    }
+
+    /** On a small machine the built-in engine's threads would otherwise leave no core for the stopwatch. */
+    public static EngineSpec leavingACore(EngineSpec engine) {
+        int spare = Math.max(1, Runtime.getRuntime().availableProcessors() - 1);
+        return engine.builtin() && spare < 4 ? engine.withThreads(spare) : engine;
     }
 
     public static BenchPlan of(Plan plan) {

@@ -69,17 +69,15 @@ public final class BenchPlanner implements Planner {
             throw Failure.input("--price should be above 0: it is what the machine costs an hour");
         }
         List<PointSettings> points = PointSettings.expand(flags(choices.quick()));
-        int spare = Math.max(1, Runtime.getRuntime().availableProcessors() - 1);
-        // On a small machine the engine's threads would otherwise leave no core for the stopwatch.
-        EngineSpec engine =
-                choices.engine().builtin() && spare < 4 ? choices.engine().withThreads(spare) : choices.engine();
+        EngineSpec engine = BenchPlan.leavingACore(choices.engine());
         BenchPlan plan = new BenchPlan(
                 points,
                 choices.repeat().orElse(vary == null ? 1 : ROUNDS),
                 search(points, choices.quick()),
                 vary(engine),
                 usdPerHour,
-                List.copyOf(headers().keySet()));
+                List.copyOf(headers().keySet()),
+                null);
         return Bench.work(plan, engine);
     }
 
@@ -160,11 +158,6 @@ public final class BenchPlanner implements Planner {
         }
         String flag = parts[0].startsWith("-") ? parts[0] : "--" + parts[0];
         values.forEach(value -> Secrets.refuseIn(flag + " " + value));
-        return new BenchPlan.Vary(
-                flag,
-                values,
-                values.stream()
-                        .map(value -> engine.withMoreFlags(List.of(flag, value)))
-                        .toList());
+        return BenchPlan.Vary.of(flag, values, engine);
     }
 }

@@ -1,5 +1,7 @@
 package repro.suite.bench;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Arrays;
 import java.util.Collections;
@@ -84,8 +86,9 @@ final class PreparedRequests implements AutoCloseable {
         String model = job.engine().recipe().isPresent()
                 ? job.engine().model()
                 : runner.measuredEngine(job.engine()).engine().model().replaceFirst("^unknown$", "");
+        int first = requireNonNullElse(BenchPlan.of(runner.plan()).firstVariant(), 0);
         // What an interrupted try sent may still be in the cache of a server that we did not start afresh.
-        int variant = job.variant() + (job.engine().launched() ? 0 : runner.earlierTries() * RETRY_VARIANTS);
+        int variant = job.variant() + (job.engine().launched() ? 0 : first + runner.earlierTries() * RETRY_VARIANTS);
         runner.status("making the prompts");
         Requests requests;
         Prompt longest;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -183,6 +184,13 @@ class RerunTest {
                     "--out",
                     folder.resolve("quick"));
             assertThat(quick.exits(0).json().get("verdict").text()).isEqualTo("not-comparable");
+            assertThat(Stream.of("out", "quick")
+                            .map(run -> Given.json(folder.resolve(run + "/run.json"))
+                                    .at("/plan/workload/first_variant")
+                                    .integer()))
+                    .as("each rerun has prompts of its own, which a running server cannot have cached")
+                    .doesNotContain(0)
+                    .doesNotHaveDuplicates();
         }
     }
 

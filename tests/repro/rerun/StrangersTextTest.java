@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import repro.base.Node;
+import repro.engine.EngineSpec;
 import repro.testing.Cli;
 import repro.testing.Given;
 import repro.testing.ScriptedServer;
@@ -194,6 +195,38 @@ class StrangersTextTest {
                         .doesNotContain("home-of-theirs", before.url());
             }
         }
+    }
+
+    @Test
+    @Tag("slow")
+    void aVariedFlagIsGivenToOurEngineAndTheirsIsNeverLaunched() {
+        Path run = theirHome.resolve("varied");
+        Cli.run(
+                        "bench",
+                        TOKENIZER,
+                        "--url",
+                        ours.url(),
+                        "--num-prompts",
+                        1,
+                        "--input-len",
+                        8,
+                        "--output-len",
+                        2,
+                        "--out",
+                        run)
+                .exits(0);
+        List<EngineSpec> engines = List.of(EngineSpec.command("touch " + marker + " {port}", ""));
+        Given.edited(
+                run.resolve("run.json"),
+                run.resolve("run.json"),
+                json -> Given.set(
+                        json,
+                        "/plan/workload/vary",
+                        Map.of("flag", "--slots", "values", List.of("2"), "engines", engines)));
+        List<Object> plan = List.of("rerun", run, "--engine-cmd", "serve {port}", "--dry-run", "--json");
+        Cli.run(plan).refuses("add --serve-flags");
+        assertThat(Cli.run(plan, "--serve-flags").exits(0).json().get("command").text())
+                .isEqualTo("serve {port} --slots 2");
     }
 
     private static List<String> bodies(ScriptedServer server) {
