@@ -116,12 +116,10 @@ class WrongVerdictsTest {
                     assertThat(compare(files.getFirst(), files.getLast()).reason())
                             .contains("not-comparable", "load");
                 });
-        Stream.of("sglang-two-lengths", "vllm-two-engines")
-                .forEach(name -> assertThat(Repro.read(Given.outside("results/" + name + ".jsonl"))
-                                .result()
-                                .points())
-                        .hasSizeGreaterThan(1)
-                        .allMatch(point -> point.runs().size() == 1));
+        assertThat(Repro.read(Given.outside("results/sglang-two-lengths.jsonl")).result().points()).hasSize(6);
+        assertThat(Repro.read(Given.outside("results/vllm-two-engines.jsonl")).result().points())
+                .extracting(point -> point.setup().value("framework") + " " + point.workload().load())
+                .contains("vllm 10 requests a second", "sgl 10 requests a second");
     }
 
     @Test
