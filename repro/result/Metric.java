@@ -2,7 +2,9 @@ package repro.result;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import java.util.stream.DoubleStream;
 import repro.result.Quantity.Faster;
@@ -24,6 +26,8 @@ public enum Metric {
 
     static final Pattern TIME_KEY = Pattern.compile("(mean|median|std|p(\\d{1,2}(?:\\.\\d+)?|100))_([a-z2]+)_ms");
 
+    private static final Map<String, Optional<Metric>> BY_KEY = new ConcurrentHashMap<>();
+
     private final String id;
     private final String label;
     private final String unit;
@@ -36,6 +40,10 @@ public enum Metric {
 
     /** The metric that a key such as {@code p99_ttft_ms} or {@code output_throughput} belongs to. */
     public static Optional<Metric> ofKey(String key) {
+        return BY_KEY.computeIfAbsent(key, Metric::parse);
+    }
+
+    private static Optional<Metric> parse(String key) {
         var time = TIME_KEY.matcher(key);
         String id = time.matches() ? time.group(3) : key;
         return Arrays.stream(values())

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import repro.analysis.Stats;
 import repro.base.Fmt;
@@ -63,18 +64,18 @@ final class Equivalence {
      */
     Ratio test(String point, double margin, int tails) {
         if (uncertainty.isEmpty()) {
-            return ratio(point, Double.NaN, Double.NaN, Verdict.INCONCLUSIVE, whyUndecided(), "");
+            return ratio(point, Double.NaN, Double.NaN, Verdict.INCONCLUSIVE, this::whyUndecided, "");
         }
         Uncertainty noise = uncertainty.get();
         Verdict verdict = decide(margin, repeats, tails);
-        String reason = switch (verdict) {
-            case REPRODUCED -> "the interval lies within " + Fmt.percent(margin);
-            case NOT_REPRODUCED -> beyond(margin);
-            default -> whyOpen(margin, tails);
+        Supplier<String> reason = switch (verdict) {
+            case REPRODUCED -> () -> "the interval lies within " + Fmt.percent(margin);
+            case NOT_REPRODUCED -> () -> beyond(margin);
+            default -> () -> whyOpen(margin, tails);
         };
         if (verdict == Verdict.INCONCLUSIVE && slowerAtBest(margin, tails)) {
             verdict = Verdict.NOT_REPRODUCED;
-            reason = beyond(margin) + ", even without the spread that its slowest runs add";
+            reason = () -> beyond(margin) + ", even without the spread that its slowest runs add";
         }
         return ratio(point, halfWidth(repeats), margin, verdict, reason, noise.basis());
     }
@@ -177,7 +178,8 @@ final class Equivalence {
                 : "the two sides share no prompt or seed";
     }
 
-    private Ratio ratio(String point, double halfWidth, double margin, Verdict verdict, String reason, String basis) {
+    private Ratio ratio(
+            String point, double halfWidth, double margin, Verdict verdict, Supplier<String> reason, String basis) {
         double ratio = logRatios.length == 0 ? rerun.value() / published.value() : Math.exp(Stats.mean(logRatios));
         return new Ratio(
                 point,

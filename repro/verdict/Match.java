@@ -27,7 +27,8 @@ public record Match(int first, int second, Point reference, Point rerun, List<Di
                 Point b = rerun.points().get(j);
                 // Points under other loads are never compared. One such pair is kept, to show what differs.
                 if (WorkloadDifferences.load(a.workload(), b.workload()) != Status.DIFFERS || candidates.isEmpty()) {
-                    List<Difference> workload = WorkloadDifferences.of(a.workload(), b.workload());
+                    List<Difference> workload = new ArrayList<>(WorkloadDifferences.of(a.workload(), b.workload()));
+                    WorkloadDifferences.sent(a, b).ifPresent(workload::add);
                     Match match = new Match(
                             i,
                             j,

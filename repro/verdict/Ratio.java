@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import repro.analysis.Columns;
 import repro.base.Fmt;
 import repro.base.Json;
@@ -16,7 +17,7 @@ import tech.tablesaw.api.Table;
  *
  * @param point the point's name; empty where the quantity's own name is enough
  * @param ratio the geometric mean over the prompts or seeds that both sides have
- * @param reason why the verdict is what it is
+ * @param why the reason for the verdict, which is worked out only if it is asked for
  * @param basis where the noise comes from
  * @param assumed whether the noise rests on the prior, because a side is a lone run
  */
@@ -30,7 +31,7 @@ public record Ratio(
         double high,
         double margin,
         Verdict verdict,
-        String reason,
+        Supplier<String> why,
         String basis,
         boolean assumed) {
 
@@ -62,9 +63,13 @@ public record Ratio(
                         Double.NaN,
                         Double.NaN,
                         Verdict.NOT_COMPARABLE,
-                        "the two were measured under different conditions",
+                        () -> "the two were measured under different conditions",
                         "",
                         false);
+    }
+
+    public String reason() {
+        return why.get();
     }
 
     public String unit() {
@@ -118,7 +123,7 @@ public record Ratio(
                         "high", high,
                         "margin", margin))
                 .forEach((key, value) -> json.set(key, Json.tree(value)));
-        return json.put("reason", reason).put("basis", basis);
+        return json.put("reason", reason()).put("basis", basis);
     }
 
     static Table table(List<Ratio> ratios, String first, String second) {

@@ -17,10 +17,10 @@ final class Student {
         return exceeded(0.025, freedom);
     }
 
-    /** The value that is exceeded with this probability. The degrees of freedom are rounded to a hundredth. */
+    /** The value that is exceeded with this probability. The degrees of freedom are rounded to a tenth. */
     static double exceeded(double tail, double freedom) {
         return KNOWN.computeIfAbsent(
-                new Key(tail, Math.rint(100 * freedom) / 100),
+                new Key(tail, Math.rint(10 * freedom) / 10),
                 key -> new TDistribution(null, key.freedom()).inverseCumulativeProbability(1 - key.tail()));
     }
 }

@@ -2,11 +2,14 @@ package repro.verdict;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import repro.base.Fmt;
 import repro.result.Fact;
+import repro.result.Point;
+import repro.result.Run;
 import repro.result.Workload;
 import repro.verdict.Difference.Status;
 
@@ -16,6 +19,8 @@ public final class WorkloadDifferences {
 
     /** Tools count the same text's tokens differently, and some count the chat template too. */
     private static final double LENGTH_RATIO = 1.25;
+    /** A chat template with a system prompt adds up to about this many tokens. */
+    private static final double TEMPLATE_TOKENS = 64;
     /** A rate may have been printed with fewer digits on one side. */
     private static final double RATE_RATIO = 1.01;
     /** Settings that change the work. Others, such as the seed or the backend, are only listed. */
@@ -31,6 +36,8 @@ public final class WorkloadDifferences {
             "ramp-up-strategy",
             "ramp-up-start-rps",
             "ramp-up-end-rps",
+            "sglang-random-range-ratio",
+            "conversations",
             "prompts",
             "answers",
             "window",
@@ -62,6 +69,24 @@ public final class WorkloadDifferences {
             }
         }
         return differences;
+    }
+
+    /**
+     * The same flags mean other lengths in other tools: SGLang's random prompts may be half as long as vLLM's. So where
+     * both sides counted the tokens that they sent, those must agree too.
+     */
+    static Optional<Difference> sent(Point a, Point b) {
+        double before = a.value(Run.INPUT_TOKENS) / a.value(Run.COMPLETED);
+        double after = b.value(Run.INPUT_TOKENS) / b.value(Run.COMPLETED);
+        boolean differs = within(before, after, LENGTH_RATIO) == Status.DIFFERS
+                && Math.min(before, after) > 0
+                && Math.abs(before - after) > TEMPLATE_TOKENS
+                && within(a.workload().inputLen(), b.workload().inputLen(), LENGTH_RATIO) != Status.DIFFERS
+                && !(a.value(Run.FAILED) > 0 || b.value(Run.FAILED) > 0);
+        return differs
+                ? Optional.of(
+                        new Difference("workload: tokens sent", rounded(before), rounded(after), Status.DIFFERS, true))
+                : Optional.empty();
     }
 
     /** The rate and the cap together. Where all requests go at once, their count is the cap. */

@@ -37,6 +37,7 @@ final class LoadClaims {
     static List<Claim> of(Node root, List<LoadRun> runs, List<Pooled> patterns) {
         Claims claims = new Claims();
         double intervalS = LoadRecord.intervalS(root);
+        claims.expect(root.at("/meta/sampler_interval_s"));
         for (LoadRun run : runs) {
             requests(claims, run);
             if (run.live().present()) {

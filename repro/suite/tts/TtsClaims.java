@@ -42,6 +42,7 @@ final class TtsClaims {
 
     private void trial(Trial trial) {
         List<Node> events = trial.node().get("events").list();
+        claims.expect(trial.node().get("batch_decode"));
         double lastMs = 0;
         for (Node event : events) {
             if (event.get("at_ms").number() < lastMs) {

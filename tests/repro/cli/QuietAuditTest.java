@@ -36,7 +36,8 @@ class QuietAuditTest {
     /** One pattern to a line, for the places whose change may go unnoticed. */
     private static final Path NO_CLAIM = Path.of("tests/fixtures/no-claim.txt");
     /** The kinds of field tried in each file. REPRO_FIELDS=1000 tries more. */
-    private static final int SAMPLE = Env.get("REPRO_FIELDS").map(Integer::parseInt).orElse(10);
+    private static final int SAMPLE =
+            Env.get("REPRO_FIELDS").map(Integer::parseInt).orElse(10);
 
     @TempDir
     Path folder;

@@ -116,9 +116,15 @@ class WrongVerdictsTest {
                     assertThat(compare(files.getFirst(), files.getLast()).reason())
                             .contains("not-comparable", "load");
                 });
-        assertThat(Repro.read(Given.outside("results/sglang-two-lengths.jsonl")).result().points()).hasSize(6);
-        assertThat(Repro.read(Given.outside("results/vllm-two-engines.jsonl")).result().points())
-                .extracting(point -> point.setup().value("framework") + " " + point.workload().load())
+        assertThat(Repro.read(Given.outside("results/sglang-two-lengths.jsonl"))
+                        .result()
+                        .points())
+                .hasSize(6);
+        assertThat(Repro.read(Given.outside("results/vllm-two-engines.jsonl"))
+                        .result()
+                        .points())
+                .extracting(point -> point.setup().value("framework") + " "
+                        + point.workload().load())
                 .contains("vllm 10 requests a second", "sgl 10 requests a second");
     }
 

@@ -80,6 +80,16 @@ class MatchingTest {
     }
 
     @Test
+    void theSameFlagsAreNotEnoughIfOtherLengthsWereSent() {
+        Result full = one(
+                RUNS.stream().map(run -> run.with(Run.INPUT_TOKENS, 512_000)).toList());
+        Result half = one(
+                RUNS.stream().map(run -> run.with(Run.INPUT_TOKENS, 256_000)).toList());
+        assertThat(compare(full, half).reason()).contains("not-comparable", "tokens sent");
+        assertThat(compare(full, full).comparable()).isTrue();
+    }
+
+    @Test
     void theProcessorIsTheHardwareOnlyWhereThereIsNoGpu() {
         Setup laptop = Setup.UNKNOWN.stated(Setup.GPU, "none").stated(Setup.CPU, "Apple M2");
         Setup other = laptop.stated(Setup.CPU, "Ryzen 7");

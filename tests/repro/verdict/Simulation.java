@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
-import org.apache.commons.math3.distribution.ChiSquaredDistribution;
+import org.apache.commons.math3.distribution.GammaDistribution;
 import org.apache.commons.math3.random.RandomGeneratorFactory;
 import repro.result.Noise;
 import repro.result.Run;
@@ -77,8 +77,8 @@ record Simulation(Shape shape, double sd, int points, int referenceRuns, int rep
 
     private double sd(Random random, String key) {
         Noise prior = Prior.of(key).orElseThrow();
-        ChiSquaredDistribution chiSquared = new ChiSquaredDistribution(
-                RandomGeneratorFactory.createRandomGenerator(random), prior.degreesOfFreedom());
+        GammaDistribution chiSquared = new GammaDistribution(
+                RandomGeneratorFactory.createRandomGenerator(random), prior.degreesOfFreedom() / 2, 2);
         double drawn = sd;
         while (!(drawn <= NOISIEST)) {
             drawn = prior.sd() * Math.sqrt(prior.degreesOfFreedom() / chiSquared.sample());
