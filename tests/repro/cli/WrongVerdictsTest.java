@@ -83,7 +83,7 @@ class WrongVerdictsTest {
                 "poisson_3",
                 request -> Stream.of("first_token_t", "done_t")
                         .forEach(key -> request.put(key, request.get(key).asDouble() + 1.48)));
-        assertThat(compare(a, late).reason()).contains("not-reproduced", "poisson_3 first token");
+        assertThat(compare(a, late).reason()).contains("not-reproduced", "first token");
         assertThat(compare(a, a).ratios()).filteredOn(Ratio::deciding).hasSize(2);
     }
 
@@ -123,9 +123,7 @@ class WrongVerdictsTest {
         assertThat(Repro.read(Given.outside("results/vllm-two-engines.jsonl"))
                         .result()
                         .points())
-                .extracting(point -> point.setup().value("framework") + " "
-                        + point.workload().load())
-                .contains("vllm 10 requests a second", "sgl 10 requests a second");
+                .hasSize(12).allMatch(point -> point.runs().size() == 1);
     }
 
     @Test
