@@ -55,8 +55,11 @@ final class RaceStudy implements Study {
                 "by the contest's rules, from the token times and log-probabilities");
         root.matching("/lanes/*/*/*").stream()
                 .filter(answer -> !answer.get("by_chunk").flag()
-                        && Math.abs(answer.get("tokens").numberOrNaN() - answer.get("token_offsets_s").json().size()) > 1)
-                .forEach(answer -> checks.unverifiable(answer.get("tokens"), "the engine's count, which the timed tokens do not confirm"));
+                        && Math.abs(answer.get("tokens").numberOrNaN()
+                                        - answer.get("token_offsets_s").json().size())
+                                > 1)
+                .forEach(answer -> checks.unverifiable(
+                        answer.get("tokens"), "the engine's count, which the timed tokens do not confirm"));
         checks.expect(root.get("result"));
         claims = checks.close(root, "/lanes", "/logprobs", "/max_tokens", "/repro");
     }

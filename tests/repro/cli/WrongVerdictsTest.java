@@ -123,7 +123,8 @@ class WrongVerdictsTest {
         assertThat(Repro.read(Given.outside("results/vllm-two-engines.jsonl"))
                         .result()
                         .points())
-                .hasSize(12).allMatch(point -> point.runs().size() == 1);
+                .hasSize(12)
+                .allMatch(point -> point.runs().size() == 1);
     }
 
     @Test
