@@ -101,7 +101,10 @@ record BenchFigures(BenchRecord record) {
                             .flatMap(run -> run.figures().requests().stream())
                             .toList()));
         }
-        return plot.figure(metric.id() + "-spread", "All repeats together. A long flat end at the top is a slow tail.");
+        return plot.figure(
+                metric.id() + "-spread",
+                (record.points().getFirst().runs().size() > 1 ? "All repeats together. " : "")
+                        + "A long flat end at the top is a slow tail.");
     }
 
     private Figure timeline(BenchRun run) {

@@ -23,6 +23,8 @@ import repro.study.Warning;
 
 /** What a reader should know about a bench run. */
 final class BenchFindings {
+    private static final double DRIFT_FACTOR = 1.5;
+
     private final BenchRecord record;
     private final List<Finding> findings = new ArrayList<>();
 
@@ -37,6 +39,7 @@ final class BenchFindings {
             found.growingQueues();
         }
         record.capacity().ifPresent(found::lateBound);
+        record.capacity().ifPresent(found::drift);
         found.costs();
         found.failures();
         found.answers();
@@ -111,6 +114,32 @@ final class BenchFindings {
                                 "In the probe that failed at %s a second, %s. The server may take more; give the client a core of its own.",
                                 Fmt.number(probe.rate()),
                                 condition.fault()))));
+    }
+
+    /** A search takes it for granted that a higher rate never does better. A probe that stopped early shows nothing here. */
+    private void drift(Capacity capacity) {
+        Capacity.Found found = capacity.typical();
+        found.search()
+                .bound()
+                .ifPresent(bound -> found.search().probes().stream()
+                        .filter(probe -> probe.rate() > bound.rate()
+                                && probe.sent()
+                                        == found.run(probe)
+                                                .node()
+                                                .get("offered")
+                                                .integer()
+                                && probe.latencyS() > 0
+                                && DRIFT_FACTOR * probe.latencyS() < bound.latencyS())
+                        .findFirst()
+                        .ifPresent(higher -> findings.add(Finding.of(
+                                "speed-changed",
+                                Severity.WARNING,
+                                "The server's speed changed during the search",
+                                "A median request took %s at %s a second, but only %s at %s a second. Other work may share the machine, so the result may be too low. Repeat it when the machine is quiet.",
+                                Units.ms(1e3 * bound.latencyS()),
+                                Fmt.number(bound.rate()),
+                                Units.ms(1e3 * higher.latencyS()),
+                                Fmt.number(higher.rate())))));
     }
 
     /** The cheapest point of a sweep, or the rate that a search found. */

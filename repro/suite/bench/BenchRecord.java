@@ -142,7 +142,11 @@ final class BenchRecord implements Study {
                 answer(),
                 repeats == 1
                         ? "This is one run, so it does not show how much the figures vary. --repeat 3 does."
-                        : Fmt.of("Each figure is the median of %d repeats.", repeats));
+                        : Fmt.of(
+                                capacity.isPresent()
+                                        ? "The figures are those of the median of %d searches."
+                                        : "Each figure is the median of %d repeats.",
+                                repeats));
     }
 
     @Override

@@ -23,9 +23,10 @@ final class BenchUnits {
     /** The requests of a search's first probe, which go one at a time. */
     private static final int ALONE_REQUESTS = 5;
 
-    /** A search usually takes this many probes. It serves the estimate of its duration only, as do the next two. */
+    /** A search usually takes this many probes. It serves the estimate of its duration only, as do the next three. */
     private static final int USUAL_PROBES = 7;
 
+    private static final double USUAL_PROBE_S = 20;
     private static final double USUAL_TOKEN_S = 0.025;
     private static final int USUAL_BATCH = 16;
 
@@ -83,7 +84,9 @@ final class BenchUnits {
                         .with(Flag.NUM_PROMPTS, search.requests(rate, options.fewestRequests(), options.shortestS()));
         int index = search.probes().size();
         Measurer.Job job = job(round, point, index, RateSearch.MOST_PROBES);
-        double eachS = rate == 0 ? seconds(base.with(Flag.NUM_PROMPTS, options.fewestRequests())) : seconds(point);
+        double eachS = rate == 0
+                ? Math.max(USUAL_PROBE_S, seconds(base.with(Flag.NUM_PROMPTS, options.fewestRequests())))
+                : seconds(point);
         return new Unit(
                 Fmt.of("probe %d, %s", index + 1, round.name()),
                 round.name(),

@@ -95,6 +95,16 @@ class BenchRecordTest {
     }
 
     @Test
+    void aSearchDuringWhichTheServerSlowedIsFlagged() {
+        assertThat(Repro.read(searches("steady.json", 10)).findings())
+                .map(Finding::id)
+                .doesNotContain("speed-changed");
+        run(Map.of("goodput", "ttft:1000", "request-rate", "15"), 4, 1, 0)
+                .set("probe", Json.tree(new Probe(15, Probe.Outcome.QUEUE_GREW, 16, 16, 1.2, 14)));
+        assertThat(text(read(), "speed-changed")).contains("2000 ms at 10.9 a second, but only 1200 ms at 15");
+    }
+
+    @Test
     void aSearchThatFoundNoRateSaysSo() {
         record.put("attainment", 95);
         run(Map.of("goodput", "ttft:5"), 1, 1, 0)

@@ -261,6 +261,25 @@ class BenchTest {
         }
     }
 
+    @Tag("installed")
+    @Test
+    void theBuiltInEngineIsFasterUnderLoadWithFourSlotsThanWithOne() {
+        List<String> load =
+                List.of("--num-prompts", "8", "--input-len", "4", "--output-len", "16", "--max-concurrency", "4");
+        List<Node> values = Cli.run("bench", load, "--vary", "--slots=1,4", "--repeat", 2, "--json", "--out", out())
+                .json()
+                .get("runs")
+                .list();
+        assertThat(values).map(value -> value.get("name").text()).containsExactly("--slots 1", "--slots 4");
+        Node one = values.getFirst().at("/points/0");
+        Node four = values.getLast().at("/points/0");
+        assertThat(four.get("repeats").integer()).isEqualTo(2);
+        assertThat(four.get("median_ttft_ms").number())
+                .isLessThan(one.get("median_ttft_ms").number());
+        assertThat(four.get("output_throughput").number())
+                .isGreaterThan(one.get("output_throughput").number());
+    }
+
     private Cli bench(ScriptedServer server, Object... flags) {
         return Cli.run(SMALL, "--base-url", server.url(), "--out", out(), List.of(flags));
     }
