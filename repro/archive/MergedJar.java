@@ -108,7 +108,8 @@ final class MergedJar {
     private void add(Path jar) throws IOException {
         try (ZipFile zip = new ZipFile(jar.toFile())) {
             List<? extends ZipEntry> entries = zip.stream()
-                    .filter(entry -> !entry.isDirectory())
+                    // The lessons need JupyterLab, which the archive cannot set up.
+                    .filter(entry -> !entry.isDirectory() && !entry.getName().endsWith(".ipynb"))
                     .filter(entry -> !entry.getName()
                             .matches("(.*/)?module-info.class|META-INF/[^/]*\\.(MF|SF|RSA|DSA|EC|LIST)"))
                     .toList();

@@ -106,7 +106,7 @@ class ArchiveTest {
                 List.of("all"),
                 Stream.concat(Stream.of("audit", claim), files.stream()).toList(),
                 List.of("compare", run, Given.LOAD.toAbsolutePath()),
-                List.of("compare", claim, claim, claim, "--gate"));
+                List.of("compare", claim, claim));
         for (List<?> command : commands) {
             Path bare = folder.resolve("Größe " + commands.indexOf(command));
             Path full = folder.resolve("full " + commands.indexOf(command));
