@@ -19,7 +19,6 @@ import repro.analysis.Stats;
 import repro.base.Fmt;
 import repro.report.Figure;
 import repro.report.Finding;
-import repro.report.FirstScreen.Tone;
 import repro.report.Plot;
 import repro.report.Section;
 import repro.report.TableView;
@@ -90,9 +89,7 @@ record ToolStudy(Result result, List<Entry> entries, List<Claim> claims, List<Fi
 
     @Override
     public Gist gist() {
-        Gist gist = Gist.of(ToolGist.of(result), "");
-        return worst().map(finding -> gist.judged(Tone.BAD, finding.title(), finding.text()))
-                .orElse(gist);
+        return Gist.of(ToolGist.of(result), "");
     }
 
     private Optional<Finding> worst() {
@@ -219,7 +216,7 @@ record ToolStudy(Result result, List<Entry> entries, List<Claim> claims, List<Fi
                             time.getKey().label(),
                             Stats.min(all) < Stats.max(all) ? Units.ms(Stats.min(all)) + " to " : "",
                             Units.ms(Stats.max(all))),
-                    "time (ms)",
+                    time.getKey().label() + " (ms)",
                     "requests at least this fast (%)");
             int curves = 0;
             for (int i = 0; i < entries.size() && curves < MOST_CURVES; i++) {
@@ -231,6 +228,9 @@ record ToolStudy(Result result, List<Entry> entries, List<Claim> claims, List<Fi
                             samples);
                     curves++;
                 }
+            }
+            if (curves == 1) {
+                plot.rule("median", Stats.min(all));
             }
             if (curves > 0) {
                 figures.add(

@@ -38,7 +38,7 @@ public final class ComparisonViews {
                                 "interval",
                                 r -> Double.isNaN(r.low())
                                         ? ""
-                                        : Units.range(new double[] {r.low(), r.high()}, Fmt::number))
+                                        : Units.range(new double[] {r.low(), r.high()}, Units::ratio))
                         .text("margin", r -> judged && r.deciding() && r.margin() > 0 ? Fmt.percent(r.margin()) : "")
                         .text(
                                 "verdict",
@@ -49,6 +49,7 @@ public final class ComparisonViews {
                 .head("first", comparison.reference().name(), "")
                 .head("second", comparison.rerun().name(), "")
                 .head("interval", "95% interval", "")
+                .format("ratio", Units::ratio)
                 .mostRows(200)
                 .caption(Fmt.of(
                         "Each value is the mean of its side's runs, and each ratio is %s over %s.%s",

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import repro.analysis.Claim;
 import repro.base.Fmt;
@@ -16,7 +17,6 @@ import repro.result.Setup;
 import repro.study.Gist;
 import repro.study.Study;
 import repro.verdict.Comparison;
-import repro.verdict.Difference;
 import repro.verdict.Verdict;
 
 /** Words the top of each kind of report. */
@@ -67,15 +67,30 @@ public final class FirstScreens {
     static FirstScreen ofComparison(Comparison comparison, Study first, Study second) {
         String before = comparison.reference().name();
         String after = comparison.rerun().name();
+        // The verdict of a comparable pair gives the figure that matters, so the sides need only be named.
+        Function<Study, String> about = study -> comparison.comparable()
+                ? ", " + runs(study)
+                : ": " + study.gist().says();
+        Setup earlier = first.result().setup();
+        Setup later = second.result().setup();
         FirstScreen top = FirstScreen.titled("Does " + after + " give the same result as " + before + "?")
-                .line("Reference", before + ": " + first.gist().says())
-                .line("Compared", after + ": " + second.gist().says());
-        Setup shared =
-                Setup.common(List.of(first.result().setup(), second.result().setup()));
-        top.line("Model", shared.value(Setup.MODEL).isEmpty() ? "" : model(shared))
-                .line("Hardware", hardware(shared).equals(UNSTATED) ? "" : hardware(shared))
+                .line("Reference", before + about.apply(first))
+                .line("Compared", after + about.apply(second))
+                .line("Model", both(model(earlier), model(later)))
+                .line("Hardware", both(hardware(earlier), hardware(later)))
                 .line("Changed", changes(comparison));
         return verdict(top, comparison);
+    }
+
+    private static String runs(Study study) {
+        int runs = study.result().points().stream()
+                .mapToInt(point -> point.runs().size())
+                .sum();
+        return (runs == 0 ? "a result" : Fmt.count(runs, "run")) + " of " + study.kind();
+    }
+
+    private static String both(String first, String second) {
+        return first.equals(second) ? first : first + ", then " + second;
     }
 
     /** Adds the lines for the model and the hardware. */
@@ -98,10 +113,11 @@ public final class FirstScreens {
         return top.verdict(tone, comparison.verdictInWords(), comparison.explanation());
     }
 
-    /** What differs between the two set-ups, the engine's flags first. */
+    /** What else differs between the two set-ups, the engine's flags first. */
     private static String changes(Comparison comparison) {
         List<String> changes = comparison.setup().stream()
-                .filter(Difference::differs)
+                .filter(d -> d.differs()
+                        && !List.of(Setup.MODEL, Setup.GPU, Setup.CPU).contains(d.fact()))
                 .sorted(Comparator.comparing(difference -> !difference.fact().equals(Setup.ENGINE_FLAGS)))
                 .map(difference -> difference.label() + " from " + difference.published() + " to " + difference.rerun())
                 .toList();

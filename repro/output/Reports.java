@@ -128,7 +128,7 @@ public final class Reports {
                     "side",
                     Finding.Severity.NOTE,
                     name.equals(files.get(i)) ? name : name + " is " + files.get(i),
-                    studies.get(i).answer()));
+                    studies.get(i).gist().says()));
             findings.addAll(warnings(name, studies.get(i)));
             studies.get(i).claims().forEach(claim -> claims.add(claim.from(name)));
         }

@@ -19,7 +19,7 @@ final class Palette {
     static final Color BAND = new Color(0xDCEFE4);
     static final float[] RULE_DASHES = {4, 3};
 
-    private static final Color UNNAMED = new Color(0x8A98A6);
+    private static final Color UNNAMED = new Color(0x7C8B9B);
     /** Six of Okabe and Ito's colours, which colour-blind readers can tell apart, and then four of Paul Tol's. */
     private static final int[] COLOURS = {
         0x0072B2, 0xE69F00, 0x009E73, 0xCC79A7, 0xD55E00, 0x56B4E9, 0x332288, 0x999933, 0x882255, 0x117733

@@ -44,9 +44,14 @@ public final class Units {
         return low.equals(high) ? high : low.replaceFirst("(%| \\D+)$", "") + " to " + high;
     }
 
+    /** One value divided by another, such as "1.600". */
+    public static String ratio(double ratio) {
+        return ratio >= 0.1 && ratio < 10 ? Fmt.of("%.3f", ratio) : Fmt.number(ratio);
+    }
+
     /** A factor, as in "68 times" or "3.4 times". */
     public static String times(double factor) {
-        return Fmt.of(factor >= 10 ? "%.0f times" : factor >= 2 ? "%.1f times" : "%.2f times", factor);
+        return Fmt.of(factor >= 9.95 ? "%.0f times" : factor >= 2 ? "%.1f times" : "%.2f times", factor);
     }
 
     static String percentage(double fraction) {

@@ -3,7 +3,6 @@ package repro.verdict;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.DoubleStream;
-import java.util.stream.Stream;
 import repro.analysis.Stats;
 import repro.base.Fmt;
 import repro.report.Figure;
@@ -23,21 +22,23 @@ final class ComparisonFigures {
         if (ratios.isEmpty()) {
             return List.of();
         }
-        Stream<Figure> pairs =
-                ratios.stream().filter(Ratio::deciding).limit(1).map(ratio -> sideBySide(comparison, ratio));
-        return Stream.concat(Stream.of(forest(comparison, ratios)), pairs).toList();
-    }
-
-    private static Figure forest(Comparison comparison, List<Ratio> ratios) {
         Ratio furthest = ratios.stream()
                 .max(Comparator.comparing(Ratio::deciding)
                         .thenComparingDouble(ratio -> Math.abs(Math.log(ratio.ratio()))))
                 .orElseThrow();
+        return List.of(forest(comparison, ratios, furthest), sideBySide(comparison, furthest));
+    }
+
+    private static Figure forest(Comparison comparison, List<Ratio> ratios, Ratio furthest) {
         boolean judged = comparison.comparable();
         Plot plot = Plot.rows(
                         Fmt.of(
-                                "The largest difference%s is in the %s: %s is %s",
-                                ratios.stream().allMatch(Ratio::deciding) || !furthest.deciding() ? "" : " that counts",
+                                ratios.size() == 1
+                                        ? "In the %s, %s is %s"
+                                        : furthest.deciding()
+                                                        && !ratios.stream().allMatch(Ratio::deciding)
+                                                ? "Of the main figures, the %s differs most: %s is %s"
+                                                : "The %s differs most: %s is %s",
                                 furthest.label(),
                                 comparison.rerun().name(),
                                 furthest.words()),
@@ -58,7 +59,7 @@ final class ComparisonFigures {
             String label = !judged ? "" : ratio.deciding() ? "decides the verdict" : "does not decide";
             plot.dot(label, row, ratio.ratio())
                     .whisker(label, row, ratio.low(), ratio.high())
-                    .note(row, Fmt.number(ratio.ratio()));
+                    .note(row, "ratio " + Units.ratio(ratio.ratio()));
             if (judged && ratio.deciding()) {
                 plot.band("margin", row, 1 / (1 + ratio.margin()), 1 + ratio.margin());
             }
@@ -74,6 +75,7 @@ final class ComparisonFigures {
                                         : ""));
     }
 
+    /** A row for each prompt or seed where the quantity has them, and otherwise a row for each side. */
     private static Figure sideBySide(Comparison comparison, Ratio ratio) {
         List<Quantity> sides = List.of(ratio.before(), ratio.after());
         List<String> names =
@@ -84,21 +86,24 @@ final class ComparisonFigures {
                 .distinct()
                 .limit(40)
                 .toList();
+        boolean paired = keys.size() > 1;
         Plot plot = Plot.rows(
                 Fmt.of(
-                        "The %s is %s, against %s",
+                        "The %s goes from %s (%s) to %s (%s)",
                         ratio.label(),
+                        Units.with(ratio.published(), ratio.unit()),
+                        names.getFirst(),
                         Units.with(ratio.rerun(), ratio.unit()),
-                        Units.with(ratio.published(), ratio.unit())),
+                        names.getLast()),
                 ratio.before().label() + (ratio.unit().isEmpty() ? "" : " (" + ratio.unit() + ")"),
-                keys.stream().map(key -> key.isEmpty() ? "all runs" : key).toList());
+                paired ? keys : names);
         for (int side = 0; side < sides.size(); side++) {
             for (Observation o : sides.get(side).observations()) {
                 if (keys.contains(o.key())) {
-                    plot.dot(names.get(side), keys.indexOf(o.key()), o.value());
+                    plot.strip(names.get(side), paired ? keys.indexOf(o.key()) : side, o.value());
                 }
             }
         }
-        return plot.figure("side-by-side", "One mark for each run. The title gives " + names.getLast() + " first.");
+        return plot.figure("side-by-side", "One mark for each run.");
     }
 }

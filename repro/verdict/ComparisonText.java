@@ -100,7 +100,7 @@ record ComparisonText(Comparison comparison) {
                 .filter(ratio -> Double.isFinite(ratio.ratio()))
                 .min(Comparator.comparing((Ratio r) -> !r.deciding() || r.verdict() != Verdict.NOT_REPRODUCED))
                 .map(r -> Fmt.of(
-                        "The %s is %s in %s and %s in %s%s %.3f: %s.",
+                        "The %s is %s in %s and %s in %s%s %s: %s.",
                         r.label(),
                         Units.with(r.rerun(), r.unit()),
                         comparison.rerun().name(),
@@ -111,7 +111,7 @@ record ComparisonText(Comparison comparison) {
                         r.unlikeQuotient()
                                 ? ". Taken pair by pair, the ratios have a geometric mean of"
                                 : ", a ratio of",
-                        r.ratio(),
+                        Units.ratio(r.ratio()),
                         r.words()))
                 .orElse("No quantity was measured on both sides under the same load.");
     }
@@ -204,8 +204,10 @@ record ComparisonText(Comparison comparison) {
                 Severity.NOTE,
                 "The " + r.label() + ": " + r.verdict(),
                 "The ratio is %s%s: %s.%s%s",
-                Fmt.number(r.ratio()),
-                Double.isNaN(r.low()) ? "" : Fmt.of(" (95%% interval %.3f to %.3f)", r.low(), r.high()),
+                Units.ratio(r.ratio()),
+                Double.isNaN(r.low())
+                        ? ""
+                        : Fmt.of(" (95%% interval %s to %s)", Units.ratio(r.low()), Units.ratio(r.high())),
                 r.reason(),
                 r.basis().isEmpty() ? "" : " The interval rests on " + r.basis() + ".",
                 widened
@@ -252,7 +254,10 @@ record ComparisonText(Comparison comparison) {
     private String facts(Predicate<Difference> which) {
         return comparison.setup().stream()
                 .filter(which)
-                .map(difference -> difference.fact().replace("workload: ", "the workload's "))
+                .map(difference -> difference
+                        .fact()
+                        .replace("workload: ", "the workload's ")
+                        .replace("gpu", "GPU"))
                 .distinct()
                 .collect(joining(", "));
     }

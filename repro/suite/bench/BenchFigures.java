@@ -3,12 +3,14 @@ package repro.suite.bench;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.DoubleFunction;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 import repro.analysis.Stats;
 import repro.base.Fmt;
 import repro.report.Figure;
 import repro.report.Plot;
+import repro.report.Units;
 import repro.result.Metric;
 
 /** The figures of a bench run: curves for a sweep, distributions for a few points, and the probes of a search. */
@@ -41,7 +43,8 @@ record BenchFigures(BenchRecord record) {
     private Figure curves(List<Sweep> sweeps, Metric metric) {
         String key = metric.key("median");
         Plot plot = Plot.xy(
-                "What more throughput costs in " + metric.label(),
+                "Over these loads, the median " + metric.label() + " is " + span(key, Units::ms)
+                        + " while the server gives " + span(Metric.OUTPUT_THROUGHPUT.key("median"), Units::tokensPerS),
                 "Output throughput (tokens/s)",
                 "Median " + metric.label() + " (ms)");
         for (Sweep sweep : sweeps) {
@@ -77,7 +80,8 @@ record BenchFigures(BenchRecord record) {
         String key = metric.key("median");
         List<BenchPoint> points = record.points();
         Plot plot = Plot.rows(
-                capital(metric.label()) + " at each point",
+                "The " + (metric.isTime() ? "median " : "") + metric.label() + " is "
+                        + span(key, value -> Units.with(value, metric.unit())),
                 (metric.isTime() ? "Median " + metric.label() : capital(metric.label())) + " (" + metric.unit() + ")",
                 points.stream().map(record::name).toList());
         for (int row = 0; row < points.size(); row++) {
@@ -93,7 +97,10 @@ record BenchFigures(BenchRecord record) {
 
     private Figure distribution(Metric metric) {
         Plot plot = Plot.xy(
-                "How the " + metric.label() + " is spread", capital(metric.label()) + " (ms)", "At or below (%)");
+                "The " + metric.label() + " is " + span(metric.key("median"), Units::ms) + " at the median, and "
+                        + span(metric.key("p99"), Units::ms) + " at p99",
+                capital(metric.label()) + " (ms)",
+                "At or below (%)");
         for (BenchPoint point : record.points()) {
             plot.distribution(
                     record.points().size() > 1 ? record.name(point) : "",
@@ -110,7 +117,15 @@ record BenchFigures(BenchRecord record) {
     private Figure timeline(BenchRun run) {
         double[] sentS =
                 each(run.requests(), request -> request.request().send().sentS());
-        return Plot.xy("Each request through the run", "Sent at (s)", "Time (ms)")
+        return Plot.xy(
+                        "Through the run, a whole answer takes "
+                                + Units.range(
+                                        Stats.of(
+                                                run.requests(),
+                                                request -> request.request().latencyMs()),
+                                        Units::ms),
+                        "Sent at (s)",
+                        "Time (ms)")
                 .points(
                         "whole answer",
                         sentS,
@@ -128,7 +143,14 @@ record BenchFigures(BenchRecord record) {
                 .filter(probe -> probe.rate() > 0)
                 .sorted(Comparator.comparingDouble(Probe::rate))
                 .toList();
-        Plot plot = Plot.xy("The rates that were tried", "Requests offered a second", "Within the limits (%)");
+        Plot plot = Plot.xy(
+                capacity.typical()
+                        .search()
+                        .best()
+                        .map(best -> "The highest rate that held is " + Fmt.number(best.rate()) + " requests a second")
+                        .orElse("None of the rates that were tried held"),
+                "Requests offered a second",
+                "Within the limits (%)");
         for (Probe.Outcome outcome : Probe.Outcome.values()) {
             List<Probe> same =
                     probes.stream().filter(probe -> probe.outcome() == outcome).toList();
@@ -149,7 +171,14 @@ record BenchFigures(BenchRecord record) {
 
     private Figure queue(Capacity capacity) {
         Capacity.Found found = capacity.typical();
-        Plot plot = Plot.xy("Either side of the highest rate", "Arrival (s)", "From arrival to last token (ms)");
+        Plot plot = Plot.xy(
+                found.search()
+                        .bound()
+                        .map(bound ->
+                                "The lowest rate that failed is " + Fmt.number(bound.rate()) + " requests a second")
+                        .orElse("The server kept up at the highest rate that was tried"),
+                "Arrival (s)",
+                "From arrival to last token (ms)");
         Stream.concat(found.search().best().stream(), found.search().bound().stream())
                 .forEach(probe -> {
                     List<BenchRequest> requests = found.run(probe).completed();
@@ -165,6 +194,11 @@ record BenchFigures(BenchRecord record) {
         return plot.figure(
                 "bracket",
                 "Each request of the two probes that bracket the result. A growing queue shows as a line that climbs.");
+    }
+
+    /** The range of a metric over the points. */
+    private String span(String key, DoubleFunction<String> format) {
+        return Units.range(Stats.of(record.points(), point -> point.value(key)), format);
     }
 
     private String whiskers() {

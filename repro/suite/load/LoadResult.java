@@ -68,16 +68,28 @@ final class LoadResult {
         boolean any = pooled.requests() > 0;
         return pooled.runs().stream()
                 .filter(run -> !any || !run.requests().isEmpty())
-                .map(run -> Run.of(run.requests())
-                        .with(Run.DURATION, run.wallS())
-                        .with(Condition.of(
-                                "some request fell within the window", any, "no request fell within the window"))
-                        .with(Lateness.fault(Stats.of(run.requests(), Request::lateMs))
-                                .map(fault -> new Condition(
-                                        Lateness.CONDITION,
-                                        "with " + pooled.phrase() + " and seed " + run.seed() + ", " + fault))
-                                .orElse(new Condition(Lateness.CONDITION, ""))))
+                .map(run -> punctuality(
+                        pooled,
+                        run,
+                        Run.of(run.requests())
+                                .with(Run.DURATION, run.wallS())
+                                .with(Condition.of(
+                                        "some request fell within the window",
+                                        any,
+                                        "no request fell within the window"))))
                 .toList();
+    }
+
+    /** A published run does not say when its requests were due, so nothing is claimed of its punctuality. */
+    private static Run punctuality(Pooled pooled, LoadRun run, Run measured) {
+        double[] lateMs = Stats.of(run.requests(), Request::lateMs);
+        return lateMs.length == 0
+                ? measured
+                : measured.with(new Condition(
+                        Lateness.CONDITION,
+                        Lateness.fault(lateMs)
+                                .map(fault -> "with " + pooled.phrase() + " and seed " + run.seed() + ", " + fault)
+                                .orElse("")));
     }
 
     /** The publisher's prompt is unknown, so times decide only between two of our own runs, which share a prompt. */

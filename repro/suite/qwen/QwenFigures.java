@@ -2,6 +2,7 @@ package repro.suite.qwen;
 
 import static java.util.stream.Collectors.groupingBy;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -84,7 +85,8 @@ final class QwenFigures {
     private static Plot byPrompt(
             String title, String axis, List<Row> rows, ToDoubleFunction<Row> value, DoubleFunction<String> format) {
         Plot plot = Plot.rows(title, axis, rows.stream().map(Row::id).toList());
-        for (int i = 0; i < rows.size(); i++) {
+        // One prompt has no spread to show.
+        for (int i = 0; i < rows.size() && rows.size() > 1; i++) {
             double x = value.applyAsDouble(rows.get(i));
             plot.dot("", i, x).note(i, format.apply(x));
         }
@@ -127,7 +129,10 @@ final class QwenFigures {
         double[] medians = ways.values().stream()
                 .mapToDouble(way -> Stats.median(Stats.of(rows, way)))
                 .toArray();
-        List<String> names = List.copyOf(ways.keySet());
+        List<String> names = new ArrayList<>(ways.keySet());
+        if (Double.isFinite(medians[0]) && medians[0] == medians[2]) {
+            names.set(2, names.get(2) + " (the same as the first by chance)");
+        }
         Plot plot = Plot.rows(
                 "One run gives "
                         + Units.range(
@@ -138,10 +143,6 @@ final class QwenFigures {
         for (int row = 0; row < medians.length; row++) {
             plot.bar(row == 1 ? names.get(row) : "", row, 0, medians[row]).note(row, QwenWords.digits(medians[row]));
         }
-        boolean coincide = Double.isFinite(medians[0]) && medians[0] == medians[2];
-        return plot.figure(
-                "counting",
-                "Cite the second."
-                        + (coincide ? " That the third equals the first is a coincidence of this run's median." : ""));
+        return plot.figure("counting", "Cite the second, which counts as many tokens as the intervals that it times.");
     }
 }

@@ -56,7 +56,7 @@ class FirstScreenTest {
                 Given.LOAD, folder.resolve("new/record.json"), root -> Given.set(root, "/meta/vllm_version", "0.25.0"));
         Cli.run("compare", before, after, "--out", out()).exits(0);
         assertThat(top())
-                .startsWith("# Does new/record.json give the same result as old/record.json?")
+                .startsWith("# Does vllm 0.25.0 give the same result as vllm 0.24.0?")
                 .contains("from vllm 0.24.0 to vllm 0.25.0", "Reproduced within");
         assertThat(Given.text(out().resolve("tables/comparison.csv"))).startsWith("quantity,A,B,ratio");
     }
