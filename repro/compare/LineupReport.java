@@ -114,7 +114,8 @@ final class LineupReport {
                 .map(comparison -> Fmt.wrap(comparison.rerun().name() + ". " + comparison.reason(), "  "))
                 .collect(joining());
         ObjectNode json = varied.map(run -> Summary.json(run, findings, folder)).orElseGet(Json::object);
-        json.remove("each_repeat");
+        // The run's own headline is a median over unlike values. Each value has its own under "runs".
+        varied.ifPresent(run -> json.remove(run.headline().keySet()));
         json.setAll(json(setups, findings, claims, folder));
         return new Outcome(
                 Math.max(byVerdict, faulty ? 1 : 0),
@@ -289,6 +290,7 @@ final class LineupReport {
                 .put("file", entry.file())
                 .put("suite", entry.result().kind());
         run.putNull("verdict");
+        run.set("headline", Json.tree(entry.study().headline()));
         run.set(
                 "points",
                 Json.tree(entry.result().points().stream().map(Point::json).toList()));

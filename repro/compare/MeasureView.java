@@ -113,7 +113,7 @@ final class MeasureView {
     String lead() {
         List<Cell> rivals = cells.stream()
                 .map(cell -> cells.stream()
-                        .filter(other -> other.place() == cell.place())
+                        .filter(other -> !severalPoints() || other.place() == cell.place())
                         .toList())
                 .reduce((first, second) -> second.size() >= first.size() ? second : first)
                 .orElse(List.of());

@@ -113,9 +113,7 @@ public record RunFolder(Path path) {
                 .takeWhile(Files::exists)
                 .toList();
         Path next = record(records.size());
-        int planned = Files.exists(path.resolve("run.json"))
-                ? run().at("/plan/workload/repeats").json().asInt()
-                : 0;
+        int planned = Files.exists(path.resolve("run.json")) ? plannedRecords() : 0;
         boolean gap = IntStream.rangeClosed(records.size(), MOST_RECORDS).anyMatch(i -> Files.exists(record(i)));
         if (gap || (records.size() > 1 && records.size() < planned)) {
             throw Failure.run(
@@ -128,6 +126,15 @@ public record RunFolder(Path path) {
                     path, Files.exists(path.resolve("run.json")) ? " yet; finish it with 'repro resume'" : "");
         }
         return records;
+    }
+
+    /** A run that varies a flag has a record for each value, and any other at most one for each repeat. */
+    private int plannedRecords() {
+        Node workload = run().at("/plan/workload");
+        Node values = workload.at("/vary/values");
+        return values.present()
+                ? values.json().size()
+                : workload.get("repeats").json().asInt();
     }
 
     /** Adds to run.json, or replaces parts of it. */

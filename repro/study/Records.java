@@ -101,7 +101,7 @@ public final class Records implements Study {
                 .filter(quantity -> quantity.runs().size() > 1)
                 .findFirst()
                 .map(Records::overRepeats)
-                .orElse("It has " + records.size() + " repeats. ");
+                .orElse("It has " + records.size() + " " + each() + "s. ");
     }
 
     @Override
@@ -115,8 +115,8 @@ public final class Records implements Study {
                 .text(
                         records.size() == 1
                                 ? ""
-                                : "These tables and the figures above are from the first of " + records.size()
-                                        + " repeats. The CSV files have all of them.");
+                                : "These tables and the figures above are from the first of " + records.size() + " "
+                                        + each() + "s. The CSV files have all of them.");
     }
 
     /** Each number is the median over the repeats, and a flag holds only if it does in all. */
@@ -144,7 +144,8 @@ public final class Records implements Study {
         List<Finding> findings = new ArrayList<>();
         Set<String> seen = new HashSet<>();
         for (int i = 0; i < records.size(); i++) {
-            String where = records.size() > 1 ? " (From repeat " + (i + 1) + " of " + records.size() + ".)" : "";
+            String where =
+                    records.size() > 1 ? " (From " + each() + " " + (i + 1) + " of " + records.size() + ".)" : "";
             List<Finding> own = Stream.concat(records.get(i).findings().stream(), liveFindings(records.get(i)))
                     .filter(finding -> !seen.contains(finding.title()))
                     .toList();
@@ -205,6 +206,17 @@ public final class Records implements Study {
     @Override
     public boolean fails() {
         return records.stream().anyMatch(Study::fails);
+    }
+
+    /** What one record is. Those of a run that varied a flag are not repeats of each other. */
+    private String each() {
+        return allNotes()
+                                .map(notes -> notes.setup().value(Setup.ENGINE_FLAGS))
+                                .distinct()
+                                .count()
+                        > 1
+                ? "engine setting"
+                : "repeat";
     }
 
     private Study first() {
