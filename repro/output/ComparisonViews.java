@@ -18,9 +18,11 @@ public final class ComparisonViews {
     public static Section sideBySide(Comparison comparison) {
         return Section.of("Side by side")
                 .text(
-                        comparison.comparable() || comparison.ratios().isEmpty()
-                                ? ""
-                                : "The two were measured under different conditions, so these ratios are for information and test no claim.")
+                        comparison.ratios().isEmpty()
+                                ? "Nothing was measured under the same load on both sides."
+                                : comparison.comparable()
+                                        ? ""
+                                        : "The two were measured under different conditions, so these ratios are for information and test no claim.")
                 .figures(comparison.figures())
                 .table(ratios(comparison))
                 .findings(comparison.findings());

@@ -213,7 +213,8 @@ public final class Reports {
         Summary.addVerdicts(json, comparison);
         json.set(
                 "ratios",
-                Json.tree(comparison.ratios().stream().map(Ratio::json).toList()));
+                Json.tree(
+                        comparison.ratiosOrHeadlines().stream().map(Ratio::json).toList()));
         json.set(
                 "differences",
                 Json.tree(comparison.setup().stream()

@@ -18,11 +18,6 @@ import tech.tablesaw.api.Table;
  * @param tables the tables to save as CSV, each under its name
  */
 public record Report(FirstScreen top, List<Section> sections, List<Claim> claims, List<Table> tables) {
-    /** A report whose first screen has only a title and an answer. */
-    public Report(String title, String answer, List<Section> sections, List<Claim> claims, List<Table> tables) {
-        this(FirstScreen.titled(title).verdict(FirstScreen.Tone.NEUTRAL, "", answer), sections, claims, tables);
-    }
-
     /** Writes the folder's files, several at a time. */
     public void write(Path folder) {
         // This file comes first, because it marks the folder as ours even if the rest is interrupted.

@@ -26,11 +26,6 @@ public final class Section {
         this.heading = heading;
     }
 
-    public Section(String heading, List<Finding> findings, List<Table> tables, List<Figure> figures, List<Clip> clips) {
-        this(heading);
-        findings(findings).tables(tables).figures(figures).clips(clips);
-    }
-
     public static Section of(String heading) {
         return new Section(heading);
     }

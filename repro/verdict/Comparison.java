@@ -125,6 +125,17 @@ public record Comparison(Named reference, Named rerun, Rules rules, List<Match> 
         return points.stream().flatMap(point -> point.ratios().stream()).toList();
     }
 
+    /** The ratios for scripts. Where no load is shared, they still find the reference's headlines, with no value beside them. */
+    public List<Ratio> ratiosOrHeadlines() {
+        return !points.isEmpty()
+                ? ratios()
+                : reference.result().points().stream()
+                        .flatMap(point -> point.headlines().stream())
+                        .filter(Quantity::deciding)
+                        .map(Ratio::unanswered)
+                        .toList();
+    }
+
     public List<Shortfall> shortfalls() {
         return points.stream().flatMap(point -> point.shortfall().stream()).toList();
     }

@@ -68,6 +68,24 @@ public record Ratio(
                         false);
     }
 
+    /** A headline of the reference that the rerun has nothing to set beside. */
+    static Ratio unanswered(Quantity headline) {
+        double none = Double.NaN;
+        return new Ratio(
+                "",
+                headline,
+                headline.with(List.of()),
+                headline.deciding(),
+                none,
+                none,
+                none,
+                none,
+                Verdict.NOT_COMPARABLE,
+                () -> "the rerun has no point with this load",
+                "",
+                false);
+    }
+
     public String reason() {
         return why.get();
     }
