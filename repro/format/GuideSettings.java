@@ -4,13 +4,15 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import repro.base.Fmt;
 import repro.base.Node;
-import repro.base.Source;
 import repro.result.Run;
 import repro.result.Setup;
 import repro.result.Workload;
 
 /** The workload and set-up of one GuideLLM benchmark. Each schema keeps them in another place. */
 record GuideSettings(Node file, Node benchmark) {
+    /** A request's arguments are saved as text: JSON in some versions, and Python's own notation in others. */
+    private static final Pattern MODEL = Pattern.compile("[\"']model[\"']: ?[\"']([^\"']{1,300})");
+
     private Node strategy() {
         return JsonValues.first(benchmark, "/config/strategy", "/args/strategy");
     }
@@ -27,15 +29,15 @@ record GuideSettings(Node file, Node benchmark) {
             model = JsonValues.first(file, "/args/model", "/args/backend_kwargs/model", "/config/spec/backend/model")
                     .textOr("");
         }
-        return Setup.UNKNOWN.stated(
-                Setup.MODEL, model.isBlank() ? requestBody().get("model").textOr("") : model);
+        return Setup.UNKNOWN.stated(Setup.MODEL, model.isBlank() ? requestedModel() : model);
     }
 
     /** The tool asks the server for the model's name when it is given none, and then only its requests hold it. */
-    private Node requestBody() {
-        Source arguments = Source.of(
-                "a request", benchmark.at("/requests/successful/0/request_args").textOr(""));
-        return arguments.isJson() ? arguments.documents().getFirst().get("body") : benchmark.get("body");
+    private String requestedModel() {
+        Matcher model = MODEL.matcher(
+                JsonValues.first(benchmark, "/requests/successful/0/request_args", "/requests/errored/0/request_args")
+                        .textOr(""));
+        return model.find() ? model.group(1) : "";
     }
 
     Workload workload(Run run) {

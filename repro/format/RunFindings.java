@@ -76,13 +76,22 @@ final class RunFindings {
         if (failed == empty || Double.isNaN(run.value(Run.COMPLETED))) {
             return Optional.empty();
         }
+        String cancelled = run.value(CANCELLED) > 0
+                ? Fmt.of(" Of those, %.0f were only still running when the tool stopped.", run.value(CANCELLED))
+                : "";
         if (failed == sent) {
-            return found("nothing-completed", SERIOUS, "Nothing completed", "%d of %d requests failed.", failed, sent);
+            return found(
+                    "nothing-completed",
+                    SERIOUS,
+                    "Nothing completed",
+                    "%d of %d requests failed.%s",
+                    failed,
+                    sent,
+                    cancelled);
         }
-        String bias = (run.value(CANCELLED) > 0
-                        ? Fmt.of("Of those, %.0f were only still running when the tool stopped. ", run.value(CANCELLED))
-                        : "")
-                + "Requests that fail or are cut off tend to be the slow ones, so the rest look better.";
+        String bias = (cancelled
+                        + " Requests that fail or are cut off tend to be the slow ones, so the rest look better.")
+                .strip();
         return 2 * (failed - empty) >= sent
                 ? found(
                         "mostly-failed",
@@ -146,7 +155,7 @@ final class RunFindings {
                     Fmt.number(cap));
         }
         boolean closedLoop = Double.isFinite(cap) && Double.isInfinite(workload.requestRate());
-        return closedLoop && !(run.value(Run.FAILED) > 0) && (perMs + run.rounding() / 1e3) * highMs < REACHED * cap
+        return closedLoop && !(unfinished(run) > 0) && (perMs + run.rounding() / 1e3) * highMs < REACHED * cap
                 ? found(
                         "under-the-cap",
                         WARNING,

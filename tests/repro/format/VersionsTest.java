@@ -68,6 +68,16 @@ class VersionsTest {
     }
 
     @Test
+    void sglangGivesAnEmptyAnswerTheLengthThatItAskedFor() {
+        Study study = read("""
+                {"duration": 1, "completed": 2, "total_output_tokens": 6, "total_output_tokens_retokenized": 3, "output_throughput": 6.0, "mean_ttft_ms": 50.0,
+                 "ttfts": [0.1, 0, 0], "itls": [[0.01, 0.01], [], []], "output_lens": [3, 3, 0], "errors": ["", "", "Bad Request"]}""");
+        assertThat(study.mismatches()).isEmpty();
+        assertThat(study.number("failed")).isEqualTo(2);
+        assertThat(study.number("tokens_per_s")).isEqualTo(3);
+    }
+
+    @Test
     void aFirstTokenThatWasCountedAsAGapIsTakenOut() {
         Study study = read("""
                 {"duration": 1, "completed": 1, "total_output_tokens": 3, "ttfts": [0.1], "itls": [[0.1, 0.01, 0.01]], "output_lens": [3], "mean_itl_ms": 40}""");
@@ -89,6 +99,8 @@ class VersionsTest {
         Study study = read(guide("0.5.4", 2, 200));
         assertThat(study.number("tokens_per_s")).isCloseTo(10, within(1e-9));
         assertThat(study.result().setup().value(Setup.MODEL)).isEqualTo("org/m");
+        String pythonNotation = guide("0.5.4", 2, 200).replace("\\\"", "'");
+        assertThat(read(pythonNotation).result().setup().value(Setup.MODEL)).isEqualTo("org/m");
         Workload workload = study.result().points().getFirst().workload();
         assertThat(workload.load() + "; " + workload.lengths()).isEqualTo("one at a time; 5 tokens in, 10 out");
     }
