@@ -3,6 +3,7 @@ package repro.compare;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import repro.analysis.Stats;
@@ -13,6 +14,7 @@ import repro.report.Plot;
 import repro.report.Units;
 import repro.result.Point;
 import repro.result.Result;
+import repro.result.Setup;
 
 /** The pictures of one workload in a class. Each shows everyone, and the median. */
 record ClassFigures(ClassGroup group) {
@@ -75,7 +77,7 @@ record ClassFigures(ClassGroup group) {
                 measure,
                 Stream.concat(
                                 Stream.of("all " + group.members.size() + " runs"),
-                                sets.stream().map(set -> set.label() + ": " + Names.hardware(set.setup())))
+                                sets.stream().map(set -> set.label() + ": " + shortly(set, sets)))
                         .toList(),
                 log);
         for (int row = 0; row <= sets.size(); row++) {
@@ -113,6 +115,22 @@ record ClassFigures(ClassGroup group) {
                                 .mapToDouble(i -> Stats.median(Stats.of(curves, y -> y[i])))
                                 .toArray())
                 .figure(name(measure) + "-sweep", "One grey line for each run.");
+    }
+
+    /** A set's GPU or CPU, and the rest of its set-up only where another set has the same. */
+    private static String shortly(FairSet set, List<FairSet> all) {
+        List<Function<Setup, String>> wordings = List.of(
+                Names::hardware, FairSets::hardware, setup -> Names.hardware(setup) + ", " + setup.value(Setup.MODEL));
+        return wordings.stream()
+                .filter(words -> all.stream()
+                                .map(other -> words.apply(other.setup()))
+                                .filter(words.apply(set.setup())::equals)
+                                .count()
+                        == 1)
+                .findFirst()
+                .orElse(FairSets::hardware)
+                .apply(set.setup())
+                .replaceAll("\\((R|TM)\\)| CPU @ \\S+GHz| with Radeon Graphics", "");
     }
 
     private String name(Measure measure) {

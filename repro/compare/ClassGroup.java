@@ -38,6 +38,8 @@ final class ClassGroup {
     private static final int MOST_POINTS_NAMED = 4;
     private static final int MOST_SETS_PRINTED = 8;
 
+    private static final int MOST_NAMES_PRINTED = 4;
+
     final int number;
     final List<Entry> members;
     final List<Measure> measures;
@@ -198,6 +200,11 @@ final class ClassGroup {
     }
 
     Section section(List<Figure> figures) {
+        boolean oneModel = sets.stream()
+                        .map(set -> set.setup().value(Setup.MODEL))
+                        .distinct()
+                        .count()
+                == 1;
         return Section.of("Workload " + number + ": " + Fmt.count(members.size(), "run"))
                 .text(workload() + ". " + answer())
                 .figures(figures)
@@ -205,7 +212,9 @@ final class ClassGroup {
                 .table(TableView.of(Columns.of("fair-sets-" + number, sets)
                                 .text("set", FairSet::label)
                                 .text("hardware", set -> FairSets.hardware(set.setup()))
-                                .text("model", set -> set.setup().value(Setup.MODEL))
+                                .text(
+                                        "model",
+                                        set -> oneModel ? "" : set.setup().value(Setup.MODEL))
                                 .text("who", set -> String.join(", ", set.names()))
                                 .table())
                         .mostRows(HandIns.MOST)
@@ -274,7 +283,7 @@ final class ClassGroup {
                                                 "%s, %s: %s",
                                                 set.label(),
                                                 FairSets.hardware(set.setup()),
-                                                Words.some(set.names(), MOST_SETS_PRINTED, ", ")),
+                                                Words.some(set.names(), MOST_NAMES_PRINTED, ", ")),
                                         "    "))
                         .collect(joining())
                 + (sets.size() > MOST_SETS_PRINTED

@@ -110,18 +110,13 @@ final class Names {
     private static List<String> ownFlags(List<Setup> setups) {
         List<List<String>> options =
                 each(setups, setup -> List.of(setup.value(Setup.ENGINE_FLAGS).split("\\s+(?=--?[a-zA-Z])", -1)));
-        List<String> own = each(
-                options,
-                mine -> mine.stream()
-                        .filter(option -> !options.stream().allMatch(other -> other.contains(option)))
-                        .collect(joining(" ")));
-        // Only a run that launched its engine, and so knows its CPU, is known to have given it no flags.
-        return IntStream.range(0, own.size())
-                .mapToObj(i ->
-                        own.get(i).isEmpty() && setups.get(i).fact(Setup.CPU).isPresent()
-                                ? "default flags"
-                                : own.get(i))
-                .toList();
+        return each(options, mine -> {
+            String own = mine.stream()
+                    .filter(option -> !options.stream().allMatch(other -> other.contains(option)))
+                    .collect(joining(" "));
+            // A run that was given no flags says "none". One that says nothing may have had any.
+            return own.matches("none|") && !mine.equals(List.of("")) ? "default flags" : own;
+        });
     }
 
     private static String ofAll(Entry entry, Function<Point, String> words) {

@@ -3,6 +3,7 @@ package repro.report;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.regex.Pattern;
 import repro.base.Disk;
 import tech.tablesaw.api.StringColumn;
@@ -26,7 +27,7 @@ final class Csv {
                                         texts.name(),
                                         texts.asList().stream().map(text -> formula(text) ? "'" + text : text))
                                 : column));
-        safe.columns().stream()
+        List.copyOf(safe.columns()).stream()
                 .filter(column -> formula(column.name()))
                 .forEach(column ->
                         safe.replaceColumn(column.name(), column.copy().setName("'" + column.name())));

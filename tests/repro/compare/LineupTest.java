@@ -72,6 +72,15 @@ class LineupTest {
         assertThat(Repro.compare(sweep("a", 1, 1), sweep("b", 4, 1), sweep("c", 8, 1))
                         .names())
                 .containsExactly("--slots 1", "--slots 4", "--slots 8");
+        Repro.compare(sweep("a", 1, 1), sweep("b", 4, 1), sweep("c", 8, 1))
+                .withMetrics("ttft")
+                .write(folder.resolve("out"));
+        assertThat(Given.text(folder.resolve("out/tables/comparison.csv")))
+                .as("a spreadsheet would take a flag for a formula")
+                .startsWith("quantity,'--slots 1,'--slots 4,'--slots 8");
+        assertThat(Repro.compare(one("a", H100.stated("engine flags", "none"), 1), sweep("b", 4, 1))
+                        .names())
+                .containsExactly("default flags", "--threads 2 --slots 4");
         Setup other = H100.stated("gpu", "A100");
         assertThat(Repro.compare(
                                 one("a", H100.stated("engine", "vllm"), 1),
