@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import repro.analysis.Columns;
@@ -218,7 +219,25 @@ final class ClassGroup {
                                 .text("who", set -> String.join(", ", set.names()))
                                 .table())
                         .mostRows(HandIns.MOST)
-                        .caption("Who can fairly be compared with whom."));
+                        .caption("Who can fairly be compared with whom."))
+                .table(warned());
+    }
+
+    /** Each warning once, with those who got it. */
+    private TableView warned() {
+        Map<String, List<String>> who = new TreeMap<>();
+        members.forEach(member -> warnings(member)
+                .forEach(title ->
+                        who.computeIfAbsent(title, _ -> new ArrayList<>()).add(member.name())));
+        return TableView.of(Columns.of("warnings-" + number, who.entrySet())
+                        .text("warning", Map.Entry::getKey)
+                        .text(
+                                "who",
+                                one -> one.getValue().size() == members.size()
+                                        ? "everyone"
+                                        : String.join(", ", one.getValue()))
+                        .table())
+                .caption("These runs are counted, but their own reports have warnings.");
     }
 
     /** One row for each member, the fastest first. */
@@ -243,11 +262,12 @@ final class ClassGroup {
                 .table();
     }
 
-    /** The same without the columns that say the same of everyone. */
+    /** The same without the warnings, which have a table of their own, or the columns that say the same of everyone. */
     TableView view() {
         Table table = table();
         TableView view = TableView.of(table)
                 .only(table.columnNames().stream()
+                        .filter(name -> !name.equals("warnings"))
                         .filter(name -> !name.matches("model|engine|engine_flags|failed")
                                 || table.column(name).countUnique() > 1)
                         .toArray(String[]::new))

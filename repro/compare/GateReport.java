@@ -86,8 +86,8 @@ public final class GateReport {
         RunFolder.refuseIfHoldsRun(folder);
         UsersFiles.refuseGateIn(folder);
         FirstScreen top = FirstScreen.titled("Is " + next.name() + " worse than " + base.name() + "?")
-                .line("Baseline", base.name() + ": " + base.study().gist().says())
-                .line("New", next.name() + ": " + next.study().gist().says())
+                .line("Baseline", base.name())
+                .line("New", next.name())
                 .verdict(
                         exitCode() != 0 ? Tone.BAD : status() == Status.PASSED ? Tone.GOOD : Tone.UNSURE,
                         words(),

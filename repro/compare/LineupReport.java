@@ -6,11 +6,15 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import repro.analysis.Claim;
@@ -89,6 +93,7 @@ final class LineupReport {
         FirstScreen top = top(setups);
         TableView verdicts = TableView.of(verdicts())
                 .only("name", "reason")
+                .text("reason", row -> explained(comparisons.get(row)))
                 .head("reason", "Against " + entries.getFirst().name(), "");
         List<Section> sections = new ArrayList<>(List.of(
                 Checks.mismatches(claims),
@@ -111,7 +116,7 @@ final class LineupReport {
         int byVerdict =
                 varied.isEmpty() || verdict() == Verdict.INVALID ? verdict().exitCode() : 0;
         String each = comparisons.stream()
-                .map(comparison -> Fmt.wrap(comparison.rerun().name() + ". " + comparison.reason(), "  "))
+                .map(comparison -> Fmt.wrap(comparison.rerun().name() + ": " + explained(comparison), "  "))
                 .collect(joining());
         ObjectNode json = varied.map(run -> Summary.json(run, findings, folder)).orElseGet(Json::object);
         // The run's own headline is a median over unlike values. Each value has its own under "runs".
@@ -158,15 +163,17 @@ final class LineupReport {
                                 .collect(joining(", ")));
         Setup shared = Setup.common(
                 entries.stream().map(entry -> entry.result().setup()).toList());
-        if (shared.fact(Setup.MODEL).isPresent() && shared.fact(Setup.GPU).isPresent()) {
+        if (shared.fact(Setup.MODEL).isPresent() && !Names.hardware(shared).isEmpty()) {
             FirstScreens.ranOn(top, shared, "");
+        } else {
+            top.line("Model", shared.value(Setup.MODEL)).line("Hardware", Names.hardware(shared));
         }
-        String tally = WORST_FIRST.stream()
-                .flatMap(verdict -> Stream.of(comparisons.stream()
-                                .filter(c -> c.verdict() == verdict)
-                                .count())
-                        .filter(count -> count > 0)
-                        .map(count -> count + " " + words(verdict, count)))
+        List<String> each = comparisons.stream().map(LineupReport::words).toList();
+        String tally = each.stream()
+                .distinct()
+                .map(words -> Collections.frequency(each, words)
+                        + (Collections.frequency(each, words) == 1 ? " is " : " are ")
+                        + words)
                 .collect(joining(", "));
         return top.verdict(
                         verdict() == Verdict.INVALID ? Tone.BAD : Tone.NEUTRAL,
@@ -178,15 +185,30 @@ final class LineupReport {
                                 : "Some were measured on other hardware, another model or another workload. Their figures are for information, and test no claim.");
     }
 
-    private static String words(Verdict verdict, long count) {
-        String is = count == 1 ? "is " : "are ";
-        return switch (verdict) {
-            case REPRODUCED -> is + "the same within the margin";
-            case NOT_REPRODUCED -> count == 1 ? "differs" : "differ";
-            case INCONCLUSIVE -> is + "inconclusive";
-            case NOT_COMPARABLE -> is + "not comparable";
-            case INVALID -> "cannot be judged, because a run is invalid";
+    /** A verdict with its direction, in words that can follow "is". */
+    private static String words(Comparison comparison) {
+        Set<String> ways = Stream.concat(
+                        comparison.ratios().stream()
+                                .filter(ratio -> ratio.deciding() && ratio.verdict() == Verdict.NOT_REPRODUCED)
+                                .map(ratio -> ratio.slowdown() > 1 ? "slower" : "faster"),
+                        comparison.shortfalls().stream()
+                                .filter(shortfall -> shortfall.verdict() == Verdict.NOT_REPRODUCED)
+                                .map(_ -> "unlike it in failed or short answers"))
+                .collect(Collectors.toCollection(TreeSet::new));
+        return switch (comparison.verdict()) {
+            case REPRODUCED -> "the same within the margin";
+            case NOT_REPRODUCED ->
+                String.join(" and ", ways).replace("faster and slower", "partly faster and partly slower");
+            case INCONCLUSIVE -> "inconclusive";
+            case NOT_COMPARABLE -> "not comparable";
+            case INVALID -> "not judged";
         };
+    }
+
+    private static String explained(Comparison comparison) {
+        // The two-sided report's pointer to its own table would lead nowhere here.
+        return Words.capitalised(words(comparison)) + ". "
+                + comparison.explanation().replaceFirst(" Side by side, below, .*", "");
     }
 
     /** The warnings of each result and of each comparison, and the notes on what the verdicts assume. */

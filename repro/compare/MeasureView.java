@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.DoubleFunction;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import repro.analysis.Columns;
@@ -28,6 +29,16 @@ final class MeasureView {
 
     /** One result at one point. {@code place} is the index of the first result's point that it is matched with. */
     record Cell(Entry entry, int place, String point, Estimate estimate, Optional<Ratio> ratio, String verdict) {
+        /** The verdict with its direction, which is what the reader of a comparison wants to know. */
+        String words() {
+            if (verdict.equals(Verdict.NOT_REPRODUCED.toString())) {
+                return of(Ratio::slowdown) > 1 ? "slower" : "faster";
+            }
+            return verdict.equals(Verdict.REPRODUCED.toString())
+                    ? "same within " + Fmt.percent(of(Ratio::margin))
+                    : verdict.replace('-', ' ');
+        }
+
         double of(ToDoubleFunction<Ratio> part) {
             return ratio.map(part::applyAsDouble).orElse(Double.NaN);
         }
@@ -74,10 +85,10 @@ final class MeasureView {
                 .number("value", cell -> cell.estimate().value())
                 .text(
                         "interval",
-                        cell -> range(cell.estimate().low(), cell.estimate().high()))
+                        cell -> range(cell.estimate().low(), cell.estimate().high(), Fmt::number))
                 .number("ratio", cell -> cell.of(Ratio::ratio))
-                .text("ratio_interval", cell -> range(cell.of(Ratio::low), cell.of(Ratio::high)))
-                .text("verdict", cell -> cell.verdict().replace('-', ' '))
+                .text("ratio_interval", cell -> range(cell.of(Ratio::low), cell.of(Ratio::high), Units::ratio))
+                .text("verdict", Cell::words)
                 .table();
         String heading = Words.capitalised(measure.label());
         return Section.of(heading)
@@ -85,7 +96,8 @@ final class MeasureView {
                 .table(TableView.of(shown)
                         .head("value", heading, measure.unit())
                         .head("interval", "95% interval", "")
-                        .head("ratio_interval", "95% interval", "")
+                        .format("ratio", Units::ratio)
+                        .head("ratio_interval", "95% interval of the ratio", "")
                         .mostRows(400)
                         .caption(Fmt.of(
                                 "The %s, as the mean over the repeats. Each ratio is to %s.",
@@ -124,10 +136,12 @@ final class MeasureView {
                 .max(Comparator.comparingDouble(
                         cell -> measure.speed(cell.estimate().value())))
                 .orElseThrow();
-        boolean overlaps = rivals.stream()
+        Optional<String> overlaps = rivals.stream()
                 .filter(cell -> !cell.equals(best))
-                .anyMatch(cell -> cell.estimate().low() <= best.estimate().high()
-                        && best.estimate().low() <= cell.estimate().high());
+                .filter(cell -> cell.estimate().low() <= best.estimate().high()
+                        && best.estimate().low() <= cell.estimate().high())
+                .map(cell -> cell.entry().name())
+                .findFirst();
         return Fmt.of(
                 "The %s %s%s is that of %s, at %s%s",
                 measure.best(),
@@ -135,7 +149,8 @@ final class MeasureView {
                 severalPoints() ? " with " + rivals.getFirst().point() : "",
                 best.entry().name(),
                 Units.with(best.estimate().value(), measure.unit()),
-                overlaps ? ", but the intervals overlap" : "");
+                overlaps.map(name -> ", but its interval overlaps that of " + name)
+                        .orElse(""));
     }
 
     boolean severalPoints() {
@@ -247,7 +262,7 @@ final class MeasureView {
                         + (lone > 0 ? " A lone run has none." : "");
     }
 
-    private static String range(double low, double high) {
-        return Double.isNaN(low) ? "" : Units.range(new double[] {low, high}, Fmt::number);
+    private static String range(double low, double high, DoubleFunction<String> format) {
+        return Double.isNaN(low) ? "" : Units.range(new double[] {low, high}, format);
     }
 }
