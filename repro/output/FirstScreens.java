@@ -6,7 +6,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import repro.analysis.Claim;
 import repro.base.Fmt;
 import repro.report.Finding;
@@ -44,12 +43,7 @@ public final class FirstScreens {
             ranOn(top, origin.setup(), origin.modelUrl());
         }
         Gist judged = judged(study, gist, findings);
-        String know = findings.stream()
-                .filter(finding -> gist.know().isEmpty() && finding.severity() == Finding.Severity.WARNING)
-                .map(Finding::text)
-                .findFirst()
-                .orElse(gist.know());
-        return top.verdict(judged.tone(), judged.verdict(), judged.why()).know(know);
+        return top.verdict(judged.tone(), judged.verdict(), judged.why()).know(know(gist, findings));
     }
 
     /** What was measured comes first, since a run on other hardware says nothing of the claim. */
@@ -61,7 +55,7 @@ public final class FirstScreens {
                 .line("Claimed", published.gist().says())
                 .line("By", origin.publisher(), origin.url())
                 .line("With", modelOnHardware(origin.setup()));
-        return verdict(top, comparison).know(gist.know());
+        return verdict(top, comparison).know(know(gist, run.findings()));
     }
 
     static FirstScreen ofComparison(Comparison comparison, Study first, Study second) {
@@ -80,6 +74,17 @@ public final class FirstScreens {
                 .line("Hardware", both(hardware(earlier), hardware(later)))
                 .line("Changed", changes(comparison));
         return verdict(top, comparison);
+    }
+
+    /** A warning matters more than whatever a study would say otherwise. That a run is quick is plain from its command. */
+    private static String know(Gist gist, List<Finding> findings) {
+        return findings.stream()
+                .filter(finding -> finding.severity() == Finding.Severity.WARNING
+                        && !finding.id().equals("quick"))
+                .findFirst()
+                .map(finding -> finding.title().replaceFirst("^Warning: ", "") + ". " + finding.text())
+                .map(text -> Character.toUpperCase(text.charAt(0)) + text.substring(1))
+                .orElse(gist.know());
     }
 
     private static String runs(Study study) {
@@ -185,9 +190,8 @@ public final class FirstScreens {
     }
 
     private static String modelOnHardware(Setup setup) {
-        return Stream.of(model(setup), hardware(setup))
-                .filter(part -> !part.equals(UNSTATED))
-                .collect(joining(" on "));
+        return (model(setup).equals(UNSTATED) ? "an unnamed model" : model(setup)) + " on "
+                + (hardware(setup).equals(UNSTATED) ? "hardware that is not stated" : hardware(setup));
     }
 
     /** A model that was given as a path is named by its last part. */

@@ -82,7 +82,7 @@ public final class FirstScreen {
 
     /** Whether it already has this text, which then need not be repeated. */
     public boolean says(String text) {
-        return know.equals(text) || reason.equals(text);
+        return know.endsWith(text) || reason.equals(text);
     }
 
     public String title() {

@@ -16,6 +16,7 @@ import repro.report.Drawing.Size;
 
 /** Fills the template of report.html or report.md. It goes from top to bottom, so that a term is linked at its first use. */
 final class Page {
+    private static final Pattern RANGE = Pattern.compile("[\\d.]+ to [\\d.]+");
     private static final int LONGEST_UNWRAPPED_CELL = 22;
 
     private final Report report;
@@ -135,7 +136,9 @@ final class Page {
                     .map(cell -> Map.<String, Object>of(
                             "text", cell.numeric() ? escape(cell.text()) : prose(cell.text()),
                             "style",
-                                    cell.numeric() ? "n" : cell.text().length() > LONGEST_UNWRAPPED_CELL ? "long" : ""))
+                                    cell.numeric() || RANGE.matcher(cell.text()).matches()
+                                            ? "n"
+                                            : cell.text().length() > LONGEST_UNWRAPPED_CELL ? "long" : ""))
                     .toList());
         }
         return Map.of(

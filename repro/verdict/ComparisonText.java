@@ -56,7 +56,9 @@ record ComparisonText(Comparison comparison) {
     String explanation() {
         Verdict verdict = comparison.verdict();
         List<String> causes = causes(verdict);
-        String more = causes.size() > 1 ? " Side by side, below, has " + (causes.size() - 1) + " more." : "";
+        String more = causes.size() > 1
+                ? " The report gives " + Fmt.count(causes.size() - 1, "further reason") + " below."
+                : "";
         return switch (verdict) {
             case INVALID ->
                 "The figures cannot be used: " + comparison.invalid().getFirst() + ".";
@@ -102,7 +104,7 @@ record ComparisonText(Comparison comparison) {
                 .map(r -> Fmt.of(
                         "The %s is %s in %s and %s in %s%s %s: %s.",
                         r.label(),
-                        Units.with(r.rerun(), r.unit()),
+                        Units.with(r.rerun(), r.unit()) + (r.after().runs().size() > 1 ? " on average" : ""),
                         comparison.rerun().name(),
                         Units.with(r.published(), r.unit()),
                         comparison.reference().name().equals("published")

@@ -39,6 +39,22 @@ class BrowserTest {
         Cli.run("audit", vllm, "--out", report("audit")).exits(0);
         Cli.run("audit", vllm, Given.QWEN, "--out", report("audit-table")).exits(0);
         Cli.run("compare", Given.LOAD, Given.LOAD, "--out", report("compare")).exits(0);
+        Cli.run(
+                        "compare",
+                        vllm,
+                        vllm,
+                        vllm,
+                        "--names",
+                        "first,second,a third with a long name",
+                        "--out",
+                        report("lineup"))
+                .exits(0);
+        Cli.run("compare", vllm, vllm, "--gate", "--out", report("gate")).exits(0);
+        Files.createDirectories(folder.resolve("hand-ins"));
+        for (int student = 0; student < 40; student++) {
+            Files.copy(vllm, folder.resolve("hand-ins/student-" + student + ".jsonl"));
+        }
+        Cli.run("compare", folder.resolve("hand-ins"), "--out", report("class")).exits(0);
         Samples.report("A name with a long_unbroken_word_" + "x".repeat(60) + " 日本")
                 .write(report("awkward"));
 
