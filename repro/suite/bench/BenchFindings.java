@@ -263,8 +263,8 @@ final class BenchFindings {
                                 "few-requests",
                                 Severity.NOTE,
                                 "Too few requests for " + String.join(", ", thin),
-                                "With %.0f requests in a run, such a percentile is little more than the slowest of them. %s needs at least %.0f; raise --num-prompts.",
-                                count,
+                                "With %s in a run, such a percentile is little more than the slowest of them. %s needs at least %.0f; raise --num-prompts.",
+                                Fmt.count(Math.round(count), "request"),
                                 thin.getLast(),
                                 BenchTables.samplesNeeded(thin.getLast())));
                     }

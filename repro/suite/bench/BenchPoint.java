@@ -52,10 +52,7 @@ record BenchPoint(PointSettings settings, List<BenchRun> runs) {
 
     /** The median wait behind the cap. It is absent unless arrivals have times, since a closed loop waits by design. */
     double waitMs(double percentile) {
-        boolean timed = Double.isFinite(settings.load().rate())
-                || settings.load().ramp().isPresent()
-                || settings.load().selfTimed();
-        return timed && settings.load().maxConcurrency().isPresent()
+        return BenchRun.scheduled(settings) && settings.load().maxConcurrency().isPresent()
                 ? median(run -> 1e3
                         * Stats.percentile(
                                 Stats.of(run.requests(), r -> r.request().send().queuedS()), percentile))

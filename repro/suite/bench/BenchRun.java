@@ -28,6 +28,8 @@ import repro.workload.PointSettings;
 record BenchRun(Node node, PointSettings point, List<BenchRequest> requests, Run figures) {
     static final List<Metric> TIMES = List.of(Metric.TTFT, Metric.TPOT, Metric.ITL, Metric.E2EL);
 
+    private static final double IDLE_SHARE = 0.01;
+
     static BenchRun of(Node node) {
         Map<String, String> flags = new LinkedHashMap<>();
         node.get("flags").members().forEach((key, value) -> flags.put(key, value.text()));
@@ -38,7 +40,7 @@ record BenchRun(Node node, PointSettings point, List<BenchRequest> requests, Run
         List<Request> timed = requests.stream().map(BenchRequest::request).toList();
         // As in vLLM, the duration includes the gap before the first arrival.
         double durationS = Stats.max(Stats.of(requests, BenchRequest::endedS));
-        Optional<String> late = Lateness.fault(Stats.of(timed, Request::lateMs));
+        Optional<String> late = lateness(point, timed);
         Run run = Run.of(timed)
                 .with(Run.DURATION, durationS)
                 .with(new Condition("the client kept to its schedule", late.orElse("")));
@@ -55,6 +57,21 @@ record BenchRun(Node node, PointSettings point, List<BenchRequest> requests, Run
             }
         }
         return new BenchRun(node, point, requests, run);
+    }
+
+    /** Whether arrivals have times of their own. Otherwise all are offered at once, and only the cap spreads them. */
+    static boolean scheduled(PointSettings point) {
+        return Double.isFinite(point.load().rate())
+                || point.load().ramp().isPresent()
+                || point.load().selfTimed();
+    }
+
+    /** Without a schedule, a late send only leaves a place idle, which matters in proportion to the time of the requests. */
+    private static Optional<String> lateness(PointSettings point, List<Request> requests) {
+        double[] lateMs = Stats.of(requests, Request::lateMs);
+        double busyMs =
+                1e3 * Stats.sum(Stats.of(requests, request -> request.times().doneS()));
+        return scheduled(point) || Stats.sum(lateMs) > IDLE_SHARE * busyMs ? Lateness.fault(lateMs) : Optional.empty();
     }
 
     /** Where many answers were buffered, the rest are the short ones, and their token times are no fair sample. */

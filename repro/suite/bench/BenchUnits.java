@@ -116,10 +116,9 @@ final class BenchUnits {
     }
 
     private static int atOnce(PointSettings point) {
-        boolean together = Double.isInfinite(point.load().rate())
-                && point.load().ramp().isEmpty()
-                && !point.load().selfTimed();
-        return together ? Math.min(count(point), point.load().maxConcurrency().orElse(Integer.MAX_VALUE)) : 1;
+        return !BenchRun.scheduled(point)
+                ? Math.min(count(point), point.load().maxConcurrency().orElse(Integer.MAX_VALUE))
+                : 1;
     }
 
     /** A guess, since the speed of the server is what is to be found out. */

@@ -120,6 +120,13 @@ class BenchRecordTest {
     void aLateClientMakesTheRunInvalid() {
         run(Map.of("max-concurrency", "1"), 1, 1, 0);
         Given.set(record, "/runs/0/requests/0/sent_us", 60_000);
+        assertThat(read().result().invalid())
+                .as("60 ms idle in 16 s, with no schedule")
+                .isEmpty();
+        Given.set(record, "/runs/0/requests/0/sent_us", 200_000);
+        assertThat(read().result().invalid()).hasSize(1);
+        Given.set(record, "/runs/0/requests/0/sent_us", 60_000);
+        Given.set(record, "/runs/0/flags/request-rate", "5");
         assertThat(read().result().invalid()).singleElement().asString().contains("1 of 16 sends");
     }
 
