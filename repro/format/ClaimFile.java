@@ -103,7 +103,11 @@ final class ClaimFile implements Format {
                     .build();
             // YAML's own word for infinity is one that this parser does not convert.
             return new Node(
-                    source.name(), "", yaml.readTree(LogText.of(source).replaceAll("(?i)(?<=: )\\.inf\\b", "inf")));
+                    source.name(),
+                    "",
+                    yaml.readTree(LogText.of(source)
+                            .replaceAll("(?m)^```\\w*$", "")
+                            .replaceAll("(?i)(?<=: )\\.inf\\b", "inf")));
         } catch (JsonProcessingException e) {
             throw Failure.input(
                     "%s: not a valid claim file%s: %s",

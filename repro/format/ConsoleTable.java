@@ -107,6 +107,7 @@ final class ConsoleTable {
                     && open.hasResults()
                     && text.indexOf('\n', open.end, part.start()) < 0) {
                 open.severalColumns = true;
+                open.end = part.end();
                 continue;
             }
             boolean begun = open.titled || open.hasResults();

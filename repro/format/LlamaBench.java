@@ -34,6 +34,8 @@ final class LlamaBench implements Format {
 
     private static final Pattern HEADINGS = Pattern.compile("test {0,20}\\| {0,30}t/s \\|");
 
+    private static final Pattern RATE_KEY = Pattern.compile("\"avg_ts\" ?:");
+
     /** JSON and CSV print six decimals, and the samples' rates have six digits. */
     private static final double DECIMALS = 1e-6;
 
@@ -99,7 +101,18 @@ final class LlamaBench implements Format {
                     new Entry(workload, setup, run, Double.NaN, findings(row)),
                     List.of(row.section(), occurrence, workload, pasted ? row.invocation() : 0));
         }
-        return runs.study(KIND, claims.list(), remarks());
+        long named = RATE_KEY.matcher(LogText.of(source)).results().count();
+        List<Finding> remarks = new ArrayList<>(remarks());
+        if (named > rows.size()) {
+            remarks.add(Finding.of(
+                    "skipped-tests",
+                    WARNING,
+                    "Part of the file was not read",
+                    "%d of its %d tests are damaged or have no rate.",
+                    named - rows.size(),
+                    named));
+        }
+        return runs.study(KIND, claims.list(), remarks);
     }
 
     private static Setup setup(LlamaBenchRow row, LlamaBenchSettings settings) {

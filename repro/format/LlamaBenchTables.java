@@ -125,7 +125,9 @@ final class LlamaBenchTables {
         }
         Map<String, String> fields = new LinkedHashMap<>();
         for (int i = 0; i < cells.size(); i++) {
-            fields.put(headings.get(i), cells.get(i));
+            // A spreadsheet that separates by semicolons writes decimal commas.
+            boolean commas = separator == ';' && headings.get(i).endsWith("_ts");
+            fields.put(headings.get(i), commas ? cells.get(i).replace(',', '.') : cells.get(i));
         }
         String rate = fields.remove("t/s");
         if (rate != null) {
@@ -139,7 +141,8 @@ final class LlamaBenchTables {
             fields.put("avg_ts", parts.group(1));
             fields.put("stddev_ts", parts.group(2) == null ? "" : parts.group(2));
         }
-        if (fields.getOrDefault("avg_ts", "").isEmpty()) {
+        // A spreadsheet's row of totals has numbers, and no model.
+        if (fields.getOrDefault("avg_ts", "").isEmpty() || (rate == null && "".equals(fields.get("model_type")))) {
             return false;
         }
         // Older builds list their devices after the headings, and newer ones before.

@@ -54,6 +54,7 @@ class ClaimFileTest {
         assertThat(expected.getFirst().json().get("request_rate").asText()).isEqualTo("inf");
         for (String text : List.of(
                 "{\"points\": [{\"request_rate\": \"inf\", \"output_throughput\": 95}]}",
+                "```yaml\npoints: [{request_rate: inf, output_throughput: 95}]\n```\n",
                 "\ufeff---\r\npoints:\r\n\r\n- output_throughput: '95'\r\n  request_rate: .inf\r\n  median_ttft_ms: null\r\n")) {
             assertThat(read(text).points()).isEqualTo(expected);
         }

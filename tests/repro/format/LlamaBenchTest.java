@@ -56,6 +56,17 @@ class LlamaBenchTest {
     }
 
     @Test
+    void aSpreadsheetsRowOfTotalsIsNoTest() {
+        assertThat(points("model_type;n_prompt;n_gen;avg_ts\nllama;0;128;50,5\nllama;512;0;900\n;512;128;950\n"))
+                .hasSize(2);
+    }
+
+    @Test
+    void aDamagedTestIsNamed() {
+        assertThat(Texts.ids(read(fixture("jsonl").replaceFirst("}", ",}")))).contains("skipped-tests");
+    }
+
+    @Test
     void separateInvocationsAreRepeats() {
         for (String format : List.of("md", "json", "jsonl", "csv")) {
             assertThat(points(fixture(format).repeat(3)))
