@@ -24,9 +24,12 @@ public record Shortfall(String point, Verdict verdict, boolean rerunWorse, Strin
     /** A side's requests over all its runs. Empty answers, and those cut under a forced length, are among the bad. */
     private record Tally(double bad, double all) {
         static Tally of(Point point) {
+            // A request that was to be sent, and is counted neither as completed nor as failed, was lost too.
+            ToDoubleFunction<Run> lost = run -> Stats.max(
+                    0, run.value(Run.FAILED), point.workload().count() - run.value(Run.COMPLETED));
             return new Tally(
-                    sum(point, run -> Stats.sum(run.value(Run.FAILED), run.value(Run.CUT_SHORT))),
-                    sum(point, run -> Stats.sum(run.value(Run.FAILED), run.value(Run.COMPLETED))));
+                    sum(point, run -> Stats.sum(lost.applyAsDouble(run), run.value(Run.CUT_SHORT))),
+                    sum(point, run -> Stats.sum(lost.applyAsDouble(run), run.value(Run.COMPLETED))));
         }
 
         /** A side that does not count its requests is taken to have made as many as the other, and lost none. */
@@ -51,7 +54,8 @@ public record Shortfall(String point, Verdict verdict, boolean rerunWorse, Strin
                 .map(found ->
                         failures.filter(other -> other.verdict == found.verdict).orElse(found))
                 .or(() -> failures)
-                .or(() -> lengths);
+                .or(() -> lengths)
+                .or(() -> unexplained(point, reference, rerun));
     }
 
     public String label() {
@@ -103,6 +107,22 @@ public record Shortfall(String point, Verdict verdict, boolean rerunWorse, Strin
                 Fmt.of(
                         "answers have %s tokens on average, against %s in the reference",
                         Fmt.number(after), Fmt.number(before))));
+    }
+
+    /** Some tools count only the requests that completed. Far fewer of those may be a shorter run, or failures. */
+    private static Optional<Shortfall> unexplained(String point, Point reference, Point rerun) {
+        double before = reference.value(Run.COMPLETED);
+        double after = rerun.value(Run.COMPLETED);
+        Point fewer = after < before ? rerun : reference;
+        return Double.isNaN(fewer.value(Run.FAILED)) && Math.max(before, after) > SHORTER * Math.min(before, after)
+                ? Optional.of(new Shortfall(
+                        point,
+                        Verdict.INCONCLUSIVE,
+                        after < before,
+                        Fmt.of(
+                                "%s requests completed, against %s in the reference, and it is not stated whether the others failed",
+                                Fmt.number(after), Fmt.number(before))))
+                : Optional.empty();
     }
 
     private static double answerLength(Point point) {

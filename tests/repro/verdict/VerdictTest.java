@@ -14,6 +14,7 @@ import static repro.verdict.Verdict.INVALID;
 import static repro.verdict.Verdict.NOT_REPRODUCED;
 import static repro.verdict.Verdict.REPRODUCED;
 
+import repro.result.Setup;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -119,6 +120,17 @@ class VerdictTest {
         assertThat(compare(THREE, losing(1000, 128)).verdict()).isEqualTo(INVALID);
         Result claim = one(List.of(Run.ofSummary(Map.of("median_tpot_ms", 10.0), 0)));
         assertThat(compare(claim, losing(500, 128)).verdict()).isEqualTo(NOT_REPRODUCED);
+    }
+
+    @Test
+    void requestsThatAreNotAccountedForCountToo() {
+        Result silent = one(STEADY.stream().map(run -> failing(run, 900, 128).with(Run.FAILED, 0)).toList());
+        assertThat(compare(THREE, silent).reason()).contains("not-reproduced", "2700 of 3000");
+        Result uncounted = one(
+                Sweeps.WORKLOAD.withCount(100),
+                Setup.UNKNOWN,
+                STEADY.stream().map(run -> failing(run, 900, 128).with(Run.FAILED, Double.NaN)).toList());
+        assertThat(compare(THREE, uncounted).reason()).contains("inconclusive", "whether the others failed");
     }
 
     @Test
