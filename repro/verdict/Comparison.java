@@ -60,10 +60,8 @@ public record Comparison(Named reference, Named rerun, Rules rules, List<Match> 
                         ? MetricChoice.metrics(match.reference(), match.rerun(), rules.metrics())
                         : MetricChoice.headlines(match.reference(), match.rerun()))
                 .toList();
-        long tests = pairs.stream()
-                .flatMap(List::stream)
-                .filter(Equivalence::deciding)
-                .count();
+        List<Equivalence> all = pairs.stream().flatMap(List::stream).toList();
+        long tests = all.stream().filter(Equivalence::deciding).count();
         int tails = (int) Math.max(1, tests) * (rules.gate() ? 1 : 2);
         List<String> names = first.pointNames();
         boolean several = first.points().size() > 1 || second.points().size() > 1;
@@ -75,8 +73,8 @@ public record Comparison(Named reference, Named rerun, Rules rules, List<Match> 
                     name,
                     match,
                     pairs.get(i).stream()
-                            .map(pair ->
-                                    pair.test(headlines.isEmpty() ? name : "", pair.margin(rules, headlines), tails))
+                            .map(pair -> pair.test(
+                                    headlines.isEmpty() ? name : "", pair.margin(rules, headlines, all), tails))
                             .map(ratio -> match.comparable() ? ratio : ratio.underOtherConditions())
                             .toList(),
                     Shortfall.of(name, match.reference(), match.rerun(), shown.size())));

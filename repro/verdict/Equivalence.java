@@ -47,13 +47,21 @@ final class Equivalence {
      * The margin for this pair. A gate keeps the narrowest whatever the noise: it need not show that two are equal.
      *
      * @param company the reference's headlines, if this is one of them
+     * @param all every pair of the comparison
      */
-    double margin(Rules rules, List<Quantity> company) {
+    double margin(Rules rules, List<Quantity> company, List<Equivalence> all) {
         return rules.margin().orElseGet(() -> {
             if (uncertainty.filter(Uncertainty::assumed).isPresent()) {
                 return Margins.WIDEST;
             }
-            return rules.gate() ? Margins.NARROWEST : Margins.of(published, company);
+            if (rules.gate()) {
+                return Margins.NARROWEST;
+            }
+            List<Quantity> elsewhere = all.stream()
+                    .map(pair -> pair.published)
+                    .filter(other -> other.name().equals(published.name()))
+                    .toList();
+            return Margins.of(published, company, elsewhere);
         });
     }
 

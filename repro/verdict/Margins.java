@@ -1,6 +1,7 @@
 package repro.verdict;
 
 import java.util.List;
+import repro.analysis.Stats;
 import repro.result.Quantity;
 
 /** How near two figures must be to count as the same, where the user does not say. */
@@ -27,10 +28,12 @@ final class Margins {
      * The margin that the reference's own noise allows. The rerun's noise has no say, so it cannot buy a wider one.
      *
      * @param company the reference's headlines, if it is a suite's; one sharp headline holds the verdict to account
+     * @param elsewhere the same metric at each point of the reference. Among many points, some agree closely by luck, so
+     *     none gets a narrower margin than the median one.
      */
-    static double of(Quantity reference, List<Quantity> company) {
+    static double of(Quantity reference, List<Quantity> company, List<Quantity> elsewhere) {
         boolean sharp = company.stream().anyMatch(other -> other.deciding() && demanded(other) <= SHARP);
-        double demanded = demanded(reference);
+        double demanded = Stats.max(demanded(reference), Stats.median(Stats.of(elsewhere, Margins::demanded)));
         // A tenth over the narrowest margin is no reason to widen it. Wider ones are rounded up to a whole percent.
         return demanded > 1.1 * NARROWEST
                 ? Math.min(Math.ceil(100 * demanded) / 100, sharp ? WIDEST_IN_COMPANY : WIDEST)

@@ -25,8 +25,8 @@ public record Shortfall(String point, Verdict verdict, boolean rerunWorse, Strin
     private record Tally(double bad, double all) {
         static Tally of(Point point) {
             // A request that was to be sent, and is counted neither as completed nor as failed, was lost too.
-            ToDoubleFunction<Run> lost = run -> Stats.max(
-                    0, run.value(Run.FAILED), point.workload().count() - run.value(Run.COMPLETED));
+            ToDoubleFunction<Run> lost =
+                    run -> Stats.max(0, run.value(Run.FAILED), point.workload().count() - run.value(Run.COMPLETED));
             return new Tally(
                     sum(point, run -> Stats.sum(lost.applyAsDouble(run), run.value(Run.CUT_SHORT))),
                     sum(point, run -> Stats.sum(lost.applyAsDouble(run), run.value(Run.COMPLETED))));

@@ -35,12 +35,13 @@ record Uncertainty(Noise before, Noise after, int referenceRuns, boolean assumed
         Optional<Noise> moderated = Prior.of(reference.noisyAs())
                 .map(prior -> Stream.concat(reference.spread().stream(), rerun.spread().stream())
                         .reduce(prior, Noise::pooledWith));
-        boolean measured = reference.noise().isPresent()
+        Optional<Noise> own = reference.noise();
+        boolean measured = own.isPresent()
                 && (rerun.spread().isPresent() || reference.knownNoise().isPresent() || moderated.isEmpty());
         if (!measured) {
             return moderated.map(noise -> new Uncertainty(noise, noise, runs, true, moderated));
         }
-        Noise before = reference.noise().orElseThrow();
+        Noise before = own.orElseThrow();
         // A few runs can agree by luck, so the rerun is never taken to be quieter than the reference.
         Noise after = rerun.noise().filter(noise -> noise.sd() > before.sd()).orElse(before);
         return Optional.of(new Uncertainty(before, after, runs, false, moderated));

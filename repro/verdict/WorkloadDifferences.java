@@ -51,7 +51,7 @@ public final class WorkloadDifferences {
         boolean samePrompts =
                 !a.setting("prompts").isEmpty() && a.setting("prompts").equals(b.setting("prompts"));
         add(differences, "workload: input tokens", a.inputLen(), b.inputLen(), LENGTH_RATIO, !samePrompts);
-        add(differences, "workload: output tokens", a.outputLen(), b.outputLen(), LENGTH_RATIO, true);
+        add(differences, "workload: output tokens", a.outputLen(), b.outputLen(), LENGTH_RATIO, !sameCommand(a, b));
         add(differences, "workload: requests", a.count(), b.count(), 1, false);
         Set<String> names = new TreeSet<>(a.settings().keySet());
         names.addAll(b.settings().keySet());
@@ -87,6 +87,11 @@ public final class WorkloadDifferences {
                 ? Optional.of(
                         new Difference("workload: tokens sent", rounded(before), rounded(after), Status.DIFFERS, true))
                 : Optional.empty();
+    }
+
+    /** Where both whole commands are known and are the same, shorter answers are the server's doing and no other workload. */
+    private static boolean sameCommand(Workload a, Workload b) {
+        return isKnown(a.settings().get("seed")) && a.settings().equals(b.settings());
     }
 
     /** The rate and the cap together. Where all requests go at once, their count is the cap. */

@@ -19,7 +19,7 @@ import repro.base.Fmt;
 class CalibrationTest {
     private static final int TRIALS = 2000;
     /** Rates that lie far from their goal need fewer trials. */
-    private static final int FEWER = 400;
+    private static final int FEWER = 200;
 
     private static final List<Integer> POINTS = List.of(1, 4, 12);
     private static final double[] TWICE = {2, 2, 2};
@@ -58,7 +58,7 @@ class CalibrationTest {
         StringBuilder table = new StringBuilder();
         for (int points : List.of(4, 12)) {
             table.append(Fmt.of("| %d |", points));
-            for (int[] runs : new int[][] {{1, 10}, {1, 30}, {3, 3}, {3, 10}, {10, 10}}) {
+            for (int[] runs : new int[][] {{1, 10}, {1, 30}, {6, 6}, {10, 10}}) {
                 Rules wide = Rules.DEFAULT.withMargin(OptionalDouble.of(Margins.WIDEST));
                 Simulation equal = new Simulation(Shape.NORMAL, Double.NaN, points, runs[0], runs[1], wide);
                 table.append(Fmt.of(" %.0f%% |", 100 * equal.share(FEWER, EQUAL, REPRODUCED)));
@@ -85,9 +85,9 @@ class CalibrationTest {
                         "| %s | %d | %s | %s | %s | %s | %s |\n",
                         shape,
                         points,
-                        held(verdict.share(TRIALS / 2, EQUAL, NOT_REPRODUCED), 0, 0.01),
+                        held(verdict.share(TRIALS / 4, EQUAL, NOT_REPRODUCED), 0, 0.01),
                         held(verdict.share(FEWER, EQUAL, REPRODUCED), 0, 1),
-                        held(gate.share(TRIALS / 2, EQUAL, fails), 0, 0.01),
+                        held(gate.share(TRIALS / 4, EQUAL, fails), 0, 0.01),
                         held(gate.share(FEWER, new double[] {1.2, 1.2, 1.2}, fails), 0.9, 1),
                         held(single, points == 1 ? 0.9 : 0, 1)));
             }

@@ -80,6 +80,15 @@ class MatchingTest {
     }
 
     @Test
+    void shorterAnswersToTheSameCommandAreNoOtherWorkload() {
+        Workload command = WORKLOAD.stated(Workload.DATASET, "sharegpt").stated("seed", "0");
+        assertThat(workloads(command, command.withLengths(512, 60)).comparable())
+                .isTrue();
+        assertThat(workloads(WORKLOAD, WORKLOAD.withLengths(512, 60)).comparable())
+                .isFalse();
+    }
+
+    @Test
     void theSameFlagsAreNotEnoughIfOtherLengthsWereSent() {
         Result full = one(
                 RUNS.stream().map(run -> run.with(Run.INPUT_TOKENS, 512_000)).toList());

@@ -29,7 +29,7 @@ class SuiteCalibrationTest {
                     .toList();
             return all.stream()
                     .filter(Quantity::deciding)
-                    .map(q -> new Headline(q, q.noise().orElseThrow().sd(), Margins.of(q, all)))
+                    .map(q -> new Headline(q, q.noise().orElseThrow().sd(), Margins.of(q, all, List.of())))
                     .toList();
         }
 

@@ -14,7 +14,6 @@ import static repro.verdict.Verdict.INVALID;
 import static repro.verdict.Verdict.NOT_REPRODUCED;
 import static repro.verdict.Verdict.REPRODUCED;
 
-import repro.result.Setup;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +26,7 @@ import repro.result.Quantity;
 import repro.result.Quantity.Observation;
 import repro.result.Result;
 import repro.result.Run;
+import repro.result.Setup;
 
 /** What the verdict says of two results with the same workload. */
 class VerdictTest {
@@ -124,12 +124,16 @@ class VerdictTest {
 
     @Test
     void requestsThatAreNotAccountedForCountToo() {
-        Result silent = one(STEADY.stream().map(run -> failing(run, 900, 128).with(Run.FAILED, 0)).toList());
+        Result silent = one(STEADY.stream()
+                .map(run -> failing(run, 900, 128).with(Run.FAILED, 0))
+                .toList());
         assertThat(compare(THREE, silent).reason()).contains("not-reproduced", "2700 of 3000");
         Result uncounted = one(
-                Sweeps.WORKLOAD.withCount(100),
+                Sweeps.WORKLOAD.withLoad(Double.POSITIVE_INFINITY, 1).withCount(100),
                 Setup.UNKNOWN,
-                STEADY.stream().map(run -> failing(run, 900, 128).with(Run.FAILED, Double.NaN)).toList());
+                STEADY.stream()
+                        .map(run -> failing(run, 900, 128).with(Run.FAILED, Double.NaN))
+                        .toList());
         assertThat(compare(THREE, uncounted).reason()).contains("inconclusive", "whether the others failed");
     }
 
