@@ -197,6 +197,10 @@ final class LiveOptions {
         }
     }
 
+    void repeatByDefault(int runs) {
+        repeat = requireNonNullElse(repeat, runs);
+    }
+
     void makeQuick() {
         quick = true;
     }

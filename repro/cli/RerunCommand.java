@@ -182,6 +182,9 @@ final class RerunCommand implements Callable<Outcome> {
         // For its own record a suite knows more of the set-up than the file says, so it gives the verdict itself.
         boolean published =
                 theirs.isEmpty() && study.headline().equals(suite.published().headline());
+        if (published) {
+            options.repeatByDefault(Wishes.REPEATS);
+        }
         Telemetry telemetry = Telemetry.find();
         return start(
                 new Rerun(suite), options.plan(suite, published ? own : planner, telemetry), telemetry, folder, typed);

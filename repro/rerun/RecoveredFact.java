@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toCollection;
 
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -30,7 +31,9 @@ public record RecoveredFact(String flag, String value, String basis) {
 
     /** One fact for each flag and basis, with the values of all points. */
     static List<RecoveredFact> merged(List<RecoveredFact> facts) {
+        List<String> flags = facts.stream().map(RecoveredFact::flag).distinct().toList();
         return facts.stream()
+                .sorted(Comparator.comparing(fact -> flags.indexOf(fact.flag)))
                 .collect(groupingBy(
                         fact -> List.of(fact.flag, fact.basis),
                         LinkedHashMap::new,

@@ -27,7 +27,7 @@ public record Wishes(
         boolean serveFlags,
         boolean sameSetup) {
     /** With a lone published number, three runs give the verdict a noise of its own to work with. */
-    static final int REPEATS = 3;
+    public static final int REPEATS = 3;
 
     static int repeats(Planner.Choices choices) {
         return choices.repeat().orElse(REPEATS);

@@ -121,6 +121,13 @@ class RerunTest {
     }
 
     @Test
+    void aSuitesOwnRecordIsRerunByThatSuite() {
+        Node json = Cli.run("rerun", Given.QWEN, "--dry-run", "--json").exits(0).json();
+        assertThat(json.get("suite").text()).isEqualTo("qwen-b70");
+        assertThat(json.get("units").list()).hasSize(3);
+    }
+
+    @Test
     void llamaBenchGetsTheCommandsThatCompareTakes() {
         Node json = Cli.run("rerun", "tests/fixtures/llama-bench/smollm2.json", "--json")
                 .exits(0)
