@@ -172,7 +172,7 @@ final class LineupReport {
         String tally = each.stream()
                 .distinct()
                 .map(words -> Collections.frequency(each, words)
-                        + (Collections.frequency(each, words) == 1 ? " is " : " are ")
+                        + (Collections.frequency(each, words) == 1 ? " result is " : " results are ")
                         + words)
                 .collect(joining(", "));
         return top.verdict(
