@@ -63,7 +63,7 @@ final class LoadFigures {
         return plot.figure(
                 "busy",
                 sampled
-                        ? "Each bar is the mean of a pattern's runs. The table below has the lowest and the highest."
+                        ? "Each bar is the mean of a pattern's runs."
                         : "No GPU was sampled, so this comes from the times of the requests.");
     }
 
