@@ -1,6 +1,7 @@
 //SOURCES Repro.java
 //SOURCES analysis/package-info.java
 //SOURCES archive/package-info.java
+//SOURCES audit/package-info.java
 //SOURCES base/package-info.java
 //SOURCES cli/package-info.java
 //SOURCES client/package-info.java

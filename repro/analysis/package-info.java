@@ -1,7 +1,5 @@
 //SOURCES Claim.java
-//SOURCES Claims.java
 //SOURCES Columns.java
-//SOURCES Impossible.java
 //SOURCES Lateness.java
 //SOURCES Stats.java
 //DEPS org.apache.commons:commons-math3:3.6.1

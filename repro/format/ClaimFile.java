@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
-import repro.analysis.Claims;
+import repro.audit.Claims;
 import repro.base.Failure;
 import repro.base.Fmt;
 import repro.base.Node;

@@ -8,7 +8,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import repro.analysis.Claims;
+import repro.audit.Claims;
 import repro.base.Failure;
 import repro.base.Fmt;
 import repro.base.Source;

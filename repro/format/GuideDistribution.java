@@ -6,8 +6,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import repro.analysis.Claims;
 import repro.analysis.Stats;
+import repro.audit.Claims;
 import repro.base.Node;
 
 /** GuideLLM's summary of a metric: weighted, by nearest rank, with the population's deviation. */

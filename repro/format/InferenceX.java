@@ -2,7 +2,7 @@ package repro.format;
 
 import java.util.List;
 import java.util.Map;
-import repro.analysis.Claims;
+import repro.audit.Claims;
 import repro.base.Failure;
 import repro.base.Fmt;
 import repro.base.Node;

@@ -6,7 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import repro.analysis.Claims;
+import repro.audit.Claims;
 import repro.base.Node;
 
 /** The cross-check of percentiles that remains when a summary has no rows. */

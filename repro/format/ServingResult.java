@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import repro.analysis.Claims;
+import repro.audit.Claims;
 import repro.base.Failure;
 import repro.base.Fmt;
 import repro.base.Node;

@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import repro.analysis.Claims;
+import repro.audit.Claims;
 import repro.base.Fmt;
 import repro.base.Node;
 import repro.base.Source;

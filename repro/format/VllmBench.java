@@ -4,7 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import repro.analysis.Claims;
+import repro.audit.Claims;
 import repro.base.Fmt;
 import repro.base.Node;
 import repro.base.Source;

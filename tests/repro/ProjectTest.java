@@ -37,6 +37,7 @@ class ProjectTest {
             List.of("client", "model"),
             List.of("result"),
             List.of("report"),
+            List.of("audit"),
             List.of("analysis"),
             List.of("base"));
 

@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import repro.analysis.Claim;
-import repro.analysis.Claims;
 import repro.analysis.Stats;
+import repro.audit.Claims;
 import repro.base.Node;
 import repro.result.Request;
 

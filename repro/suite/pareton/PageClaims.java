@@ -8,7 +8,7 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import repro.analysis.Claim;
 import repro.analysis.Claim.Status;
-import repro.analysis.Claims;
+import repro.audit.Claims;
 import repro.base.Fmt;
 import repro.base.Node;
 

@@ -6,8 +6,8 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import repro.analysis.Claim;
-import repro.analysis.Claims;
 import repro.analysis.Stats;
+import repro.audit.Claims;
 import repro.base.Node;
 import repro.base.Sha256;
 

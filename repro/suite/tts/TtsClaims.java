@@ -3,8 +3,8 @@ package repro.suite.tts;
 import java.util.List;
 import java.util.Map;
 import repro.analysis.Claim;
-import repro.analysis.Claims;
 import repro.analysis.Stats;
+import repro.audit.Claims;
 import repro.base.Node;
 
 /** Checks every derived number in a record of the speech pilot's format. */

@@ -1,4 +1,4 @@
-package repro.analysis;
+package repro.audit;
 
 import java.util.Optional;
 import java.util.regex.Pattern;

@@ -1,4 +1,4 @@
-package repro.analysis;
+package repro.audit;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import repro.analysis.Claim;
 import repro.analysis.Claim.Status;
 import repro.base.Json;
 import repro.base.Node;

@@ -1,0 +1,8 @@
+//SOURCES Claims.java
+//SOURCES Impossible.java
+
+/** The bookkeeping of a file's checks, so that every number in it is raw data, checked, or listed as unchecked. */
+@NullMarked
+package repro.audit;
+
+import org.jspecify.annotations.NullMarked;
