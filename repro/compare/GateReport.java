@@ -186,8 +186,14 @@ public final class GateReport {
                 : comparison.setup().stream()
                         .filter(Difference::blocks)
                         .map(d -> Fmt.of("%s is %s, against %s in the baseline", d.label(), d.rerun(), d.published()));
+        // A metric that only the baseline has was not shown to pass, unless the user chose others to decide.
+        Stream<String> lacking = comparison.findings().stream()
+                .filter(finding -> finding.id().equals("not-compared")
+                        && comparison.rules().metrics().isEmpty())
+                .map(finding ->
+                        finding.text().replaceFirst("^The verdict", "the gate").replaceFirst("\\.$", ""));
         return Stream.concat(
-                        open,
+                        Stream.concat(open, lacking),
                         Stream.of(next, base)
                                 .filter(side -> side.study().fails())
                                 .map(side -> side.name() + " fails its own audit"))

@@ -59,6 +59,12 @@ class GateTest {
     void whatWasNotShownToPassFailsOnlyIfStrict() throws Exception {
         expect(0, 1, "not ruled out", point(H100, 1, 85, 100, 115), steady(H100, 4, 340));
         expect(0, 1, "4 at once is in base.json and not in new.json", steady(H100, 1, 100));
+        expect(
+                0,
+                1,
+                "lacks: time per output token",
+                steady(H100, 1, 100),
+                steady(H100, 4, 340).withoutTokenTimes());
         expect(0, 1, "NOTHING WAS COMPARED", steady(H100, 8, 1));
         expect(
                 0,
