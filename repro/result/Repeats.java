@@ -5,7 +5,7 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /** Decides whether two runs are repeats of each other: the same workload on the same set-up, metadata included. */
-final class Repeats {
+public final class Repeats {
     /** Mean lengths differ a little between repeats, because answers are sampled and a seed picks the prompts. */
     private static final double MEAN_LENGTH_RATIO = 1.1;
 
@@ -14,15 +14,17 @@ final class Repeats {
     private Repeats() {}
 
     static boolean of(Point first, Point second) {
-        Workload a = first.workload();
-        Workload b = second.workload();
+        return sameWorkload(first.workload(), second.workload())
+                && values(first.setup().facts()).equals(values(second.setup().facts()));
+    }
+
+    public static boolean sameWorkload(Workload a, Workload b) {
         return Double.compare(a.requestRate(), b.requestRate()) == 0
                 && Double.compare(a.maxConcurrency(), b.maxConcurrency()) == 0
                 && Double.compare(a.count(), b.count()) == 0
                 && sameLength(a.inputLen(), b.inputLen())
                 && sameLength(a.outputLen(), b.outputLen())
-                && settings(a).equals(settings(b))
-                && values(first.setup().facts()).equals(values(second.setup().facts()));
+                && settings(a).equals(settings(b));
     }
 
     /** A whole number is a length that was asked for, and must be equal. A run in which all failed has no length. */

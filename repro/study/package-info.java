@@ -8,7 +8,7 @@
 //SOURCES Study.java
 //SOURCES Warning.java
 
-/** What is known of a result file once it is read, and the comparison of two. */
+/** What is known of a result file or a run folder once it is read. */
 @NullMarked
 package repro.study;
 

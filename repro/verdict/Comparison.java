@@ -68,7 +68,11 @@ public record Comparison(Named reference, Named rerun, Rules rules, List<Match> 
         List<Judged> points = new ArrayList<>();
         for (int i = 0; i < shown.size(); i++) {
             Match match = shown.get(i);
-            String name = several ? names.get(match.first()) : "";
+            boolean shared = shown.stream()
+                            .filter(other -> other.first() == match.first())
+                            .count()
+                    > 1;
+            String name = shared ? second.pointNames().get(match.second()) : several ? names.get(match.first()) : "";
             points.add(new Judged(
                     name,
                     match,

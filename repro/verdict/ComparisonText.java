@@ -126,7 +126,7 @@ record ComparisonText(Comparison comparison) {
                 .forEach(shortfall -> findings.add(Finding.of(
                         "less-work",
                         Severity.SERIOUS,
-                        "One side did less of the work",
+                        (shortfall.rerunWorse() ? "The rerun" : "The reference") + " did less of the work",
                         "Timings cover only what completed, and %s.",
                         shortfall.label())));
         if (comparison.comparable() && !comparison.missing().isEmpty()) {

@@ -85,6 +85,10 @@ final class Equivalence {
             verdict = Verdict.NOT_REPRODUCED;
             reason = () -> beyond(margin) + ", even without the spread that its slowest runs add";
         }
+        if (verdict == Verdict.INCONCLUSIVE && mostlyFarSlower(margin)) {
+            verdict = Verdict.NOT_REPRODUCED;
+            reason = () -> beyond(margin) + ", and far slower in most of its runs";
+        }
         return ratio(point, halfWidth(repeats), margin, verdict, reason, noise.basis());
     }
 
@@ -127,6 +131,22 @@ final class Equivalence {
                 .mapToDouble(step -> least + range * Math.pow((double) step / CEILING_STEPS, 3))
                 .mapToObj(ceiling -> new Equivalence(published, noSlowerThan(ceiling)))
                 .anyMatch(pair -> pair.slowness() > 0 && pair.decide(margin, repeats, tails) == Verdict.NOT_REPRODUCED);
+    }
+
+    /** Whether most runs are slower than every run of the reference, by the margin and by more than chance ever is. */
+    private boolean mostlyFarSlower(double margin) {
+        double slowest = Stats.max(Stats.of(List.copyOf(published.runs()), this::slowness));
+        double limit = slowest
+                + Math.log(Math.max(Uncertainty.NEVER_CHANCE, 1 + margin))
+                + published.rounding()
+                + rerun.rounding();
+        return repeats > 2
+                && slowness() > Math.log1p(margin)
+                && 2
+                                * rerun.runs().stream()
+                                        .filter(run -> slowness(run) > limit)
+                                        .count()
+                        > repeats;
     }
 
     private Quantity noSlowerThan(double ceiling) {

@@ -31,6 +31,12 @@ public record Gate(List<String> regressions, List<String> unproven) {
                                 .filter(ratio -> !regressed(ratio) && !ratio.shownNoSlower())
                                 .map(ratio -> ratio.label() + ": " + ratio.reason()),
                         comparison.missing().stream(),
+                        comparison.setup().stream()
+                                .filter(d -> d.fact().equals(WorkloadDifferences.LOAD)
+                                        && d.status() == Difference.Status.UNKNOWN
+                                        && !d.published().equals(d.rerun()))
+                                .map(d -> "the load is not known to be the same: " + d.rerun() + ", against "
+                                        + d.published()),
                         deciding.isEmpty() ? Stream.of(ComparisonText.NOTHING_SHARED) : Stream.<String>empty())
                 .flatMap(reasons -> reasons)
                 .toList();

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import repro.result.Point;
+import repro.result.Repeats;
 import repro.result.Result;
 import repro.verdict.Difference.Status;
 
@@ -17,7 +18,7 @@ import repro.verdict.Difference.Status;
  * @param second the index of the rerun's
  */
 public record Match(int first, int second, Point reference, Point rerun, List<Difference> differences) {
-    /** Pairs each point with at most one of the other side, the most alike first, in the reference's order. */
+    /** Pairs the points of the two sides, the most alike first, in the reference's order. */
     static List<Match> all(Result reference, Result rerun, Rules rules) {
         record Candidate(Match match, double distance) {}
         List<Candidate> candidates = new ArrayList<>();
@@ -52,6 +53,13 @@ public record Match(int first, int second, Point reference, Point rerun, List<Di
                 matches.add(match);
             }
         }
+        // A file that was appended to may hold one workload under several set-ups. None of them may go unjudged.
+        for (Candidate candidate : candidates) {
+            Match match = candidate.match();
+            if (match.comparable() && match.sameWorkload() && seconds.add(match.second)) {
+                matches.add(match);
+            }
+        }
         matches.sort(Comparator.comparingInt(Match::first));
         return matches;
     }
@@ -59,6 +67,10 @@ public record Match(int first, int second, Point reference, Point rerun, List<Di
     /** Whether nothing rules a verdict on this pair out. */
     public boolean comparable() {
         return differences.stream().noneMatch(Difference::blocks);
+    }
+
+    private boolean sameWorkload() {
+        return Repeats.sameWorkload(reference.workload(), rerun.workload());
     }
 
     boolean sameLoad() {

@@ -27,7 +27,7 @@ record Uncertainty(Noise before, Noise after, int referenceRuns, boolean assumed
      * The prior's tails go on for ever, and with many points they would excuse any difference. This ratio is over the
      * square of the widest spread in the real repeats (1.31), and still leaves room to catch a factor of 2.
      */
-    private static final double NEVER_CHANCE = 1.72;
+    static final double NEVER_CHANCE = 1.72;
 
     /** Empty if a side is a lone run and nothing is known of this quantity's noise. */
     static Optional<Uncertainty> of(Quantity reference, Quantity rerun) {

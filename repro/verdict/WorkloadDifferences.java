@@ -47,11 +47,17 @@ public final class WorkloadDifferences {
 
     public static List<Difference> of(Workload a, Workload b) {
         List<Difference> differences = new ArrayList<>();
-        add(differences, LOAD, a.load(), b.load(), load(a, b), true);
+        add(differences, LOAD, words(a), words(b), load(a, b), true);
         boolean samePrompts =
                 !a.setting("prompts").isEmpty() && a.setting("prompts").equals(b.setting("prompts"));
         add(differences, "workload: input tokens", a.inputLen(), b.inputLen(), LENGTH_RATIO, !samePrompts);
-        add(differences, "workload: output tokens", a.outputLen(), b.outputLen(), LENGTH_RATIO, !sameCommand(a, b));
+        add(
+                differences,
+                "workload: output tokens",
+                a.outputLen(),
+                b.outputLen(),
+                LENGTH_RATIO,
+                !sameCommand(a, b) && !stoppedEarly(a, b));
         add(differences, "workload: requests", a.count(), b.count(), 1, false);
         Set<String> names = new TreeSet<>(a.settings().keySet());
         names.addAll(b.settings().keySet());
@@ -92,6 +98,25 @@ public final class WorkloadDifferences {
     /** Where both whole commands are known and are the same, shorter answers are the server's doing and no other workload. */
     private static boolean sameCommand(Workload a, Workload b) {
         return isKnown(a.settings().get("seed")) && a.settings().equals(b.settings());
+    }
+
+    /**
+     * The same prompts, and shorter answers of uneven length, mean that the server stopped early. Shorter answers that all
+     * have one length were more likely asked for.
+     */
+    private static boolean stoppedEarly(Workload a, Workload b) {
+        return a.count() == b.count()
+                && a.inputLen() == b.inputLen()
+                && b.outputLen() < a.outputLen()
+                && b.outputLen() != Math.rint(b.outputLen());
+    }
+
+    /** A cap above the count is no cap, and is not named as one. */
+    private static String words(Workload workload) {
+        return workload.count() < workload.maxConcurrency() && Double.isInfinite(workload.requestRate())
+                ? workload.withLoad(Double.POSITIVE_INFINITY, Double.POSITIVE_INFINITY)
+                        .load()
+                : workload.load();
     }
 
     /** The rate and the cap together. Where all requests go at once, their count is the cap. */

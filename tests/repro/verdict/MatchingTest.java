@@ -89,6 +89,31 @@ class MatchingTest {
     }
 
     @Test
+    void unevenShortAnswersToTheSamePromptsAreNoOtherWorkload() {
+        assertThat(workloads(WORKLOAD, WORKLOAD.withLengths(512, 60.3)).comparable())
+                .isTrue();
+    }
+
+    @Test
+    void runsAppendedUnderOtherMetadataAreJudgedToo() {
+        Point old = new Point(WORKLOAD, Setup.UNKNOWN.stated("version", "old"), RUNS);
+        Point later = new Point(WORKLOAD, Setup.UNKNOWN.stated("version", "new"), runs(2, 2, 2));
+        assertThat(compare(new Result("test", List.of(old)), new Result("test", List.of(old, later)))
+                        .reason())
+                .contains("not-reproduced", "at 4 at once, new");
+    }
+
+    @Test
+    void aStrictGateDoubtsALoadThatOneSideDoesNotState() {
+        Result unknown = one(WORKLOAD.withLoad(POSITIVE_INFINITY, Double.NaN), Setup.UNKNOWN, RUNS);
+        assertThat(Gate.of(compare(one(WORKLOAD, Setup.UNKNOWN, RUNS), unknown, Rules.DEFAULT.asGate()))
+                        .unproven())
+                .singleElement()
+                .asString()
+                .contains("load is not known");
+    }
+
+    @Test
     void theSameFlagsAreNotEnoughIfOtherLengthsWereSent() {
         Result full = one(
                 RUNS.stream().map(run -> run.with(Run.INPUT_TOKENS, 512_000)).toList());

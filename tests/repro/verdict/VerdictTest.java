@@ -138,6 +138,13 @@ class VerdictTest {
     }
 
     @Test
+    void slowRunsCannotHideBehindTheirOwnSpread() {
+        assertThat(compare(THREE, one(runs(1.5, 1.5, 40))).reason()).contains("not-reproduced", "its slowest runs");
+        assertThat(compare(THREE, one(runs(1, 3, 3))).reason()).contains("not-reproduced", "most of its runs");
+        assertThat(compare(THREE, one(runs(1, 1, 3))).verdict()).isEqualTo(INCONCLUSIVE);
+    }
+
+    @Test
     void aPointAtWhichAllFailedFailsTheSweep() {
         Result broken = sweep(List.of(STEADY, List.of(failing(run(1, 1, 1), 1000, 0))));
         assertThat(compare(sweep(List.of(STEADY, STEADY)), broken).reason())

@@ -140,10 +140,10 @@ class LoadTest {
     }
 
     @Test
-    void anEngineThatCannotKeepUpIsAFinding() {
+    void anEngineThatFinishesNothingInTimeIsInvalidAndSaysWhy() {
         try (ScriptedServer server = ScriptedServer.steady(1)) {
             Cli cli = live(server, "--pattern", "burst_3", "--seeds", "1", "--window", "0.3", "--drain", "0.2")
-                    .exits(0);
+                    .exits(3);
             assertThat(cli.findings()).contains("3 of 3 requests failed", "could not keep up");
         }
     }
