@@ -1,7 +1,6 @@
 package repro.rerun;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -12,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 import repro.base.Fmt;
 import repro.base.Json;
 import repro.report.Finding;
-import repro.result.Metric;
 import repro.result.Noise;
 import repro.result.Point;
 import repro.result.Quantity;
@@ -122,19 +120,7 @@ public record Reference(
 
     private static Run summary(Run run, List<String> metrics) {
         Map<String, Double> figures = new TreeMap<>(run.stated());
-        Stream.of(
-                        Stream.of(
-                                Run.COMPLETED,
-                                Run.FAILED,
-                                Run.CUT_SHORT,
-                                Run.DURATION,
-                                Run.INPUT_TOKENS,
-                                Run.OUTPUT_TOKENS),
-                        Arrays.stream(Metric.values())
-                                .flatMap(metric -> Metric.STATISTICS.stream().map(metric::key)),
-                        metrics.stream())
-                .flatMap(keys -> keys)
-                .forEach(key -> figures.put(key, run.value(key)));
+        Stream.concat(Run.SUMMARY_KEYS.stream(), metrics.stream()).forEach(key -> figures.put(key, run.value(key)));
         return new Run(List.of(), figures, run.rounding(), run.conditions());
     }
 

@@ -30,6 +30,14 @@ public record Run(List<Request> requests, Map<String, Double> stated, double rou
     public static final String INPUT_TOKENS = "total_input_tokens";
     public static final String OUTPUT_TOKENS = "total_output_tokens";
 
+    /** The keys of the figures that stand for a run where its requests are not kept. */
+    public static final List<String> SUMMARY_KEYS = Stream.concat(
+                    Stream.of(COMPLETED, FAILED, CUT_SHORT, DURATION, INPUT_TOKENS, OUTPUT_TOKENS),
+                    Stream.of(Metric.values())
+                            .flatMap(metric -> Metric.STATISTICS.stream().map(metric::key)))
+            .distinct()
+            .toList();
+
     public Run {
         Map<String, Double> finite = new TreeMap<>(stated);
         finite.values().removeIf(value -> !Double.isFinite(value));

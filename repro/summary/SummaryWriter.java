@@ -14,7 +14,6 @@ import repro.base.Progress;
 import repro.base.Sha256;
 import repro.report.Finding;
 import repro.result.Fact;
-import repro.result.Metric;
 import repro.result.Point;
 import repro.result.Quantity;
 import repro.result.Result;
@@ -25,18 +24,6 @@ import repro.study.Study;
 
 /** Writes summary.json. docs/run-folder.md describes its keys. */
 public final class SummaryWriter {
-    private static final List<String> FIGURES = Stream.concat(
-                    Stream.of(
-                            Run.COMPLETED,
-                            Run.FAILED,
-                            Run.CUT_SHORT,
-                            Run.DURATION,
-                            Run.INPUT_TOKENS,
-                            Run.OUTPUT_TOKENS),
-                    Stream.of(Metric.values())
-                            .flatMap(metric -> Metric.STATISTICS.stream().map(metric::key)))
-            .distinct()
-            .toList();
 
     private SummaryWriter() {}
 
@@ -115,7 +102,7 @@ public final class SummaryWriter {
     private static ObjectNode run(Run run) {
         ObjectNode json = Json.object();
         ObjectNode metrics = json.putObject("metrics");
-        Stream.concat(FIGURES.stream(), run.stated().keySet().stream()).forEach(key -> {
+        Stream.concat(Run.SUMMARY_KEYS.stream(), run.stated().keySet().stream()).forEach(key -> {
             double value = run.value(key);
             if (Double.isFinite(value)) {
                 metrics.set(key, number(value));
