@@ -45,6 +45,9 @@ import tech.tablesaw.api.Table;
 
 /** The tables, figures and report of several results side by side. */
 final class LineupReport {
+    /** With more results than this, a column for each is too wide, and the table is left to the report. */
+    private static final int COLUMNS_IN_A_TERMINAL = 6;
+
     /** The whole takes the first of these verdicts that any result has. */
     private static final List<Verdict> WORST_FIRST = List.of(
             Verdict.INVALID, Verdict.NOT_REPRODUCED, Verdict.NOT_COMPARABLE, Verdict.INCONCLUSIVE, Verdict.REPRODUCED);
@@ -127,7 +130,10 @@ final class LineupReport {
                 json,
                 Summary.text(
                         top,
-                        overview().plain() + "\nAgainst " + entries.getFirst().name() + ":\n" + each,
+                        (entries.size() > COLUMNS_IN_A_TERMINAL
+                                        ? ""
+                                        : overview().plain() + "\n") + "Against "
+                                + entries.getFirst().name() + ":\n" + each,
                         findings,
                         claims,
                         folder),

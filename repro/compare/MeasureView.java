@@ -137,7 +137,7 @@ final class MeasureView {
                         cell -> measure.speed(cell.estimate().value())))
                 .orElseThrow();
         Optional<String> overlaps = rivals.stream()
-                .filter(cell -> !cell.equals(best))
+                .filter(cell -> cell.estimate().value() != best.estimate().value())
                 .filter(cell -> cell.estimate().low() <= best.estimate().high()
                         && best.estimate().low() <= cell.estimate().high())
                 .map(cell -> cell.entry().name())
@@ -147,7 +147,11 @@ final class MeasureView {
                 measure.best(),
                 measure.label(),
                 severalPoints() ? " with " + rivals.getFirst().point() : "",
-                best.entry().name(),
+                Fmt.list(rivals.stream()
+                        .filter(cell ->
+                                cell.estimate().value() == best.estimate().value())
+                        .map(cell -> cell.entry().name())
+                        .toList()),
                 Units.with(best.estimate().value(), measure.unit()),
                 overlaps.map(name -> ", but its interval overlaps that of " + name)
                         .orElse(""));

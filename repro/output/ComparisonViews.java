@@ -58,7 +58,7 @@ public final class ComparisonViews {
                         comparison.rerun().name(),
                         comparison.reference().name(),
                         ratios.stream().anyMatch(Ratio::unlikeQuotient)
-                                ? " It is taken prompt by prompt or run by run and then averaged as a geometric mean, so it can differ from one column divided by the other."
+                                ? " It compares geometric means over the runs and the prompts that both sides have, so it can differ from one column divided by the other."
                                 : ""));
     }
 

@@ -110,9 +110,7 @@ record ComparisonText(Comparison comparison) {
                         comparison.reference().name().equals("published")
                                 ? "the published result"
                                 : comparison.reference().name(),
-                        r.unlikeQuotient()
-                                ? ". Taken pair by pair, the ratios have a geometric mean of"
-                                : ", a ratio of",
+                        r.unlikeQuotient() ? ". The ratio of their geometric means is" : ", a ratio of",
                         Units.ratio(r.ratio()),
                         r.words()))
                 .orElse("No quantity was measured on both sides under the same load.");

@@ -87,7 +87,8 @@ final class Equivalence {
         }
         if (verdict == Verdict.INCONCLUSIVE && mostlyFarSlower(margin)) {
             verdict = Verdict.NOT_REPRODUCED;
-            reason = () -> beyond(margin) + ", and far slower in most of its runs";
+            reason = () -> beyond(margin)
+                    + "; the interval is wide, but most of its runs are far slower than any of the reference's";
         }
         return ratio(point, halfWidth(repeats), margin, verdict, reason, noise.basis());
     }
@@ -180,7 +181,7 @@ final class Equivalence {
     }
 
     private String whyOpen(double margin, int tails) {
-        String remedy = "no practical number of repeats would settle it";
+        String remedy = "no practical number of repeats on this side alone would settle it";
         for (int more = 1; more <= MOST_REPEATS; more += Math.max(1, more / 3)) {
             if (decide(margin, repeats + more, tails) != Verdict.INCONCLUSIVE) {
                 remedy = "about " + Fmt.count(more, "more repeat") + " would settle it";

@@ -29,7 +29,9 @@ public record Gate(List<String> regressions, List<String> unproven) {
                         shortfalls(comparison, Verdict.INCONCLUSIVE),
                         deciding.stream()
                                 .filter(ratio -> !regressed(ratio) && !ratio.shownNoSlower())
-                                .map(ratio -> ratio.label() + ": " + ratio.reason()),
+                                .map(ratio -> ratio.label()
+                                        + (Double.isFinite(ratio.ratio()) ? " is " + ratio.words() + ", but " : ": ")
+                                        + ratio.reason()),
                         comparison.missing().stream(),
                         comparison.setup().stream()
                                 .filter(d -> d.fact().equals(WorkloadDifferences.LOAD)

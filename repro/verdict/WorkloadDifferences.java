@@ -21,15 +21,14 @@ public final class WorkloadDifferences {
     private static final double LENGTH_RATIO = 1.25;
     /** A chat template with a system prompt adds up to about this many tokens. */
     private static final double TEMPLATE_TOKENS = 64;
-    /** A rate may have been printed with fewer digits on one side. */
-    private static final double RATE_RATIO = 1.01;
+    /** A figure may have been printed with fewer digits on one side. */
+    private static final double PRINTED_RATIO = 1.01;
     /** Settings that change the work. Others, such as the seed or the backend, are only listed. */
     private static final Set<String> DEFINING = Set.of(
             Workload.DATASET,
             Workload.TEST,
             "variant",
             Workload.SCALE,
-            "burstiness",
             "random-input-len",
             "random-output-len",
             "random-prefix-len",
@@ -64,8 +63,12 @@ public final class WorkloadDifferences {
         for (String name : names) {
             boolean known =
                     isKnown(a.settings().get(name)) && isKnown(b.settings().get(name));
-            boolean defining =
-                    DEFINING.contains(name) && !(name.equals("burstiness") && Double.isInfinite(a.requestRate()));
+            boolean defining = switch (name) {
+                case "burstiness" -> !Double.isInfinite(a.requestRate());
+                // A copy of a dataset may go by another name, but then its prompts are as long.
+                case "dataset-path" -> within(a.inputLen(), b.inputLen(), PRINTED_RATIO) == Status.DIFFERS;
+                default -> DEFINING.contains(name);
+            };
             if (known) {
                 Status status = plain(a.setting(name)).equals(plain(b.setting(name))) ? Status.SAME : Status.DIFFERS;
                 add(differences, "workload: " + name, a.setting(name), b.setting(name), status, defining);
@@ -124,7 +127,7 @@ public final class WorkloadDifferences {
         if (!a.setting(Workload.TEST).isEmpty() || !b.setting(Workload.TEST).isEmpty()) {
             return a.load().equals(b.load()) ? Status.SAME : Status.DIFFERS;
         }
-        Status rate = within(a.requestRate(), b.requestRate(), RATE_RATIO);
+        Status rate = within(a.requestRate(), b.requestRate(), PRINTED_RATIO);
         Status cap = a.maxConcurrency() == b.maxConcurrency() && rate == Status.UNKNOWN
                 ? Status.SAME
                 : within(a.effectiveConcurrency(), b.effectiveConcurrency(), 1);

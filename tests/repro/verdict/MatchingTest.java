@@ -114,6 +114,14 @@ class MatchingTest {
     }
 
     @Test
+    void aDatasetFileIsAnotherOneIfItsNameAndItsLengthsDiffer() {
+        Workload mine = WORKLOAD.stated("dataset-path", "mine.jsonl");
+        Workload yours = WORKLOAD.stated("dataset-path", "yours.jsonl");
+        assertThat(workloads(mine, yours).comparable()).isTrue();
+        assertThat(workloads(mine, yours.withLengths(540, 128)).comparable()).isFalse();
+    }
+
+    @Test
     void theSameFlagsAreNotEnoughIfOtherLengthsWereSent() {
         Result full = one(
                 RUNS.stream().map(run -> run.with(Run.INPUT_TOKENS, 512_000)).toList());
