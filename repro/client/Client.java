@@ -57,11 +57,13 @@ public final class Client implements AutoCloseable {
         encoder = new Encoder(endpoint);
         loop = thread.next();
         Intake intake = new Intake(endpoint.secure());
+        StreamReuse reuse = new StreamReuse();
         bootstrap = Wire.client(
                         thread,
                         endpoint,
                         pipeline -> pipeline.addFirst(intake)
-                                .addLast(new Connection((DirectChannel) pipeline.channel(), intake, endpoint.secure())))
+                                .addLast(new Connection(
+                                        (DirectChannel) pipeline.channel(), intake, reuse, endpoint.secure())))
                 .option(ChannelOption.RECVBUF_ALLOCATOR, intake.allocator());
         sender.execute(Scheduling::prompt);
         loop.scheduleAtFixedRate(this::retireIdle, 1, 1, TimeUnit.SECONDS);

@@ -20,6 +20,7 @@ import repro.base.Failure;
 final class Connection extends ChannelInboundHandlerAdapter {
     private final DirectChannel channel;
     private final Intake intake;
+    private final StreamReuse reuse;
     private final boolean secure;
     private volatile @Nullable Call user;
     private volatile long sentNs;
@@ -30,12 +31,16 @@ final class Connection extends ChannelInboundHandlerAdapter {
     private final Decoder decoder = new Decoder(this::decoded);
     private boolean keepAlive;
 
+    /** Whether the last thing that it brought was the end of a stream of events. */
+    private boolean afterStream;
+
     /** How many bytes of content the read that is being decoded has given so far. */
     private int gathered;
 
     long idleSinceNs;
 
-    Connection(DirectChannel channel, Intake intake, boolean secure) {
+    Connection(DirectChannel channel, Intake intake, StreamReuse reuse, boolean secure) {
+        this.reuse = reuse;
         this.channel = channel;
         this.intake = intake;
         this.secure = secure;
@@ -82,6 +87,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
             current.exchange().sentAt(sentNs);
         }
         user = null;
+        afterStream = false;
         channel.close();
     }
 
@@ -111,6 +117,10 @@ final class Connection extends ChannelInboundHandlerAdapter {
             exchange.sentAt(sentNs);
             exchange.status = response.status().code();
             exchange.headers = response.headers();
+            if (afterStream) {
+                reuse.worked();
+                afterStream = false;
+            }
             keepAlive = HttpUtil.isKeepAlive(response);
             if (!queued) {
                 current.delivered();
@@ -121,8 +131,10 @@ final class Connection extends ChannelInboundHandlerAdapter {
             exchange.endedNs = intake.readNs;
             if (user == current) {
                 user = null;
+                afterStream =
+                        keepAlive && exchange.headers.get("Content-Type", "").startsWith("text/event-stream");
                 // The rest of a long request may still be queued, and the next must not overtake it.
-                current.ended(keepAlive && !queued);
+                current.ended(keepAlive && !queued && (!afterStream || reuse.worthTrying()));
             }
         }
     }
@@ -163,6 +175,9 @@ final class Connection extends ChannelInboundHandlerAdapter {
     }
 
     private void fail(String cause) {
+        if (afterStream) {
+            reuse.closedAfter(System.nanoTime() - idleSinceNs);
+        }
         Call current = user;
         close();
         if (current != null) {

@@ -28,6 +28,7 @@
 //SOURCES Stamp.java
 //SOURCES Stencil.java
 //SOURCES Stencils.java
+//SOURCES StreamReuse.java
 //SOURCES TextSocket.java
 //SOURCES Traffic.java
 //SOURCES Wire.java

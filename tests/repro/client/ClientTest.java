@@ -175,6 +175,35 @@ class ClientTest {
         }
     }
 
+    /** As llama-server does. */
+    @Test
+    void aServerThatClosesAfterEachStreamWithoutSayingSoGetsANewConnectionEachTime() throws IOException {
+        byte[] answer =
+                "HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\nTransfer-Encoding: chunked\r\n\r\n0\r\n\r\n"
+                        .getBytes(StandardCharsets.UTF_8);
+        try (ServerSocket listener = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+                Client client = new Client(Endpoint.loopback(listener.getLocalPort()))) {
+            CompletableFuture<Exchange> warmUp = client.send(REQUEST, Client.NOW, Clock.now() + 30, _ -> {});
+            try (Socket socket = listener.accept()) {
+                assertThat(socket.getInputStream().read(new byte[1000])).isPositive();
+                socket.getOutputStream().write(answer);
+                socket.shutdownOutput();
+                assertThat(socket.getInputStream().read()).isNegative();
+            }
+            assertThat(warmUp.join().status()).isEqualTo(200);
+            CompletableFuture<Exchange> measured = client.send(REQUEST, Client.NOW, Clock.now() + 30, _ -> {});
+            try (Socket socket = listener.accept()) {
+                assertThat(socket.getInputStream().read(new byte[1000])).isPositive();
+                socket.getOutputStream().write(answer);
+                assertThat(measured.join().resent).isFalse();
+                socket.setSoTimeout(1500);
+                assertThat(socket.getInputStream().read())
+                        .as("the client hangs up, and does not keep it")
+                        .isNegative();
+            }
+        }
+    }
+
     @Test
     void nagleIsOff() {
         EventLoopGroup thread = Wire.thread("test");
