@@ -192,8 +192,14 @@ public final class GateReport {
                         && comparison.rules().metrics().isEmpty())
                 .map(finding ->
                         finding.text().replaceFirst("^The verdict", "the gate").replaceFirst("\\.$", ""));
+        // A run that was not streamed is sound in what it does measure, and its missing times are listed above.
+        Stream<String> unsound = Stream.of(next, base)
+                .flatMap(side -> side.study().findings().stream()
+                        .filter(finding -> finding.severity() == Finding.Severity.SERIOUS
+                                && !finding.id().equals("not-streamed"))
+                        .map(finding -> side.name() + " has a serious finding (" + finding.title() + ")"));
         return Stream.concat(
-                        Stream.concat(open, lacking),
+                        Stream.concat(Stream.concat(open, lacking), unsound),
                         Stream.of(next, base)
                                 .filter(side -> side.study().fails())
                                 .map(side -> side.name() + " fails its own audit"))

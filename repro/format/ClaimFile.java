@@ -83,7 +83,9 @@ final class ClaimFile implements Format {
             Described own = shared.with(point, remarks);
             Workload workload = workload(own.workload(), point);
             for (Run run : runs(point, claims)) {
-                runs.add(new Entry(workload, own.setup(), run, Double.NaN, List.of()), point.pointer());
+                runs.add(
+                        new Entry(workload, own.setup(), run, Double.NaN, TotalsFindings.typed(workload, run)),
+                        point.pointer());
             }
         }
         return runs.study(KIND, claims.list(), List.copyOf(remarks.values())).from(text(top.get("source")));
@@ -232,7 +234,7 @@ final class ClaimFile implements Format {
 
     private static Run run(Map<String, Node> figures, Claims claims) {
         Map<String, Double> values = new TreeMap<>();
-        // Typed figures are rounded in unknown ways, so the rates are not held against the totals.
+        // Typed figures are rounded in unknown ways, so a rate against its totals is a finding and no mismatch.
         StatedFigures stated = new StatedFigures(0);
         figures.forEach((key, figure) -> {
             double value = JsonValues.number(figure);

@@ -58,6 +58,7 @@ final class ClaimKeys {
                     Stream.of(
                             Workloads.TOOL,
                             Workloads.DURATION,
+                            Workloads.CONVERSATIONS,
                             BenchFlags.SGLANG_RATIO,
                             "sglang-backend",
                             "input-stdev",

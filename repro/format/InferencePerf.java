@@ -94,21 +94,21 @@ final class InferencePerf implements Format {
                 .with(Run.OUTPUT_TOKENS, Math.rint(completed * output));
 
         List<Finding> findings = new ArrayList<>();
-        if (perEvent) {
-            findings.add(Finding.of(
-                    "time-per-event",
-                    WARNING,
-                    "Its time per token is a time per stream event",
-                    "It gives a mean of %s ms, but its latency and lengths make about %s ms. We leave its figure out.",
-                    Fmt.number(1e3 * mean(good, Metric.TPOT)),
-                    Fmt.number(stepMs)));
-        }
         double cap = JsonValues.limit(load.get("concurrency"));
         double lateMs =
                 1e3 * JsonValues.number(JsonValues.first(load, "/schedule_delay/median", "/schedule_delay/p50"));
         // With a set concurrency, all requests are planned for the start and wait their turn.
         if (Double.isNaN(cap) && Lateness.fault(new double[] {lateMs}).isPresent()) {
             findings.add(RunFindings.fellBehind("half of the sends were over " + Fmt.number(lateMs) + " ms late"));
+        }
+        if (perEvent) {
+            findings.add(Finding.of(
+                    "time-per-event",
+                    WARNING,
+                    "Its time per token is a time per stream event",
+                    "Its mean time per output token is %s ms, but its latency and lengths make about %s ms, because it divided by stream events. We leave its time per token out.",
+                    Fmt.number(1e3 * mean(good, Metric.TPOT)),
+                    Fmt.number(stepMs)));
         }
         double rate = JsonValues.limit(load.get("requested_rate"));
         Workload workload = Workload.UNKNOWN.stated(Workloads.TOOL, "inference-perf");

@@ -1,5 +1,6 @@
 package repro.format;
 
+import static repro.format.LoadFindings.ESTIMATE_FACTOR;
 import static repro.report.Finding.Severity.NOTE;
 import static repro.report.Finding.Severity.SERIOUS;
 import static repro.report.Finding.Severity.WARNING;
@@ -25,15 +26,6 @@ final class RunFindings {
     /** A percentile needs about this many requests beyond it to be more than the maximum. */
     private static final int TAIL_REQUESTS = 5;
 
-    /** Below this share of what was asked for, a rate or a concurrency describes another load. */
-    private static final double REACHED = 0.7;
-
-    /** A product of means is not the mean of the products, so an estimate from them may be this many times off. */
-    private static final double ESTIMATE_FACTOR = 1.5;
-
-    /** With fewer requests, the wait for the last answer is too much of the duration to judge a rate by. */
-    private static final int ENOUGH_FOR_A_RATE = 10;
-
     /** The key of a run's count of requests that were still running when its tool stopped. They are not failures. */
     static final String CANCELLED = "cancelled";
 
@@ -52,13 +44,17 @@ final class RunFindings {
         // A load that counts conversations says nothing of how many requests are in flight or sent a second.
         Workload workload =
                 entry.workload().setting(Workloads.CONVERSATIONS).isEmpty() ? entry.workload() : Workload.UNKNOWN;
+        LoadFindings load = new LoadFindings(workload, run);
         return Stream.of(
                         failures(run),
                         shortAnswers(run),
                         notStreamed(run),
-                        littlesLaw(workload, run),
+                        load.timesDoNotFit(),
+                        load.overTheCap(),
+                        load.underTheCap(),
                         latencyAgainstItsParts(run),
-                        rateNotReached(workload, run),
+                        load.rateExceeded(),
+                        load.rateNotReached(),
                         lateness(run),
                         tooFewRequests(run.value(Run.COMPLETED), entry.percentile()),
                         chunks(tokensPerChunk(run)))
@@ -114,14 +110,18 @@ final class RunFindings {
 
     /** A long prompt with a short answer also has its first token near its end, so the tokens must be too fast too. */
     private static boolean isUnstreamed(Run run) {
-        double tokens = Workloads.mean(run, Run.OUTPUT_TOKENS);
+        double tokens = LoadFindings.tokens(run);
         double firstMs = typical(run, Metric.TTFT);
         // A median time per token of 0 is not kept, and a few failed streams can leave the mean well above it.
         double stepMs = JsonValues.known(
                 run.value(Metric.TPOT),
                 (typical(run, Metric.E2EL) - firstMs) / (tokens - 1),
                 typical(run, Metric.TPOT));
-        return tokens > 2 && stepMs < 0.05 && stepMs * (tokens - 1) < 0.02 * firstMs;
+        // A whole answer in under 2 ms is a matter of units, not of streaming.
+        return tokens > 2
+                && firstMs >= LoadFindings.LEAST_FIRST_MS
+                && stepMs < 0.05
+                && stepMs * (tokens - 1) < 0.02 * firstMs;
     }
 
     private static Optional<Finding> notStreamed(Run run) {
@@ -131,48 +131,14 @@ final class RunFindings {
                         SERIOUS,
                         "The run was not streamed",
                         "The first token equals the latency, at %s ms: each answer came in one piece. So its time to first token is the time of"
-                                + " the whole answer, and it has no time per token. Its throughput stands.",
+                                + " the whole answer, and it has no time per token. That does not affect its throughput.",
                         Fmt.number(typical(run, Metric.TTFT)))
-                : Optional.empty();
-    }
-
-    /** The mean number of requests in flight is the sum of their latencies over the duration. */
-    private static Optional<Finding> littlesLaw(Workload workload, Run run) {
-        double cap = workload.maxConcurrency();
-        double exactMs = run.value(Metric.E2EL.key("mean"));
-        double lowMs = JsonValues.known(exactMs, Stats.min(estimatesMs(run)) / ESTIMATE_FACTOR);
-        double highMs = JsonValues.known(exactMs, Stats.max(estimatesMs(run)) * ESTIMATE_FACTOR);
-        double perMs = run.value(Metric.REQUEST_THROUGHPUT) / 1e3;
-        String inFlight = Fmt.number(perMs * JsonValues.known(exactMs, estimatesMs(run)[0]));
-        if ((perMs - run.rounding() / 1e3) * lowMs > 1.1 * cap) {
-            return found(
-                    "over-the-cap",
-                    SERIOUS,
-                    "More requests in flight than the cap allows",
-                    "Its rate times its latency puts about %s requests in flight on average (Little's law), under a cap of %s."
-                            + " The cap, the rate or the latency is not what it seems.",
-                    inFlight,
-                    Fmt.number(cap));
-        }
-        boolean closedLoop = Double.isFinite(cap) && Double.isInfinite(workload.requestRate());
-        return closedLoop && !(unfinished(run) > 0) && (perMs + run.rounding() / 1e3) * highMs < REACHED * cap
-                ? found(
-                        "under-the-cap",
-                        WARNING,
-                        "The concurrency asked for was not reached",
-                        "Its rate times its latency puts about %s requests in flight on average (Little's law), not %s."
-                                + " %s, so its throughput is that of a lighter load.",
-                        inFlight,
-                        Fmt.number(cap),
-                        workload.count() < 5 * cap
-                                ? "It sent only " + Fmt.number(workload.count())
-                                : "Its client was idle for part of the time")
                 : Optional.empty();
     }
 
     private static Optional<Finding> latencyAgainstItsParts(Run run) {
         double latencyMs = run.value(Metric.E2EL.key("mean"));
-        double[] estimatesMs = estimatesMs(run);
+        double[] estimatesMs = LoadFindings.estimatesMs(run);
         boolean apart = latencyMs > ESTIMATE_FACTOR * Stats.max(estimatesMs)
                 || latencyMs < Stats.min(estimatesMs) / ESTIMATE_FACTOR;
         return apart && run.requests().isEmpty() && !isUnstreamed(run)
@@ -183,45 +149,9 @@ final class RunFindings {
                         "The mean latency is %s ms, but the first token and %s more at its time per token make %s ms."
                                 + " Answers of very unequal length can do that; otherwise one of these figures is off.",
                         Fmt.number(latencyMs),
-                        Fmt.number(Workloads.mean(run, Run.OUTPUT_TOKENS) - 1),
+                        Fmt.number(LoadFindings.tokens(run) - 1),
                         Fmt.number(estimatesMs[0]))
                 : Optional.empty();
-    }
-
-    /** The mean latency as first token plus time per token, by the mean of that time and by its median. */
-    private static double[] estimatesMs(Run run) {
-        double steps = Workloads.mean(run, Run.OUTPUT_TOKENS) - 1;
-        return Stream.of("mean", "median")
-                .mapToDouble(
-                        statistic -> run.value(Metric.TTFT.key("mean")) + steps * run.value(Metric.TPOT.key(statistic)))
-                .toArray();
-    }
-
-    private static Optional<Finding> rateNotReached(Workload workload, Run run) {
-        double offered = workload.requestRate();
-        double completed = run.value(Run.COMPLETED);
-        double sent = Stats.sum(completed, run.value(Run.FAILED));
-        double reached = run.value(Metric.REQUEST_THROUGHPUT);
-        // Poisson arrivals may by chance take three standard deviations longer than their mean.
-        boolean beyondChance = completed / reached > (sent + 3 * Math.sqrt(sent)) / offered;
-        if (!Double.isFinite(offered)
-                || completed < ENOUGH_FOR_A_RATE
-                || !beyondChance
-                || reached * sent / completed >= REACHED * offered) {
-            return Optional.empty();
-        }
-        double cap = workload.maxConcurrency();
-        double latencyMs = JsonValues.known(run.value(Metric.E2EL.key("mean")), estimatesMs(run)[0]);
-        return found(
-                "rate-not-reached",
-                WARNING,
-                "The rate asked for was not reached",
-                reached * latencyMs / 1e3 > REACHED * cap
-                        ? "It asked for %s a second but, capped at %3$s at once, reached %2$s. It measures the cap, and the wait behind the cap is in no latency."
-                        : "It asked for %s a second and reached %s. Either the server fell behind, or the run was short beside its answers; it does not show that the server sustains that rate.",
-                Fmt.number(offered) + (offered == 1 ? " request" : " requests"),
-                reached < 0.1 || reached >= 10 ? Fmt.number(reached) : Fmt.of("%.2f", reached),
-                Fmt.number(cap));
     }
 
     private static Optional<Finding> lateness(Run run) {
@@ -233,7 +163,7 @@ final class RunFindings {
                 "client-fell-behind",
                 WARNING,
                 "Warning: the client fell behind",
-                "The load was lighter than planned, and the waiting is in no latency: %s.",
+                "Its client sent requests late, so the load was lighter than planned and the waiting is in no latency: %s.",
                 how);
     }
 
@@ -280,7 +210,7 @@ final class RunFindings {
     }
 
     @SuppressWarnings("AnnotateFormatMethod")
-    private static Optional<Finding> found(
+    static Optional<Finding> found(
             String id, Finding.Severity severity, String title, String format, Object... values) {
         return Optional.of(Finding.of(id, severity, title, format, values));
     }

@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import repro.analysis.Stats;
 import repro.audit.Claims;
 import repro.base.Failure;
 import repro.base.Fmt;
@@ -168,21 +169,22 @@ final class ServingResult {
     Entry read(Claims claims, Workload workload, Setup setup, boolean gapsAsSaved, List<Finding> own) {
         List<Finding> findings = new ArrayList<>(own);
         Run run;
-        // Lists that are shorter than the count of completed requests are a sample, and prove nothing.
-        if (ServingRows.areIn(result)
-                && !(result.get("ttfts").json().size() < Math.min(workload.count(), stated.value(Run.COMPLETED)))) {
+        ServingLists lists = new ServingLists(result, Stats.min(workload.count(), stated.value(Run.COMPLETED)));
+        if (lists.giveRows()) {
             ServingRows rows = new ServingRows(
-                    result,
+                    lists,
                     stated,
                     Double.isFinite(workload.requestRate()) && !Double.isFinite(workload.maxConcurrency()));
             rows.check(claims, gapsAsSaved);
-            ServingRows.LISTS.forEach(key -> claims.raw(result.get(key)));
+            ServingLists.NUMBERS.forEach(key -> claims.raw(lists.whole(key)));
             run = rows.run(Double.isNaN(stated.value(Run.FAILED)) ? workload.count() : Double.NaN);
             findings.addAll(rows.findings(run));
         } else {
             run = stated.run(workload.count());
-            findings.addAll(summaryFindings(workload));
+            findings.addAll(stated.findings());
         }
+        findings.addAll(lists.findings(stated));
+        findings.addAll(TotalsFindings.counts(workload, stated.value(Run.COMPLETED), stated.value(Run.FAILED)));
         stated.check(claims);
         EXPECTED.forEach(key -> claims.expect(result.get(key)));
         LOAD.stream()
@@ -190,20 +192,5 @@ final class ServingResult {
                 .filter(value -> JsonValues.limit(value) > 0)
                 .forEach(claims::raw);
         return new Entry(Workloads.filledFrom(workload, run), setup, run, stated.highestPercentile(), findings);
-    }
-
-    private List<Finding> summaryFindings(Workload workload) {
-        List<Finding> findings = new ArrayList<>(stated.findings());
-        double accounted = stated.value(Run.COMPLETED) + stated.value(Run.FAILED);
-        if (accounted < workload.count()) {
-            findings.add(Finding.of(
-                    "unaccounted-requests",
-                    WARNING,
-                    "Some requests are unaccounted for",
-                    "It was to send %s, and counts %s as completed or failed. A dataset with too few prompts can do that.",
-                    Fmt.number(workload.count()),
-                    Fmt.number(accounted)));
-        }
-        return findings;
     }
 }

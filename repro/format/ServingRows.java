@@ -12,7 +12,6 @@ import java.util.stream.IntStream;
 import repro.analysis.Stats;
 import repro.audit.Claims;
 import repro.base.Fmt;
-import repro.base.Node;
 import repro.report.Finding;
 import repro.result.Metric;
 import repro.result.Request;
@@ -21,9 +20,6 @@ import repro.result.Run;
 
 /** The rows that vLLM's and SGLang's benchmarks save as parallel lists, with times in seconds. */
 final class ServingRows {
-    static final List<String> LISTS =
-            List.of("input_lens", "output_lens", "ttfts", "itls", "latencies", "start_times", "queue_times");
-
     /** The sum of an answer's gaps misses only its last chunk of usage, which takes about this share of its time. */
     private static final double LAST_CHUNK = 2e-3;
 
@@ -41,7 +37,7 @@ final class ServingRows {
         }
     }
 
-    private final Node result;
+    private final ServingLists lists;
     private final StatedFigures stated;
     private final List<Row> rows;
     private final boolean firstGapRepeats;
@@ -51,11 +47,11 @@ final class ServingRows {
     private final Predicate<Row> counted;
 
     /** @param scheduled whether sends had planned times and no cap to wait behind, so that a wait is lateness */
-    ServingRows(Node result, StatedFigures stated, boolean scheduled) {
-        this.result = result;
+    ServingRows(ServingLists lists, StatedFigures stated, boolean scheduled) {
+        this.lists = lists;
         this.stated = stated;
-        rows = IntStream.range(0, result.get("ttfts").list().size())
-                .mapToObj(i -> row(result, i, scheduled))
+        rows = IntStream.range(0, lists.rows())
+                .mapToObj(i -> row(lists, i, scheduled))
                 .toList();
         firstGapRepeats = rows.stream().filter(Row::repeatsFirstToken).count()
                 > 0.9 * rows.stream().filter(row -> row.gapsS().length > 0).count();
@@ -68,26 +64,17 @@ final class ServingRows {
                 .orElse(noError.and(row -> row.output() > 0));
     }
 
-    /** Whether the lists are there and whole. People cut them short to keep a file small. */
-    static boolean areIn(Node result) {
-        int size = result.get("ttfts").json().size();
-        return size > 0
-                && List.of("ttfts", "itls", "output_lens").stream()
-                        .map(key -> result.get(key).json())
-                        .allMatch(list -> list.isArray() && list.size() == size);
-    }
-
-    private static Row row(Node result, int i, boolean scheduled) {
-        double sentS = result.get("start_times").get(i).numberOrNaN();
-        double waitS = result.get("queue_times").get(i).numberOrNaN();
+    private static Row row(ServingLists lists, int i, boolean scheduled) {
+        double sentS = lists.whole("start_times").get(i).numberOrNaN();
+        double waitS = lists.whole("queue_times").get(i).numberOrNaN();
         return new Row(
-                result.get("input_lens").get(i).numberOrNaN(),
-                result.get("output_lens").get(i).number(),
-                result.get("ttfts").get(i).number(),
-                result.get("itls").get(i).numbers(),
-                result.get("latencies").get(i).numberOrNaN(),
+                lists.whole("input_lens").get(i).numberOrNaN(),
+                lists.whole("output_lens").get(i).number(),
+                lists.whole("ttfts").get(i).number(),
+                lists.whole("itls").get(i).numbers(),
+                lists.whole("latencies").get(i).numberOrNaN(),
                 new Request.Send(sentS - waitS, sentS, scheduled ? 0 : waitS),
-                result.get("errors").get(i).textOr(""));
+                lists.whole("errors").get(i).textOr(""));
     }
 
     private double[] chunksS(Row row) {
@@ -133,8 +120,34 @@ final class ServingRows {
     Run run(double offered) {
         Run run = Run.of(rows.stream().map(this::request).toList());
         return run.with(Run.FAILED, run.value(Run.FAILED) + Stats.max(0, offered - rows.size()))
-                .with(Run.DURATION, stated.value(Run.DURATION))
+                .with(Run.DURATION, outlastsItsDuration() ? spanS() : stated.value(Run.DURATION))
                 .with(Metric.GOODPUT.id(), stated.value(Metric.GOODPUT.id()));
+    }
+
+    /** The least that the run can have taken: from its first send to its last answer, or else its longest request. */
+    private double spanS() {
+        List<Row> good = rows.stream().filter(counted).toList();
+        // The tool leaves a start at 0 where its backend does not record one.
+        List<Row> started = good.stream().filter(row -> row.send().sentS() > 0).toList();
+        return Stats.max(
+                Stats.max(Stats.of(good, this::latencyS)),
+                Stats.max(Stats.of(started, row -> row.send().sentS() + latencyS(row)))
+                        - Stats.min(Stats.of(started, row -> row.send().sentS())));
+    }
+
+    /** How far the span can have moved if the two starts that bound it, and a latency, were rounded. */
+    private double roundingS() {
+        double[] digits = Stats.of(
+                rows,
+                row -> Double.isFinite(row.send().sentS())
+                        ? TotalsFindings.halfDigit(row.send().sentS())
+                        : Double.NaN);
+        return Stats.sum(0.005, 2 * Stats.min(digits));
+    }
+
+    /** The tool starts its clock before the first send and stops it after the last answer. */
+    private boolean outlastsItsDuration() {
+        return spanS() - roundingS() > 1.001 * (stated.value(Run.DURATION) + stated.slack(Run.DURATION));
     }
 
     /**
@@ -145,7 +158,7 @@ final class ServingRows {
     void check(Claims claims, boolean gapsAsSaved) {
         List<Row> good = rows.stream().filter(counted).toList();
         // SGLang gives a total of 0 for conversations of several turns.
-        double inputs = result.get("input_lens").present() && stated.value(Run.INPUT_TOKENS) != 0
+        double inputs = lists.whole("input_lens").present() && stated.value(Run.INPUT_TOKENS) != 0
                 ? Stats.sum(Stats.of(good, Row::input))
                 : Double.NaN;
         double outputs = Stats.sum(Stats.of(good, Row::output));
@@ -155,16 +168,23 @@ final class ServingRows {
         stated.recomputed(claims, Run.INPUT_TOKENS, inputs, 0, count);
         stated.recomputed(claims, Run.OUTPUT_TOKENS, outputs, 0, count);
         double durationS = stated.value(Run.DURATION);
-        StatedFigures.totals(good.size(), inputs, outputs)
-                .forEach((key, total) -> stated.recomputed(
-                        claims, key, total / durationS, stated.rateSlack(total), "the rows' totals over the duration"));
+        boolean outlasts = outlastsItsDuration();
+        StatedFigures.totals(good.size(), inputs, outputs).forEach((key, total) -> {
+            if (outlasts) {
+                boolean tooHigh = stated.value(key) - stated.slack(key) > 1.001 * total / (spanS() - roundingS());
+                stated.bound(claims, key, !tooHigh, "at most the rows' total over the time that they span");
+            } else {
+                stated.recomputed(
+                        claims, key, total / durationS, stated.rateSlack(total), "the rows' totals over the duration");
+            }
+        });
         if (!good.isEmpty()) {
             claims.crossCheck(
-                    result.get(Run.DURATION),
-                    !(Stats.max(Stats.of(good, this::latencyS)) > 1.001 * durationS),
-                    "no shorter than the longest request");
+                    lists.result().get(Run.DURATION),
+                    !outlasts,
+                    Fmt.of("no shorter than the %s s that its requests span", Fmt.number(spanS())));
         }
-        boolean timed = result.get("latencies").present();
+        boolean timed = lists.whole("latencies").present();
         statistics(claims, Metric.TTFT, Stats.of(good, Row::ttftS), true);
         statistics(
                 claims,
@@ -225,6 +245,16 @@ final class ServingRows {
         List<Finding> findings = new ArrayList<>(streamed ? List.of() : stated.findings());
         long good = rows.stream().filter(counted).count();
         long empty = rows.stream().filter(counted.and(this::isEmpty)).count();
+        if (outlastsItsDuration()) {
+            findings.add(Finding.of(
+                    "duration-too-short",
+                    SERIOUS,
+                    "Its requests outlast its duration",
+                    "It states a duration of %s s, but its own requests span %s s. So its throughput is at most %s tokens a second.",
+                    Fmt.number(stated.value(Run.DURATION)),
+                    Fmt.number(spanS()),
+                    Fmt.number(run.value(Metric.OUTPUT_THROUGHPUT))));
+        }
         if (empty > 0) {
             findings.add(emptyAnswers(run, empty, good));
         }

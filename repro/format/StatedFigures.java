@@ -3,7 +3,6 @@ package repro.format;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.DoubleNode;
-import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -69,9 +68,7 @@ final class StatedFigures {
 
     /** People round a tool's output before they publish it, but seldom past two decimals or three digits. */
     private static double ownRounding(double value) {
-        int decimals =
-                Math.max(0, BigDecimal.valueOf(value).stripTrailingZeros().scale());
-        return Math.min(0.5 * Math.pow(10, -decimals), Math.max(0.005, 0.005 * Math.abs(value)))
+        return Math.min(TotalsFindings.halfDigit(value), Math.max(0.005, 0.005 * Math.abs(value)))
                 + 1e-9 * Math.abs(value);
     }
 
@@ -81,7 +78,7 @@ final class StatedFigures {
         return figure == null ? Double.NaN : figure.value();
     }
 
-    private double slack(String key) {
+    double slack(String key) {
         Figure figure = figures.get(key);
         return figure == null ? 0 : figure.slack();
     }
@@ -245,7 +242,7 @@ final class StatedFigures {
         }
     }
 
-    private void bound(Claims claims, String key, boolean holds, String note) {
+    void bound(Claims claims, String key, boolean holds, String note) {
         Figure figure = figures.get(key);
         if (figure != null && !claims.has(figure.published())) {
             claims.crossCheck(figure.published(), holds, note);

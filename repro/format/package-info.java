@@ -22,12 +22,14 @@
 //SOURCES LlamaBenchRow.java
 //SOURCES LlamaBenchSettings.java
 //SOURCES LlamaBenchTables.java
+//SOURCES LoadFindings.java
 //SOURCES LogText.java
 //SOURCES Metadata.java
 //SOURCES Order.java
 //SOURCES RepeatGroups.java
 //SOURCES RunFindings.java
 //SOURCES ServeCommand.java
+//SOURCES ServingLists.java
 //SOURCES ServingResult.java
 //SOURCES ServingRows.java
 //SOURCES SgLangBench.java
@@ -35,6 +37,7 @@
 //SOURCES StatedFigures.java
 //SOURCES ToolGist.java
 //SOURCES ToolStudy.java
+//SOURCES TotalsFindings.java
 //SOURCES VllmBench.java
 //SOURCES Workloads.java
 

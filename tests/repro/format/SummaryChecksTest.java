@@ -53,6 +53,8 @@ class SummaryChecksTest {
             "output_throughput": 340
             "output_throughput": "339.72", "duration": "150.12"
             "request_rate": 7, "max_concurrency": null
+            "request_rate": 6
+            "request_rate": 3, "burstiness": 0.01
             "mean_e2el_ms": null, "median_e2el_ms": NaN
             """)
     void aSoundRunIsAccusedOfNothing(String changes) {
@@ -88,6 +90,12 @@ class SummaryChecksTest {
             "num_prompts": 1100 | failed-requests | 100 of 1100
             "num_prompts": 10000 | mostly-failed | 9000 of 10000
             "num_prompts": 1100, "failed": 0 | unaccounted-requests | It was to send 1100
+            "num_prompts": 500 | impossible-counts | to send 500 requests, but counts 1000 as completed.
+            "failed": 300 | impossible-counts | and 300 as failed
+            "request_rate": 2 | rate-exceeded | 2 requests a second, but completed 6.66
+            "mean_ttft_ms": 0.1, "median_ttft_ms": 0.098, "p99_ttft_ms": 0.13, "mean_tpot_ms": 0.01, "median_tpot_ms": 0.01, "mean_e2el_ms": null, "median_e2el_ms": null | times-do-not-fit | but its times make 0.6 ms
+            "mean_tpot_ms": 10000, "median_tpot_ms": 10000, "mean_e2el_ms": null, "median_e2el_ms": null, "max_concurrency": null | times-do-not-fit | but the whole run took 150.1 s
+            "request_rate": 7, "mean_ttft_ms": 0.1, "median_ttft_ms": 0.098, "p99_ttft_ms": 0.13, "mean_tpot_ms": 0.01, "median_tpot_ms": 0.01, "mean_e2el_ms": 0.6, "median_e2el_ms": 0.598 | times-too-short | these are seconds
             "median_ttft_ms": 0, "std_ttft_ms": 110 | empty-answers | at least half
             "mean_ttft_ms": 600, "median_ttft_ms": 598, "p99_ttft_ms": 700, "mean_tpot_ms": -0.001, "median_tpot_ms": 0 | not-streamed | at 598 ms
             "mean_ttft_ms": 0, "median_ttft_ms": 0, "p99_ttft_ms": 0 | not-streamed | to first token is 0
@@ -197,7 +205,10 @@ class SummaryChecksTest {
         assertThat(sound.number("tpot_ms")).isEqualTo(20);
         Study halved = read(summary.replace("STEP", "0.01"));
         assertThat(halved.number("tpot_ms")).isNaN();
-        assertThat(warnings(halved).getFirst().text()).contains("10 ms", "about 20 ms");
+        assertThat(warnings(halved).getFirst().text()).contains("time per output token is 10 ms", "about 20 ms");
+        Study late = read(summary.replace("STEP", "0.01")
+                .replace("\"requested_rate\"", "\"schedule_delay\": {\"median\": 3}, \"requested_rate\""));
+        assertThat(warnings(late)).extracting(Finding::id).containsExactly("client-fell-behind", "time-per-event");
         assertThat(Given.mismatches(read(summary.replace("STEP", "0.02").replace("102", "110"))))
                 .containsExactly("/successes/throughput/output_tokens_per_sec");
     }
