@@ -60,6 +60,14 @@ public final class Secrets {
         }
     }
 
+    /** Hides a header's value if its name says that it is a key, or if it is as long and as mixed as one. */
+    public static void rememberHeader(String name, String value) {
+        String bare = value.strip().replaceFirst("(?i)^(bearer|basic) +", "");
+        if (name.matches("(?i).*(auth|key|token|secret|cookie|password).*") || bare.matches("(?=.*\\d)[\\w+=-]{16,}")) {
+            remember(bare);
+        }
+    }
+
     /** Hides the variables that a command passes as keys, as in {@code --api-key "$MINE"}, whatever their names. */
     public static void rememberThoseOf(String command) {
         FROM_VARIABLE

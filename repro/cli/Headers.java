@@ -22,11 +22,7 @@ final class Headers {
 
     /** Returns the headers. A value that looks like a key is hidden from now on, as in an error that a server echoes. */
     static Map<String, String> protect(Map<String, String> headers) {
-        headers.forEach((name, value) -> {
-            if (name.matches("(?i).*(auth|key|token|secret|cookie|password).*")) {
-                Secrets.remember(value.replaceFirst("(?i)^(bearer|basic) +", ""));
-            }
-        });
+        headers.forEach(Secrets::rememberHeader);
         return headers;
     }
 }

@@ -68,12 +68,20 @@ public record Completion(
 
     /** The same for an answer that had to have this many tokens. A buffered stream has no token times. */
     public Request request(double requiredTokens) {
+        // A server that counts nothing still says that it reached the length that was asked for.
+        double output =
+                !counted() && finishReason.equals("length") && requiredTokens > tokens ? requiredTokens : tokens;
         return new Request(
                 status,
                 error == null ? "" : error,
                 new Request.Send(plannedS - waitedS, sentS, waitedS),
                 Request.Times.ofChunks(buffered() ? new double[0] : stepOffsetsS, elapsedS()),
-                new Request.Tokens(promptTokens == null ? Double.NaN : promptTokens, tokens, requiredTokens));
+                new Request.Tokens(promptTokens == null ? Double.NaN : promptTokens, output, requiredTokens));
+    }
+
+    /** Whether the server counted the tokens, in its chunks or at the end. If not, each chunk is taken for one. */
+    public boolean counted() {
+        return timing != Timing.CHUNKS || promptTokens != null || tokens != tokenOffsetsS.length;
     }
 
     public boolean ok() {

@@ -11,6 +11,10 @@ public enum Warning {
             "Timed by chunk",
             "The engine does not say how many tokens each chunk holds, so no single token was timed: %d chunks carried %d tokens."
                     + " vLLM, SGLang and llama-server do say."),
+    TOKENS_UNCOUNTED(
+            "The server counted no tokens",
+            "%d answers came with no count. One that ran to a forced length is taken to have that length. In the others each chunk"
+                    + " counts as one token, so the throughput may be too low and the time per token too high. Have the server report usage."),
     CACHE_UNKNOWN(
             "The cache may have been warm",
             "The engine does not report cached tokens, so the times to first token may be too good. Use an engine that does, with its prefix cache off."),

@@ -99,9 +99,7 @@ public final class WorkloadOptions {
         if (parts.length < 2 || !parts[0].strip().matches("[\\w!#$%&'*+.^`|~-]+") || !parts[1].matches("[\\t -~]*")) {
             throw Failure.input("--header takes KEY=VALUE, in printable ASCII");
         }
-        if (parts[0].matches("(?i).*(auth|key|token|secret|cookie).*")) {
-            Secrets.remember(parts[1].replaceFirst("(?i)^\\s*(bearer|basic) ", ""));
-        }
+        Secrets.rememberHeader(parts[0], parts[1]);
         headers.put(parts[0].strip(), parts[1].strip());
     }
 }

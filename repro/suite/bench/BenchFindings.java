@@ -194,6 +194,10 @@ final class BenchFindings {
                     "%.0f of %.0f answers ended before the length that was asked for",
                     cutShort, total(run -> run.figures().value(Run.COMPLETED)))));
         }
+        double uncounted = total(run -> run.total(request -> request.counted() ? 0 : 1));
+        if (uncounted > 0) {
+            findings.add(Warning.TOKENS_UNCOUNTED.with((long) uncounted));
+        }
         double tokens = total(run -> run.figures().value(Run.OUTPUT_TOKENS));
         double timed = total(run -> run.total(BenchRequest::timedTokens));
         if (timed < 0.9 * tokens) {

@@ -14,8 +14,16 @@ import repro.result.Request;
  * @param promptTokens the prompt's length by our own tokenizer, where the request has the server's count
  * @param cachedTokens how much of the prompt came from the prefix cache; NaN if the server does not say
  * @param timedTokens how many of its tokens have a time of their own or of their chunk
+ * @param counted whether the server counted its tokens
  */
-record BenchRequest(int index, Request request, int promptTokens, double cachedTokens, int timedTokens, String text) {
+record BenchRequest(
+        int index,
+        Request request,
+        int promptTokens,
+        double cachedTokens,
+        int timedTokens,
+        boolean counted,
+        String text) {
     static BenchRequest of(int index, Completion completion, PreparedRequests prepared, double startS) {
         Request timed = completion.request(prepared.requiredTokens(index));
         Request.Send send = timed.send();
@@ -37,6 +45,7 @@ record BenchRequest(int index, Request request, int promptTokens, double cachedT
                 own,
                 cached == null ? Double.NaN : cached,
                 completion.tokenOffsetsS().length,
+                completion.counted(),
                 completion.text());
     }
 
@@ -66,6 +75,7 @@ record BenchRequest(int index, Request request, int promptTokens, double cachedT
                 row.get("prompt_tokens").integer(),
                 row.get("cached_tokens").numberOrNaN(),
                 row.get("timed_tokens").integer(),
+                !row.get("uncounted").flag(),
                 row.get("text").textOr(""));
     }
 
@@ -85,6 +95,9 @@ record BenchRequest(int index, Request request, int promptTokens, double cachedT
                 .put("timed_tokens", timedTokens);
         putIfKnown(row, "required_tokens", request.tokens().required());
         putIfKnown(row, "cached_tokens", cachedTokens);
+        if (request.ok() && !counted) {
+            row.put("uncounted", true);
+        }
         if (!request.ok()) {
             row.put("error", request.error());
         }

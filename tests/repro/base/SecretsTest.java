@@ -74,6 +74,13 @@ class SecretsTest {
     }
 
     @Test
+    void aHeadersValueIsHiddenIfItCouldBeAKey() {
+        Secrets.rememberHeader("X-Team", "giraffeValue98765");
+        Secrets.rememberHeader("Accept", "application/json");
+        assertThat(Secrets.hide("giraffeValue98765 as application/json")).isEqualTo("[hidden] as application/json");
+    }
+
+    @Test
     void keysThatAnEnginePrintsAreHidden() {
         assertThat(Secrets.hide("ServerArgs(api_key='abc', port=1) args: {'api_key': ['def'], 'port': 1}"))
                 .isEqualTo("ServerArgs(api_key='[hidden]', port=1) args: {'api_key': ['[hidden]'], 'port': 1}");

@@ -83,6 +83,18 @@ class CompletionTest {
     }
 
     @Test
+    void withNoCountAtAllAnAnswerThatReachedItsForcedLengthHasThatLength() {
+        Completion answer = new Recorded()
+                .event(10, "{'choices':[{'text':'a b c d'}]}")
+                .event(80, "{'choices':[{'text':' e f g h','finish_reason':'length'}]}")
+                .completion();
+        assertThat(answer.counted()).isFalse();
+        assertThat(answer.request(8).tokens().output()).isEqualTo(8);
+        assertThat(answer.request(8).cutShort()).isFalse();
+        assertThat(answer.request().tokens().output()).isEqualTo(2);
+    }
+
+    @Test
     void usageInTheLastTextChunkIsNoRunningCount() {
         Completion answer = new Recorded()
                 .delta(10, "{'content':'a'}")

@@ -208,7 +208,7 @@ class BenchRecordTest {
                     new Request.Send(0, sentS, sentS),
                     Request.Times.ofChunks(new double[] {0.1, latencyS}, latencyS),
                     Request.Tokens.of(100, TOKENS));
-            run.withArray("/requests").add(new BenchRequest(i, request, 100, cachedTokens, TOKENS, "").json());
+            run.withArray("/requests").add(new BenchRequest(i, request, 100, cachedTokens, TOKENS, true, "").json());
         }
         return run;
     }
