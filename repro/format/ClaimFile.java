@@ -98,6 +98,7 @@ final class ClaimFile implements Format {
         if (source.isJson()) {
             return source.json();
         }
+        ClaimLists.refuseCommasInNumbers(source.name(), LogText.of(source));
         try {
             YAMLMapper yaml = YAMLMapper.builder()
                     .enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION)

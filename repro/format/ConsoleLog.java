@@ -62,6 +62,7 @@ final class ConsoleLog implements Format {
                 skipped++;
                 continue;
             }
+            refuseDecimalCommas(source, table);
             ConsoleRun run = ConsoleRun.of(table, own, shared, server);
             shared = own.isEmpty() ? shared : Optional.of(own.getFirst());
             String before =
@@ -82,6 +83,16 @@ final class ConsoleLog implements Format {
         }
         boolean sglang = tables.stream().allMatch(ConsoleTable::isSglangs);
         return runs.study(sglang ? "SGLang bench_serving" : "vllm bench serve", claims.list(), remarks(skipped));
+    }
+
+    private static void refuseDecimalCommas(Source source, ConsoleTable table) {
+        for (ConsoleTable.Cell cell : table.cells().values()) {
+            if (cell.text().matches("-?[\\d.]+,\\d{1,2}")) {
+                throw Failure.input(
+                        "%s: %s is %s; write its figures with a decimal point, as the tool does",
+                        source.name(), cell.label(), cell.text());
+            }
+        }
     }
 
     /** The commands before the first table, between each two, and after the last. */
@@ -135,6 +146,13 @@ final class ConsoleLog implements Format {
         findings.addAll(
                 SgLangBench.uncountedTokens(table.number(Run.OUTPUT_TOKENS), table.number(ConsoleTable.RETOKENIZED)));
         blanks(table).ifPresent(findings::add);
+        if (table.isCutOff()) {
+            findings.add(Finding.of(
+                    "table-cut-off",
+                    WARNING,
+                    "The table is cut off",
+                    "The text ends inside it. A last figure that may have lost digits is left out."));
+        }
         // The count of failures is given, so that requests which are only missing are not taken to have failed.
         Run figures = stated.run(table.number(Run.COMPLETED) + run.failed());
         findings.addAll(stated.findings());

@@ -77,6 +77,7 @@ final class ConsoleTable {
     private int end;
     private boolean titled;
     private boolean severalColumns;
+    private boolean cutOff;
 
     /**
      * One row of the table.
@@ -124,6 +125,11 @@ final class ConsoleTable {
             } else if (!rule) {
                 open.add(key, part);
             }
+        }
+        if (open.titled && open.end == text.length() && open.cells.containsKey(open.lastKey)) {
+            // The text stops inside the table, and unless its last figure has both decimals, perhaps inside that.
+            open.cutOff = true;
+            open.cells.computeIfPresent(open.lastKey, (_, cell) -> cell.text().matches(".*\\.\\d\\d") ? cell : null);
         }
         open.keepIn(tables);
         return tables;
@@ -212,6 +218,11 @@ final class ConsoleTable {
     /** Whether a row has more than one number, as when two runs are set side by side. */
     boolean hasSeveralColumns() {
         return severalColumns;
+    }
+
+    /** Whether the text ends in the middle of a row. */
+    boolean isCutOff() {
+        return cutOff;
     }
 
     /** Where it begins in the text. */

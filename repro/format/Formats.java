@@ -1,7 +1,14 @@
 package repro.format;
 
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
+import repro.result.Point;
+import repro.result.Result;
+import repro.result.Run;
 import repro.study.Format;
+import repro.study.Study;
 
 /** The formats of other tools. A new one is a reader and a line here. */
 public final class Formats {
@@ -18,4 +25,20 @@ public final class Formats {
             new ClaimFile());
 
     private Formats() {}
+
+    /** A tool's study as if its file held only these points. A study of another kind stays whole. */
+    public static Study only(Study study, List<Point> points) {
+        if (!(study instanceof ToolStudy tool)
+                || points.size() == study.result().points().size()) {
+            return study;
+        }
+        Set<Run> runs = Collections.newSetFromMap(new IdentityHashMap<>());
+        points.forEach(point -> runs.addAll(point.runs()));
+        List<Entry> entries = tool.entries().stream()
+                .filter(entry -> runs.contains(entry.run()))
+                .toList();
+        return entries.isEmpty()
+                ? study
+                : new ToolStudy(new Result(tool.kind(), points), entries, tool.claims(), tool.remarks(), tool.source());
+    }
 }

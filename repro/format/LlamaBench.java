@@ -76,7 +76,7 @@ final class LlamaBench implements Format {
         List<LlamaBenchRow> rows = rows(source);
         if (rows.isEmpty()) {
             throw Failure.input(
-                    "%s: no finished test of llama-bench is in it; a table with no rows means that the model did not load",
+                    "%s: no test of llama-bench with a rate such as 568.07 is in it; a table with no rows means that the model did not load",
                     source.name());
         }
         LlamaBenchSettings settings = new LlamaBenchSettings(rows);
@@ -101,7 +101,10 @@ final class LlamaBench implements Format {
                     new Entry(workload, setup, run, Double.NaN, findings(row)),
                     List.of(row.section(), occurrence, workload, pasted ? row.invocation() : 0));
         }
-        long named = RATE_KEY.matcher(LogText.of(source)).results().count();
+        String text = LogText.of(source);
+        long named = Math.max(
+                RATE_KEY.matcher(text).results().count(),
+                LlamaBenchTables.rows(text).size());
         List<Finding> remarks = new ArrayList<>(remarks());
         if (named > rows.size()) {
             remarks.add(Finding.of(

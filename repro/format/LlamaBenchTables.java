@@ -131,15 +131,15 @@ final class LlamaBenchTables {
         }
         String rate = fields.remove("t/s");
         if (rate != null) {
-            Matcher parts = RATE.matcher(rate);
-            if (!parts.matches()
-                    || !LlamaBenchRow.TEST
-                            .matcher(fields.getOrDefault("test", ""))
-                            .matches()) {
+            String test = fields.getOrDefault("test", "");
+            if (test.isEmpty() || !LlamaBenchRow.TEST.matcher(test).matches()) {
                 return cells.stream().allMatch(cell -> cell.matches("[-:]*"));
             }
-            fields.put("avg_ts", parts.group(1));
-            fields.put("stddev_ts", parts.group(2) == null ? "" : parts.group(2));
+            // A rate that cannot be read is kept as it is, so that its test is named as damaged and does not vanish.
+            Matcher parts = RATE.matcher(rate.replaceAll("(?<=\\d),(?=\\d{3}[.,])", ""));
+            boolean read = parts.matches();
+            fields.put("avg_ts", read ? parts.group(1) : "unreadable");
+            fields.put("stddev_ts", read && parts.group(2) != null ? parts.group(2) : "");
         }
         // A spreadsheet's row of totals has numbers, and no model.
         if (fields.getOrDefault("avg_ts", "").isEmpty() || (rate == null && "".equals(fields.get("model_type")))) {

@@ -4,6 +4,7 @@
 //SOURCES BenchFlags.java
 //SOURCES ClaimFile.java
 //SOURCES ClaimKeys.java
+//SOURCES ClaimLists.java
 //SOURCES ClaimWriter.java
 //SOURCES ConsoleLog.java
 //SOURCES ConsoleRun.java

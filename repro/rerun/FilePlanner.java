@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 import repro.base.Failure;
 import repro.base.Fmt;
 import repro.engine.EngineSpec;
+import repro.format.Formats;
 import repro.report.Finding;
 import repro.rerun.Recovery.Replay;
 import repro.result.Condition;
@@ -122,6 +123,8 @@ public final class FilePlanner implements RerunPlanner {
                 .map(point -> useTheirs ? point.with(Flag.TOKENIZER, onHub.get()) : point)
                 .toList();
 
+        Study replayed =
+                Formats.only(study, replays.keySet().stream().map(this::point).toList());
         Map<String, Finding> findings = new LinkedHashMap<>();
         Stream.of(
                         leftOut(List.copyOf(replays.keySet())).stream(),
@@ -130,13 +133,13 @@ public final class FilePlanner implements RerunPlanner {
                         checked.replays().stream().flatMap(replay -> replay.findings().stream()),
                         engine().unusedFlags(wishes.serveFlags()).stream())
                 .flatMap(each -> each)
-                .forEach(finding -> findings.putIfAbsent(finding.id(), finding));
-        List<RecoveredFact> facts = RecoveredFact.merged(checked.replays().stream()
-                .flatMap(replay -> replay.facts().stream())
-                .toList());
+                .forEach(finding -> findings.putIfAbsent(finding.id() + finding.severity(), finding));
+        List<RecoveredFact> facts = RecoveredFact.ofPoints(
+                List.copyOf(replays.keySet()),
+                checked.replays().stream().map(Replay::facts).toList());
         // The first token of an answer that came in one piece says nothing that a streamed run could be held to.
         boolean streamed =
-                study.findings().stream().noneMatch(finding -> finding.id().equals("not-streamed"));
+                replayed.findings().stream().noneMatch(finding -> finding.id().equals("not-streamed"));
         List<Point> published = checked.replays().stream()
                 .map(replay ->
                         streamed ? replay.reference() : replay.reference().withoutTokenTimes())
@@ -149,7 +152,7 @@ public final class FilePlanner implements RerunPlanner {
                 engine);
         Reference.of(
                         wishes.name(),
-                        study,
+                        replayed,
                         published,
                         wishes.metrics(),
                         new Reference.Recovered(facts, checked.checks(), List.copyOf(findings.values())))

@@ -152,7 +152,7 @@ record PromptRecovery(Recovery recovery, Point published) {
                         : Math.sqrt(3) * Recovery.parse(recovery.setting("input-stdev"), 0) / input);
         double requests = known(workload.count(), 10 * workload.maxConcurrency());
         boolean spread = ratio > 0 && ratio / Math.sqrt(3 * requests) < TOTAL_ERROR && input * (1 - ratio) >= 2;
-        recovery.put(DATASET_NAME, "random", ASSUMED);
+        recovery.put(DATASET_NAME, "random", dataset.equals("random") ? recovery.basis(DATASET_NAME) : ASSUMED);
         recovery.put(RANDOM_INPUT_LEN, whole(input), fixed ? Fact.Basis.STATED : INFERRED);
         recovery.put(
                 RANDOM_OUTPUT_LEN,
@@ -181,7 +181,8 @@ record PromptRecovery(Recovery recovery, Point published) {
                 "The text differs",
                 "%s, so this run sends random prompts with the same mean lengths, under the same load.%s",
                 !tool.isEmpty()
-                        ? "The file is from " + tool + ", whose prompts repro does not make"
+                        ? "The file is from " + tool + ", whose " + (dataset.isEmpty() ? "" : dataset + " ")
+                                + "prompts repro does not make"
                         : dataset.isEmpty()
                                 ? "The file does not say which prompts it sent"
                                 : "The file's dataset is " + dataset,

@@ -3,12 +3,16 @@ package repro.rerun;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toCollection;
+import static java.util.stream.Collectors.toSet;
 
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
 import repro.analysis.Columns;
 import repro.report.TableView;
 import repro.result.Fact;
@@ -27,6 +31,21 @@ public record RecoveredFact(String flag, String value, String basis) {
     static RecoveredFact of(String key, String value, Fact.Basis basis) {
         Fact.Basis shown = basis == Fact.Basis.MEASURED ? Fact.Basis.STATED : basis;
         return new RecoveredFact("--" + key, value, shown.name().toLowerCase(Locale.ROOT));
+    }
+
+    /** Merges the facts of the points with these numbers. Where they know a flag in different ways, each value names its point. */
+    static List<RecoveredFact> ofPoints(List<Integer> numbers, List<List<RecoveredFact>> facts) {
+        Map<String, Set<String>> bases = facts.stream()
+                .flatMap(List::stream)
+                .collect(groupingBy(RecoveredFact::flag, mapping(RecoveredFact::basis, toSet())));
+        return merged(IntStream.range(0, facts.size())
+                .boxed()
+                .flatMap(i -> facts.get(i).stream()
+                        .map(fact -> bases.getOrDefault(fact.flag, Set.of()).size() > 1
+                                ? new RecoveredFact(
+                                        fact.flag, fact.value + " (point " + numbers.get(i) + ")", fact.basis)
+                                : fact))
+                .toList());
     }
 
     /** One fact for each flag and basis, with the values of all points. */

@@ -58,6 +58,7 @@ class ClaimFileTest {
                 "\ufeff---\r\npoints:\r\n\r\n- output_throughput: '95'\r\n  request_rate: .inf\r\n  median_ttft_ms: null\r\n")) {
             assertThat(read(text).points()).isEqualTo(expected);
         }
+        assertThat(read(CLAIM.replace("340, 352, 349", "340,352,349"))).isEqualTo(read(CLAIM));
         assertThat(read(CLAIM.replace("command: ", "command: |\n  ").replace(" --num", " \\\n    --num")))
                 .isEqualTo(read(CLAIM));
     }
@@ -79,6 +80,8 @@ class ClaimFileTest {
                         Map.entry(CLAIM.replace("95", "95 tok/s"), "/points/0/output_throughput should be a number"),
                         Map.entry(CLAIM.replace("95", "-95"), "/points/0/output_throughput should be a number"),
                         Map.entry(CLAIM.replace("95", "1,095"), "without a comma"),
+                        Map.entry(CLAIM.replace("340, 352, 349", "1,250, 1,260"), "without a comma"),
+                        Map.entry(CLAIM.replace("340, 352, 349", "1,250"), "without a comma"),
                         Map.entry(CLAIM.replace("120}", "120"), "near line"),
                         Map.entry(CLAIM + "source: again\n", "twice the key 'source'"),
                         Map.entry("points: []", "/points should be a list"),

@@ -177,6 +177,15 @@ class ConsoleLogTest {
     }
 
     @Test
+    void aCutFigureIsLeftOutAndDecimalCommasAreRefused() {
+        String cut = vllm().substring(0, vllm().indexOf("400.00") + 2);
+        assertThat(only(cut).value("p99_ttft_ms")).isNaN();
+        assertThat(ids(console(cut))).contains("table-cut-off");
+        assertThat(only(cut + "0.00").value("p99_ttft_ms")).isEqualTo(400);
+        assertThatThrownBy(() -> console(vllm().replace('.', ','))).hasMessageContaining("decimal point");
+    }
+
+    @Test
     void aFirstTokenThatEqualsTheLatencyMeansNoStream() {
         String unstreamed = SGLANG.replace("140.00", "780.00")
                 .replace("130.00", "770.01")

@@ -63,6 +63,9 @@ class LlamaBenchTest {
 
     @Test
     void aDamagedTestIsNamed() {
+        assertThat(points(TABLE.replace("50.00", "1,568.07")).getFirst().value("tokens_per_s"))
+                .isEqualTo(1568.07);
+        assertThat(Texts.ids(read(TABLE.replace("50.00", "50,00")))).contains("skipped-tests");
         assertThat(Texts.ids(read(fixture("jsonl").replaceFirst("}", ",}")))).contains("skipped-tests");
     }
 

@@ -99,6 +99,21 @@ class RerunTest {
     }
 
     @Test
+    void eachPointsDatasetIsNamedAndPointsLeftOutBringNoWarning() {
+        String command = COMMAND.replace("vllm bench serve", "python -m sglang.bench_serving");
+        String two = command.replace("--seed", "--dataset-name random --seed") + Texts.SGLANG.replace("355", "100")
+                + "python -m sglang.bench_serving --num-prompts 40 --max-concurrency 5\n"
+                + Texts.SGLANG.replace("    4\n", "    5\n");
+        Cli both = dryRun(two, "");
+        assertThat(facts(both))
+                .contains("--dataset-name random (point 1) stated", "--dataset-name random (point 2) assumed");
+        assertThat(both.findings()).contains("sharegpt prompts", "more tokens than its text");
+        assertThat(dryRun(two, "--point 2").findings())
+                .contains("sharegpt prompts")
+                .doesNotContain("more tokens than its text");
+    }
+
+    @Test
     void answersThatStoppedEarlyAndTheOldRangeRatioAreRecognised() {
         String table = Texts.vllm(4, 200, 40);
         assertThat(facts(dryRun(COMMAND.replace("output-len 16", "output-len 32") + table, "")))
