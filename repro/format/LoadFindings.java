@@ -38,12 +38,18 @@ record LoadFindings(Workload workload, Run run) {
     /** A claim with no count is given the chance variation of a run as short as this. */
     private static final int SHORT_RUN = 30;
 
+    /** How far rounding may have moved the rate of requests. One that was typed as 0.02 may have been 0.015. */
+    private static double slack(Run run) {
+        Double stated = run.stated().get(Metric.REQUEST_THROUGHPUT.id());
+        return stated == null || run.rounding() > 0 ? run.rounding() : TotalsFindings.halfDigit(stated);
+    }
+
     /** The mean length of the answers that came, which may be under the length asked for. */
     static double tokens(Run run) {
         double requests = run.value(Metric.REQUEST_THROUGHPUT);
         return known(
                 Workloads.mean(run, Run.OUTPUT_TOKENS),
-                requests > 0 ? run.value(Metric.OUTPUT_THROUGHPUT) / requests : Double.NaN);
+                requests > 10 * slack(run) ? run.value(Metric.OUTPUT_THROUGHPUT) / requests : Double.NaN);
     }
 
     /** The mean latency as first token plus time per token, by the mean of that time and by its median. */
@@ -76,14 +82,14 @@ record LoadFindings(Workload workload, Run run) {
 
     /** The most requests that its means can put in flight. */
     private double mostInFlight() {
-        return (perSecond() + run.rounding()) * known(meanMs(), Stats.max(estimatesMs(run)) * ESTIMATE_FACTOR) / 1e3;
+        return (perSecond() + slack(run)) * known(meanMs(), Stats.max(estimatesMs(run)) * ESTIMATE_FACTOR) / 1e3;
     }
 
     Optional<Finding> overTheCap() {
         // The length asked for is safe to divide a rate of tokens by: shorter answers only put more requests in flight.
         double tokens = Double.isNaN(perSecond()) ? known(tokens(run), workload.outputLen()) : tokens(run);
         double perSecond = known(perSecond(), run.value(Metric.OUTPUT_THROUGHPUT) / tokens);
-        double least = (perSecond - run.rounding()) * leastMs(tokens) / 1e3;
+        double least = (perSecond - slack(run)) * leastMs(tokens) / 1e3;
         double about = perSecond * known(meanMs(), Stats.max(run.value(Metric.E2EL), partsMs(tokens))) / 1e3;
         if (Double.isNaN(perSecond)) {
             // Whatever the length, at least half of an answer's tokens each take a time per token.
@@ -140,7 +146,7 @@ record LoadFindings(Workload workload, Run run) {
                 run.value(Metric.E2EL),
                 typical(run, Metric.TTFT) + (tokens - 1) * typical(run, Metric.TPOT));
         double inFlight =
-                (known(perSecond(), run.value(Metric.OUTPUT_THROUGHPUT) / tokens) + run.rounding()) * latencyMs / 1e3;
+                (known(perSecond(), run.value(Metric.OUTPUT_THROUGHPUT) / tokens) + slack(run)) * latencyMs / 1e3;
         // With no cap, a client's own limit on connections may be one, so only a single request is certain.
         double due = Double.isFinite(workload.maxConcurrency())
                 ? Stats.min(workload.maxConcurrency(), workload.count(), run.value(Run.COMPLETED))
@@ -200,7 +206,7 @@ record LoadFindings(Workload workload, Run run) {
         double gaps = completed() - 1;
         double shape = gaps * Stats.min(1, JsonValues.number(workload.setting("burstiness")));
         double earliest = gaps / completed() * Math.pow(1 - 1 / (9 * shape) - 4 / (3 * Math.sqrt(shape)), 3);
-        return offered > 0 && (offered + run.rounding()) < Math.min(0.8, earliest) * (reached - run.rounding())
+        return offered > 0 && (offered + run.rounding()) < Math.min(0.8, earliest) * (reached - slack(run))
                 ? found(
                         "rate-exceeded",
                         SERIOUS,
@@ -222,7 +228,7 @@ record LoadFindings(Workload workload, Run run) {
         if (!Double.isFinite(offered)
                 || completed < ENOUGH_FOR_A_RATE
                 || !beyondChance
-                || reached * sent / completed >= REACHED * offered) {
+                || (reached + slack(run)) * sent / completed >= REACHED * offered) {
             return Optional.empty();
         }
         double cap = workload.maxConcurrency();

@@ -107,6 +107,8 @@ class ContradictionsTest {
                 "max_concurrency: 1, request_throughput: 2, mean_tpot_ms: 20, mean_ttft_ms: 100, output_len: 1024",
                 "request_rate: 2, output_throughput: 40, output_len: 1024, num_prompts: 500",
                 "output_throughput: 5000, duration: 10, total_output_tokens: 46000",
+                "max_concurrency: 1, request_throughput: 0.02, mean_e2el_ms: 65000",
+                "request_rate: inf, max_concurrency: 1, request_throughput: 0.01, mean_e2el_ms: 68000",
                 "request_throughput: 0.1, duration: 700, completed: 100",
                 "request_rate: 1, request_throughput: 1.6, completed: 10"
             })
