@@ -134,7 +134,7 @@ final class Equivalence {
                 .anyMatch(pair -> pair.slowness() > 0 && pair.decide(margin, repeats, tails) == Verdict.NOT_REPRODUCED);
     }
 
-    /** Whether most runs are slower than every run of the reference, by the margin and by more than chance ever is. */
+    /** Whether most runs are far slower than all of the reference's. A lone reference could itself be the outlier. */
     private boolean mostlyFarSlower(double margin) {
         double slowest = Stats.max(Stats.of(List.copyOf(published.runs()), this::slowness));
         double limit = slowest
@@ -142,6 +142,7 @@ final class Equivalence {
                 + published.rounding()
                 + rerun.rounding();
         return repeats > 2
+                && published.runs().size() > 1
                 && slowness() > Math.log1p(margin)
                 && 2
                                 * rerun.runs().stream()

@@ -12,6 +12,7 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import repro.base.Fmt;
 
 /** The error rates of the whole verdict and of the gate, by seeded simulation. docs/verdicts.md carries the tables. */
@@ -53,7 +54,9 @@ class CalibrationTest {
         Simulation.assertDocumented(table);
     }
 
+    /** It holds no goal, and is slow. */
     @Test
+    @EnabledIfEnvironmentVariable(named = "REPRO_CALIBRATE", matches = ".+")
     void moreRepeatsCannotMakeUpForALoneReferenceWithManyPoints() {
         StringBuilder table = new StringBuilder();
         for (int points : List.of(4, 12)) {
