@@ -156,6 +156,14 @@ public final class Records implements Study {
         if (gpus.size() > 1) {
             findings.add(Warning.MIXED_GPUS.with(String.join(" and ", gpus)));
         }
+        for (String fact : List.of(Setup.MODEL, Setup.ENGINE)) {
+            allNotes()
+                    .map(notes -> notes.setup().value(fact))
+                    .filter(value -> value.contains(" | "))
+                    .findFirst()
+                    .ifPresent(
+                            value -> findings.add(Warning.MIXED_SETUP.with(fact, value.replace(" | ", ", and then "))));
+        }
         if (records.size() > 1 && allNotes().anyMatch(notes -> !notes.freshEngines())) {
             findings.add(Warning.ONE_SERVER.with());
         }

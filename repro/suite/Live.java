@@ -48,7 +48,7 @@ public final class Live {
                 return waiting(folder, tasks);
             }
         }
-        if (Unit.seconds(units) > LONG_RUN_S && plan.sbatch() == null) {
+        if ((units.size() > 1 || Unit.seconds(units) > LONG_RUN_S) && plan.sbatch() == null) {
             Progress.say(
                     "If this is interrupted, 'repro resume %s' finishes it.",
                     Fmt.shell(folder.path().toString()));

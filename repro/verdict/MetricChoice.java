@@ -14,6 +14,7 @@ import repro.result.Metric;
 import repro.result.Point;
 import repro.result.Quantity;
 import repro.result.Quantity.Observation;
+import repro.result.Request;
 import repro.result.Run;
 
 /** Chooses what two points are compared on, and which of that decides. */
@@ -61,7 +62,8 @@ final class MetricChoice {
 
     /** The common metrics. One that the user asked for is kept even if a side lacks it, and so stands in the way. */
     static List<Equivalence> metrics(Point reference, Point rerun, List<String> asked) {
-        List<String> usual = shared(DECIDING, reference, rerun);
+        // Token times that a buffer on the way destroyed were claimed all the same, and so stand in the way.
+        List<String> usual = shared(DECIDING, reference, lostTokenTimes(rerun) ? reference : rerun);
         List<String> fallback = shared(FALLBACK, reference, rerun);
         List<String> deciding = asked.isEmpty()
                 ? (usual.isEmpty() ? fallback : usual)
@@ -85,6 +87,11 @@ final class MetricChoice {
                         && shared(List.of(metric), reference, rerun).isEmpty())
                 .map(Metric::label)
                 .toList();
+    }
+
+    private static boolean lostTokenTimes(Point point) {
+        return point.runs().stream().anyMatch(run -> run.requests().stream().anyMatch(Request::ok))
+                && !has(point, Metric.TTFT.key("median"));
     }
 
     private static Optional<Metric> metric(String name) {

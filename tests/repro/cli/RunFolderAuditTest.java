@@ -64,6 +64,12 @@ class RunFolderAuditTest {
     }
 
     @Test
+    void aRunThatWasResumedOnAnotherModelSaysSo() {
+        record("record.json", root -> Given.set(root, "/repro/setup/model", "one | another"));
+        assertThat(audit().findings()).contains("model was one, and then another");
+    }
+
+    @Test
     void aMissingOrForeignRecordIsNamed() {
         record("record-3.json", _ -> {});
         assertThat(audit().exits(3).err()).contains("record-2.json is missing");

@@ -15,6 +15,7 @@ import static repro.verdict.Verdict.NOT_REPRODUCED;
 import static repro.verdict.Verdict.REPRODUCED;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
@@ -24,6 +25,7 @@ import org.junit.jupiter.api.Test;
 import repro.report.Finding;
 import repro.result.Quantity;
 import repro.result.Quantity.Observation;
+import repro.result.Request;
 import repro.result.Result;
 import repro.result.Run;
 import repro.result.Setup;
@@ -142,6 +144,17 @@ class VerdictTest {
         assertThat(compare(THREE, one(runs(1.5, 1.5, 40))).reason()).contains("not-reproduced", "its slowest runs");
         assertThat(compare(THREE, one(runs(1, 3, 3))).reason()).contains("not-reproduced", "most of its runs");
         assertThat(compare(THREE, one(runs(1, 1, 3))).verdict()).isEqualTo(INCONCLUSIVE);
+    }
+
+    @Test
+    void aRerunWhoseStreamsWereBufferedCannotPassOnThroughputAlone() {
+        Request buffered = Request.ok(
+                Request.Send.UNKNOWN, Request.Times.of(Double.NaN, Double.NaN, 1), Request.Tokens.of(512, 128));
+        Result rerun = one(STEADY.stream()
+                .map(run -> Run.of(Collections.nCopies(1000, buffered))
+                        .with("output_throughput", run.value("output_throughput")))
+                .toList());
+        assertThat(compare(LONE, rerun).reason()).contains("inconclusive", "first token: it was not measured");
     }
 
     @Test
