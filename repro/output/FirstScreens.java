@@ -7,11 +7,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import repro.analysis.Claim;
+import repro.analysis.Stats;
 import repro.base.Fmt;
 import repro.report.Finding;
 import repro.report.FirstScreen;
 import repro.report.FirstScreen.Tone;
 import repro.result.Fact;
+import repro.result.Run;
 import repro.result.Setup;
 import repro.study.Gist;
 import repro.study.Study;
@@ -164,9 +166,20 @@ public final class FirstScreens {
         if (!gist.verdict().isEmpty()) {
             return gist;
         }
+        double failed = total(study, Run.FAILED);
+        if (study.notes().isPresent() && failed > 0) {
+            return gist.judged(
+                    Tone.UNSURE,
+                    Fmt.of("%.0f of %.0f requests failed", failed, failed + total(study, Run.COMPLETED)),
+                    "The figures cover only those that completed, and were not compared with any claim.");
+        }
         return study.notes().isPresent()
                 ? gist.judged(Tone.NEUTRAL, "The measurement is valid", "It was not compared with any claim.")
                 : byChecks(study, gist);
+    }
+
+    private static double total(Study study, String key) {
+        return Stats.sum(Stats.of(study.result().points(), point -> Stats.sum(point.values(key))));
     }
 
     private static Gist byChecks(Study study, Gist gist) {

@@ -41,6 +41,21 @@ public record Result(String kind, List<Point> points) {
                         .toList());
     }
 
+    /** This result with one more condition on each run. */
+    public Result with(Condition condition) {
+        return new Result(
+                kind,
+                points.stream()
+                        .map(p -> new Point(
+                                p.workload(),
+                                p.setup(),
+                                p.runs().stream()
+                                        .map(run -> run.with(condition))
+                                        .toList(),
+                                p.headlines()))
+                        .toList());
+    }
+
     /** Every condition of validity. One that some run does not meet is listed with each of its faults alone. */
     public List<Condition> conditions() {
         List<Condition> all = Stream.concat(somethingCompleted(), runs().flatMap(run -> run.conditions().stream()))

@@ -17,6 +17,7 @@ import repro.base.Fmt;
 import repro.report.Figure;
 import repro.report.Finding;
 import repro.report.Section;
+import repro.result.Condition;
 import repro.result.Metric;
 import repro.result.Point;
 import repro.result.Quantity;
@@ -156,14 +157,7 @@ public final class Records implements Study {
         if (gpus.size() > 1) {
             findings.add(Warning.MIXED_GPUS.with(String.join(" and ", gpus)));
         }
-        for (String fact : List.of(Setup.MODEL, Setup.ENGINE)) {
-            allNotes()
-                    .map(notes -> notes.setup().value(fact))
-                    .filter(value -> value.contains(" | "))
-                    .findFirst()
-                    .ifPresent(
-                            value -> findings.add(Warning.MIXED_SETUP.with(fact, value.replace(" | ", ", and then "))));
-        }
+        changed(Setup.ENGINE).ifPresent(values -> findings.add(Warning.MIXED_ENGINES.with(values)));
         if (records.size() > 1 && allNotes().anyMatch(notes -> !notes.freshEngines())) {
             findings.add(Warning.ONE_SERVER.with());
         }
@@ -198,7 +192,9 @@ public final class Records implements Study {
 
     @Override
     public Result result() {
-        return result;
+        return changed(Setup.MODEL)
+                .map(values -> result.with(new Condition("one model served the whole run", "the model was " + values)))
+                .orElse(result);
     }
 
     @Override
@@ -233,6 +229,17 @@ public final class Records implements Study {
 
     private Stream<LiveNotes> allNotes() {
         return records.stream().flatMap(record -> record.notes().stream());
+    }
+
+    /** A fact's values, if the run's units differed in it, as when a run is resumed on another server. */
+    private Optional<String> changed(String fact) {
+        return records.stream()
+                .filter(record -> !record.hasTwoEngines())
+                .flatMap(record -> record.notes().stream())
+                .map(notes -> notes.setup().value(fact))
+                .filter(value -> value.contains(" | "))
+                .findFirst()
+                .map(value -> value.replace(" | ", ", and then "));
     }
 
     private List<String> gpus() {

@@ -62,6 +62,11 @@ public interface Study extends Exhibits {
         return Stats.min(Stats.of(result().points(), point -> point.value(Metric.TTFT)));
     }
 
+    /** Whether it sets two engines against each other, so that its set-up rightly has two values of a fact. */
+    default boolean hasTwoEngines() {
+        return false;
+    }
+
     /** Audio in the run folder, as paths with their labels. */
     default Map<String, String> audio() {
         return Map.of();

@@ -46,9 +46,9 @@ public enum Warning {
     MIXED_GPUS(
             "Unlike GPUs",
             "The runs used %s, so their pooled figures describe no one card. Pin a type, as in --sbatch=--gres=gpu:h100:1."),
-    MIXED_SETUP(
-            "The server changed during the run",
-            "Its %s was %s, so the figures describe no one server. Run it again from the start."),
+    MIXED_ENGINES(
+            "The engine changed during the run",
+            "It was %s, so the figures describe no one server. Run it again from the start."),
     ONE_SERVER(
             "One server for all repeats",
             "They miss the variation between engine starts. Use --engine or --engine-cmd for fresh ones.");

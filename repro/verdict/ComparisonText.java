@@ -62,7 +62,13 @@ record ComparisonText(Comparison comparison) {
         return switch (verdict) {
             case INVALID ->
                 "The figures cannot be used: " + comparison.invalid().getFirst() + ".";
-            case NOT_COMPARABLE -> "The " + blockers() + ", so neither result says whether the other is right.";
+            case NOT_COMPARABLE ->
+                "The " + blockers() + ", so neither result says whether the other is right."
+                        + (comparison.setup().stream()
+                                        .filter(Difference::blocks)
+                                        .allMatch(d -> d.status() == Status.UNKNOWN)
+                                ? " If you know them to be the same, add --same-setup."
+                                : "");
             case REPRODUCED -> summary();
             case INCONCLUSIVE ->
                 summary() + " That decides nothing: "

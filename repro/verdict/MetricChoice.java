@@ -14,7 +14,6 @@ import repro.result.Metric;
 import repro.result.Point;
 import repro.result.Quantity;
 import repro.result.Quantity.Observation;
-import repro.result.Request;
 import repro.result.Run;
 
 /** Chooses what two points are compared on, and which of that decides. */
@@ -90,8 +89,9 @@ final class MetricChoice {
     }
 
     private static boolean lostTokenTimes(Point point) {
-        return point.runs().stream().anyMatch(run -> run.requests().stream().anyMatch(Request::ok))
-                && !has(point, Metric.TTFT.key("median"));
+        return point.value(Run.COMPLETED) > 0
+                && !shared(List.of(Metric.E2EL), point, point).isEmpty()
+                && shared(List.of(Metric.TTFT, Metric.TPOT), point, point).isEmpty();
     }
 
     private static Optional<Metric> metric(String name) {

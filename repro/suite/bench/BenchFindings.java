@@ -191,7 +191,7 @@ final class BenchFindings {
         double cutShort = total(run -> run.figures().value(Run.CUT_SHORT));
         if (cutShort > 0) {
             findings.add(Warning.SHORT_ANSWERS.with(Fmt.of(
-                    "%.0f of %.0f answers ended before the length that was asked for",
+                    "%.0f of %.0f answers ended before the length that was asked for, which flatters the latency and the goodput",
                     cutShort, total(run -> run.figures().value(Run.COMPLETED)))));
         }
         double uncounted = total(run -> run.total(request -> request.counted() ? 0 : 1));

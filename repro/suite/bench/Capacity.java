@@ -70,7 +70,8 @@ record Capacity(double attainment, Goodput goodput, List<Found> repeats) {
                             .orElse("even one at a time, no request met the limits"));
         }
         String bracket = failed.map(probe -> Fmt.of(
-                        "At %s a second %s, so the limit lies between the two.", Fmt.number(probe.rate()), why(probe)))
+                        "At %s a second %s, so the limit seems to lie between the two.",
+                        Fmt.number(probe.rate()), why(probe)))
                 .orElse("No rate failed before the search reached its own limit, so the server may take more.");
         return Fmt.of(
                 "The server sustains %s requests a second with %s. %s%s",

@@ -281,6 +281,11 @@ final class RaceStudy implements Study {
     }
 
     @Override
+    public boolean hasTwoEngines() {
+        return true;
+    }
+
+    @Override
     public boolean fails() {
         return !quality.faults().isEmpty() || Study.super.fails();
     }

@@ -64,9 +64,9 @@ class RunFolderAuditTest {
     }
 
     @Test
-    void aRunThatWasResumedOnAnotherModelSaysSo() {
+    void aRunThatWasResumedOnAnotherModelIsInvalid() {
         record("record.json", root -> Given.set(root, "/repro/setup/model", "one | another"));
-        assertThat(audit().findings()).contains("model was one, and then another");
+        assertThat(audit().exits(3).findings()).contains("model was one, and then another");
     }
 
     @Test
