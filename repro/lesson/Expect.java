@@ -1,18 +1,24 @@
 package repro.lesson;
 
 import java.math.BigDecimal;
+import repro.base.Failure;
 import repro.base.Fmt;
 
-/** Assertions within a lesson's story. */
+/** Sets a value that a lesson computed beside the record's. */
 public final class Expect {
+    static final String DEPARTS = ", where the record has ";
+
     private Expect() {}
 
-    /** Fails unless the value rounds to the published one, which is given as it was printed. */
+    /** Says whether the value rounds to the published one, which is given as it was printed. */
     public static String published(String printed, double value) {
-        String rounded = Fmt.of("%." + new BigDecimal(printed).scale() + "f", value);
-        if (!rounded.equals(printed)) {
-            throw new AssertionError("expected " + printed + " but got " + rounded);
+        if (!printed.matches("-?\\d+(\\.\\d+)?")) {
+            throw Failure.input("'%s' should be a number as it was printed, such as 95.385", printed);
         }
-        return rounded + ", as expected";
+        String rounded = Fmt.of("%." + new BigDecimal(printed).scale() + "f", value);
+        return rounded.equals(printed)
+                ? rounded + ", as expected"
+                : (Double.isFinite(value) ? rounded : "No number") + DEPARTS + printed
+                        + ". That is to be expected if you changed a value.";
     }
 }

@@ -70,22 +70,6 @@ record Jupyter(Path home) {
         }
     }
 
-    /** Runs a notebook from top to bottom, through any error, and saves the outputs in it. */
-    void execute(Path notebook) {
-        Programs.run(
-                        1800,
-                        python(
-                                "nbconvert",
-                                "--to",
-                                "notebook",
-                                "--execute",
-                                "--inplace",
-                                "--allow-errors",
-                                "--ExecutePreprocessor.record_timing=False",
-                                notebook.toString()))
-                .orFail("running " + notebook.getFileName());
-    }
-
     ProcessBuilder python(String... moduleAndArguments) {
         List<String> command = new ArrayList<>(List.of(
                 home.resolve(Programs.WINDOWS ? "env/Scripts/python.exe" : "env/bin/python")

@@ -1,107 +1,83 @@
 package repro.lesson;
 
-import static java.util.stream.Collectors.joining;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.regex.Pattern;
+import java.util.Map;
+import repro.base.Clock;
 import repro.base.Disk;
 import repro.base.Fmt;
 import repro.base.Json;
 import repro.base.Node;
+import repro.base.Programs;
 import repro.base.Progress;
 import repro.base.Source;
 
-/**
- * Runs lessons without a browser. A cell tagged "live" measures this machine; every other must print what is saved
- * in it, since that comes from a published record.
- */
+/** Runs lessons without a browser, each in a new kernel and a folder of its own. */
 record LessonCheck(Jupyter jupyter) {
-    private static final Pattern SOLUTION = Pattern.compile("(?s)\\n## (\\d)[a-z]\\b.*?```java\\n(.*?)```");
-
-    /** What is wrong with a lesson as it ships, or with its solutions. */
+    /** What goes wrong when a lesson, as it ships, is played with. */
     List<String> check(String name) {
-        Node saved = Source.bundled("notebooks/" + name).json();
-        ObjectNode extended = saved.json().deepCopy();
-        SOLUTION.matcher(Source.bundled("notebooks/solutions.md").text())
-                .results()
-                .filter(match -> name.startsWith(match.group(1)))
-                .forEach(match -> {
-                    ObjectNode cell = extended.withArrayProperty("cells")
-                            .addObject()
-                            .put("cell_type", "code")
-                            .put("source", match.group(2))
-                            .put("id", "solution-" + match.start());
-                    cell.putNull("execution_count").putArray("outputs");
-                    cell.putObject("metadata");
-                });
-        return faults(name, saved, run(name, extended));
+        Lesson lesson = new Lesson(name, Source.bundled("notebooks/" + name).json());
+        List<Step> steps = lesson.playedWith();
+        return faults(steps, play(name, steps, lesson.engines()), lesson.engines());
     }
 
     /** Saves a lesson with new outputs, without its progress lines. */
     List<String> refresh(Path file) {
-        String name = String.valueOf(file.getFileName());
-        Node fresh = run(name, Source.of(file).json().json());
-        fresh.json()
-                .findValues("outputs")
-                .forEach(outputs -> ((ArrayNode) outputs)
-                        .removeIf(output -> output.path("name").asText().equals("stderr")));
-        Json.write(file, fresh.json());
-        return faults(name, fresh, fresh);
+        Lesson lesson =
+                new Lesson(String.valueOf(file.getFileName()), Source.of(file).json());
+        List<Node> played = play(lesson.name(), lesson.topToBottom(), lesson.engines());
+        List<Node> cells = lesson.codeCells();
+        for (int i = 0; i < cells.size(); i++) {
+            ArrayNode outputs = ((ObjectNode) cells.get(i).json())
+                    .put("execution_count", i + 1)
+                    .putArray("outputs");
+            played.get(i).get("outputs").list().stream()
+                    .filter(output -> !Step.isProgress(output))
+                    .forEach(output -> outputs.add(output.json()));
+        }
+        Json.write(file, lesson.notebook().json());
+        return faults(lesson.topToBottom(), played, lesson.engines());
     }
 
-    static List<String> faults(String name, Node saved, Node fresh) {
+    static List<String> faults(List<Step> steps, List<Node> played, int engines) {
         List<String> faults = new ArrayList<>();
-        List<Node> before = saved.get("cells").list();
-        List<Node> after = fresh.get("cells").list();
-        for (int i = 0; i < after.size(); i++) {
-            Node cell = after.get(i);
-            String where = name + ", cell " + (i + 1);
-            Optional<Node> error = cell.get("outputs").listOrEmpty().stream()
-                    .filter(output -> output.get("output_type").text().equals("error"))
-                    .findFirst();
-            if (error.isPresent()) {
-                faults.add(where + " fails: "
-                        + Fmt.line(String.join(" ", error.get().get("traceback").texts())
-                                .replaceAll("\\e\\[[\\d;]*m", "")));
-            } else if (i >= before.size()) {
-                if (!printed(cell).contains(Exercise.CORRECT)) {
-                    faults.add(name + ": a solution is wrong: " + Fmt.line(printed(cell)));
-                }
-            } else if (!cell.at("/metadata/tags").texts().contains("live")
-                    && !printed(cell).equals(printed(before.get(i)))) {
-                faults.add(where + " is stale: it now prints " + Fmt.line(printed(cell)));
+        int running = engines;
+        for (int i = 0; i < steps.size(); i++) {
+            steps.get(i).fault(played.get(i).get("outputs").list()).ifPresent(faults::add);
+            int after = played.get(i).get("engines").integer();
+            if (after > running) {
+                faults.add(steps.get(i).where() + " leaves an engine running");
             }
+            running = Math.max(engines, after);
         }
         return faults;
     }
 
-    private Node run(String name, JsonNode notebook) {
-        Progress.say("Running %s", name);
+    /** Each step's {@code outputs}, and how many {@code engines} ran once they had had time to stop. */
+    List<Node> play(String name, List<Step> steps, int engines) {
+        double startS = Clock.now();
         Path scratch = jupyter.home().resolve("check-" + ProcessHandle.current().pid());
         try {
-            Json.write(scratch.resolve(name), notebook);
-            jupyter.execute(scratch.resolve(name));
-            return Source.of(scratch.resolve(name)).json();
+            Handouts.copyTo(scratch);
+            Json.write(
+                    scratch.resolve("steps.json"),
+                    Json.tree(steps.stream()
+                            .map(step -> Map.of(
+                                    "code", step.code(), "stop", step.kind() == Step.Kind.STOPPED, "engines", engines))
+                            .toList()));
+            Disk.write(
+                    scratch.resolve("player.py"),
+                    Source.bundled("repro/lesson/player.py").bytes());
+            Progress.say("Running %s", name);
+            Programs.run(1800, jupyter.python("player").directory(scratch.toFile()))
+                    .orFail("running " + name);
+            Progress.say("  %s in %s", Fmt.count(steps.size(), "cell"), Fmt.duration(Clock.now() - startS));
+            return Source.of(scratch.resolve("played.json")).json().list();
         } finally {
             Disk.delete(scratch);
         }
-    }
-
-    /** A cell's output as plain text. Jupyter saves text whole or as a list of lines. */
-    private static String printed(Node cell) {
-        return cell.get("outputs").listOrEmpty().stream()
-                .filter(output -> !output.get("name").textOr("").equals("stderr"))
-                .map(output -> output.get("text").present()
-                        ? output.get("text")
-                        : output.get("data").get("text/plain"))
-                .map(text -> text.json().isArray() ? String.join("", text.texts()) : text.textOr(""))
-                .collect(joining())
-                .replace("\r", "");
     }
 }

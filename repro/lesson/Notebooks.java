@@ -3,16 +3,16 @@ package repro.lesson;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import repro.base.Disk;
+import picocli.CommandLine.Parameters;
 import repro.base.Failure;
 import repro.base.Fmt;
-import repro.base.Source;
 import repro.base.Version;
 import repro.engine.Engine;
 import repro.engine.EngineSpec;
@@ -26,20 +26,13 @@ import repro.engine.Recipe;
         description =
                 "Sets up JupyterLab in repro's cache and opens the lessons. A lesson that is already in the folder is never replaced.")
 public final class Notebooks implements Callable<Integer> {
-    static final List<String> LESSONS = List.of(
-            "1-tokens-a-second.ipynb",
-            "2-is-the-gpu-busy.ipynb",
-            "3-when-does-the-listener-hear-it.ipynb",
-            "4-did-the-patch-win.ipynb",
-            "5-run-it-yourself.ipynb",
-            "6-how-benchmarks-lie.ipynb");
-
     @Option(names = "--prepare", description = "Fetch all that a class needs, engines and models too, and stop.")
     private boolean prepare;
 
     @Option(
             names = "--check",
-            description = "Run every lesson and solution without a browser; fail on an error or a stale number.")
+            description =
+                    "Without a browser, run every lesson and solution, and stop, rerun and change its cells. Fail on an error, a stale number or an engine left running.")
     private boolean check;
 
     @Option(
@@ -52,6 +45,9 @@ public final class Notebooks implements Callable<Integer> {
 
     @Option(names = "--no-browser", description = "Print the address instead of opening it.")
     private boolean noBrowser;
+
+    @Parameters(paramLabel = "N", description = "With --check or --refresh: only the lessons with these numbers.")
+    private List<Integer> numbers = new ArrayList<>();
 
     private Notebooks() {}
 
@@ -66,6 +62,7 @@ public final class Notebooks implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
+        List<String> names = chosen();
         Jupyter jupyter = Jupyter.install();
         if (prepare || check || refresh) {
             Stream.of("builtin", "builtin-speech")
@@ -74,7 +71,7 @@ public final class Notebooks implements Callable<Integer> {
         }
         if (check || refresh) {
             LessonCheck lessons = new LessonCheck(jupyter);
-            List<String> faults = LESSONS.stream()
+            List<String> faults = names.stream()
                     .filter(name -> !refresh || Files.exists(folder.resolve(name)))
                     .flatMap(name -> (refresh ? lessons.refresh(folder.resolve(name)) : lessons.check(name)).stream())
                     .toList();
@@ -83,7 +80,7 @@ public final class Notebooks implements Callable<Integer> {
                     faults.isEmpty() ? "The lessons ran without a fault." : Fmt.count(faults.size(), "fault") + ".");
             return faults.isEmpty() ? 0 : 1;
         }
-        handOut(folder);
+        Handouts.copyTo(folder);
         if (prepare) {
             System.out.println("Ready. The lessons in " + folder + " now run with no network.");
             return 0;
@@ -91,13 +88,20 @@ public final class Notebooks implements Callable<Integer> {
         return jupyter.open(folder, !noBrowser);
     }
 
-    /** Copies in what the folder lacks. */
-    static void handOut(Path folder) {
-        Stream.concat(LESSONS.stream(), Stream.of("solutions.md"))
-                .filter(name -> !Files.exists(folder.resolve(name)))
-                .forEach(name -> Disk.write(
-                        folder.resolve(name),
-                        Source.bundled("notebooks/" + name).bytes()));
+    private List<String> chosen() {
+        numbers.stream()
+                .filter(number -> !(check || refresh) || number < 1 || number > Handouts.LESSONS.size())
+                .findFirst()
+                .ifPresent(number -> {
+                    throw Failure.input(
+                            "lessons are numbered 1 to %d, and only --check and --refresh take their numbers",
+                            Handouts.LESSONS.size());
+                });
+        return numbers.isEmpty()
+                ? Handouts.LESSONS
+                : numbers.stream()
+                        .map(number -> Handouts.LESSONS.get(number - 1))
+                        .toList();
     }
 
     private static int complain(Failure failure) {
