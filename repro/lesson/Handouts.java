@@ -24,7 +24,10 @@ final class Handouts {
     private static final List<String> OTHERS = List.of(
             "solutions.md",
             "data/sweep.json",
-            "data/class/16-bit.json", "data/class/16-bit-short-context.json", "data/class/8-bit.json", "data/class/4-bit.json");
+            "data/class/16-bit.json",
+            "data/class/16-bit-short-context.json",
+            "data/class/8-bit.json",
+            "data/class/4-bit.json");
 
     private Handouts() {}
 

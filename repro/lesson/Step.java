@@ -53,7 +53,8 @@ record Step(Kind kind, String where, String code, Optional<String> saved) {
             return Optional.of("prints in red: " + Fmt.line(printed));
         }
         if (kind == Kind.STOPPED) {
-            return Optional.of("does not say so: " + error).filter(_ -> !error.toString().contains(Mistake.STOPPED));
+            return Optional.of("does not say so: " + error)
+                    .filter(_ -> !error.toString().contains(Mistake.STOPPED));
         }
         if (kind == Kind.TOO_EARLY) {
             return Optional.empty();
