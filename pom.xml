@@ -9,7 +9,7 @@
   <properties>
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <!-- Tests that need a program which CI does not install. -->
+    <!-- Tests that need a program which CI does not install, or a machine that does nothing else. -->
     <excludedGroups>large-engine</excludedGroups>
   </properties>
 
@@ -214,6 +214,8 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
+          <!-- Many tests wait for a server or a child process, so two run at a time. -->
+          <forkCount>2</forkCount>
           <!-- A decimal-comma locale, so that a number formatted by the default locale fails a test. -->
           <argLine>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -Duser.language=de -Duser.country=DE</argLine>
         </configuration>

@@ -261,7 +261,8 @@ class BenchTest {
         }
     }
 
-    @Tag("installed")
+    /** It compares real timings, so it needs a machine that does nothing else. */
+    @Tag("large-engine")
     @Test
     void theBuiltInEngineIsFasterUnderLoadWithFourSlotsThanWithOne() {
         List<String> load =
