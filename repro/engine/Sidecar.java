@@ -50,6 +50,8 @@ public record Sidecar(String script) {
         // The JVM's warnings would go to standard output, where some of these programs give their answers.
         List<String> options =
                 new ArrayList<>(List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xmx1g", "-Xlog:disable"));
+        // llama.cpp may crash if it is stopped in mid-answer. That must leave no file in the user's folder.
+        options.addAll(List.of("-XX:+ErrorFileToStderr", "-XX:-CreateCoredumpOnCrash"));
         if (carried()) {
             options.add("-XX:AOTCache=" + JAVA_HOME.resolve(CLASS_CACHE));
         }
