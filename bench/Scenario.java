@@ -12,7 +12,7 @@ record Scenario(String name, int inputTokens, int outputTokens, int atOnce, int 
             List.of(single(1024), single(8192), twenty(1024), twenty(8192), streams(1024), streams(8192));
 
     /** The server never waits, so the client's own work is the limit. */
-    static final Scenario PACKED = new Scenario("packed", 16, 512, 32, 4000, 0, -1);
+    static final Scenario PACKED = new Scenario("packed", 16, 512, 32, 2000, 0, -1);
 
     /** The load of 256 streams again, since watching a process's memory disturbs its timing. */
     static final Scenario MEMORY = new Scenario("memory", 1024, 128, 256, 512, 20_000, 10_000);
@@ -24,8 +24,8 @@ record Scenario(String name, int inputTokens, int outputTokens, int atOnce, int 
 
     static final Scenario PREPARE = new Scenario("prepare", 8192, 4, 32, 1000, 1000, 1000);
 
-    /** These take long and vary little, so they run in the first round only. */
-    static final List<Scenario> ONCE = List.of(TENFOLD, PREPARE);
+    /** These take long and vary little, so they run in the last round only. */
+    static final List<Scenario> ONCE = List.of(MEMORY, TENFOLD, PREPARE);
 
     private static Scenario single(int inputTokens) {
         return new Scenario("single-" + inputTokens, inputTokens, 4, 1, 100, 10_000, 1000);

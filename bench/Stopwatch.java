@@ -39,7 +39,7 @@ import repro.client.HttpCall;
  */
 public final class Stopwatch {
     private static final List<Scenario> SCENARIOS = Stream.of(
-                    Scenario.TIMING, List.of(Scenario.PACKED, Scenario.MEMORY, Scenario.START), Scenario.ONCE)
+                    Scenario.TIMING, List.of(Scenario.PACKED, Scenario.START), Scenario.ONCE)
             .flatMap(List::stream)
             .toList();
 
@@ -124,7 +124,8 @@ public final class Stopwatch {
                 for (Contender contender : order) {
                     // The floor makes no prompts, and its memory and its start are a Java program's of no interest.
                     boolean timing = Scenario.TIMING.contains(scenario) || scenario.equals(Scenario.PACKED);
-                    if ((timing || contender != Contender.FLOOR) && (round == 0 || !Scenario.ONCE.contains(scenario))) {
+                    if ((timing || contender != Contender.FLOOR)
+                            && (round == rounds - 1 || !Scenario.ONCE.contains(scenario))) {
                         record(trial, contender, scenario);
                     }
                 }
