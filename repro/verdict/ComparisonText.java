@@ -97,6 +97,9 @@ record ComparisonText(Comparison comparison) {
                 .distinct()
                 .toList();
         boolean known = comparison.setup().stream().filter(Difference::blocks).allMatch(Difference::differs);
+        if (!known && comparison.setup().stream().filter(Difference::blocks).noneMatch(Difference::differs)) {
+            return Fmt.list(facts) + (facts.size() > 1 ? " are" : " is") + " not known to be the same";
+        }
         return (facts.isEmpty() ? "workload" : Fmt.list(facts))
                 + (facts.size() > 1 ? " differ" : " differs")
                 + (known ? "" : facts.size() > 1 ? " or are unknown" : " or is unknown");

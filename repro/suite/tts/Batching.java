@@ -31,8 +31,8 @@ record Batching(Trial batched, Trial plain) {
                 .filter(trial -> trial.batched() && trial.maxActive() == plain.maxActive())
                 .filter(trial -> (trial.totalMs() <= plain.totalMs()) != (saving() >= 0))
                 .findFirst()
-                .map(trial ->
-                        " An earlier batched trial, which is left out, took " + TtsFindings.ms(trial.totalMs()) + ".")
+                .map(trial -> " An earlier batched trial took " + TtsFindings.ms(trial.totalMs())
+                        + ", which says the opposite; it is left out as a likely warm-up.")
                 .orElse("");
     }
 
