@@ -217,7 +217,7 @@
           <!-- Many tests wait for a server or a child process, so two run at a time. -->
           <forkCount>2</forkCount>
           <!-- A decimal-comma locale, so that a number formatted by the default locale fails a test. -->
-          <argLine>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -Duser.language=de -Duser.country=DE</argLine>
+          <argLine>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow --add-exports=java.base/sun.nio.ch=ALL-UNNAMED -Duser.language=de -Duser.country=DE</argLine>
         </configuration>
       </plugin>
       <plugin>

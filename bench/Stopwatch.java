@@ -2,6 +2,7 @@
 //SOURCES ../repro/package-info.java Answer.java Contender.java Floor.java Scenario.java TimingServer.java Trial.java
 //DEPS io.netty:netty-transport-native-epoll:4.2.21.Final:linux-x86_64
 //RUNTIME_OPTIONS --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow
+//RUNTIME_OPTIONS --add-exports=java.base/sun.nio.ch=ALL-UNNAMED
 //RUNTIME_OPTIONS -XX:+UseSerialGC -XX:TieredStopAtLevel=1
 
 package bench;

@@ -61,6 +61,7 @@ public final class Client implements AutoCloseable {
         bootstrap = Wire.client(
                         thread,
                         endpoint,
+                        intake::channel,
                         pipeline -> pipeline.addFirst(intake)
                                 .addLast(new Connection(
                                         (DirectChannel) pipeline.channel(), intake, reuse, endpoint.secure())))

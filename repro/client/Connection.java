@@ -23,7 +23,6 @@ final class Connection extends ChannelInboundHandlerAdapter {
     private final StreamReuse reuse;
     private final boolean secure;
     private volatile @Nullable Call user;
-    private volatile long sentNs;
 
     /** Whether part of the request has yet to go into the socket. */
     private volatile boolean queued;
@@ -51,7 +50,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     }
 
     void lend(Call to) {
-        sentNs = 0;
+        channel.sentAt(0);
         user = to;
     }
 
@@ -66,7 +65,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
             return;
         }
         queued = true;
-        sentNs = System.nanoTime();
+        channel.sentAt(System.nanoTime());
         try {
             if (!secure) {
                 channel.writeNow(bytes);
@@ -84,7 +83,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     void close() {
         Call current = user;
         if (current != null) {
-            current.exchange().sentAt(sentNs);
+            current.exchange().sentAt(channel.sentNs());
         }
         user = null;
         afterStream = false;
@@ -105,7 +104,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
     private void decoded(HttpObject message) {
         Call current = user;
-        if (current == null || sentNs == 0 || message.decoderResult().isFailure()) {
+        if (current == null || channel.sentNs() == 0 || message.decoderResult().isFailure()) {
             fail(channel.isActive() ? "the answer is not valid HTTP" : "the server closed the connection early");
             return;
         }
@@ -114,7 +113,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
             // The usual case is told by its class: asking for interfaces would cost as much as decoding it.
             gather(chunk.content());
         } else if (message instanceof HttpResponse response) {
-            exchange.sentAt(sentNs);
+            exchange.sentAt(channel.sentNs());
             exchange.status = response.status().code();
             exchange.headers = response.headers();
             if (afterStream) {

@@ -12,10 +12,11 @@ import io.netty.channel.DefaultMaxMessagesRecvByteBufAllocator;
 import io.netty.channel.RecvByteBufAllocator;
 import java.nio.ByteBuffer;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Stamps what a thread's sockets bring, and holds it back from the decoders for a millisecond. First tokens come in
- * bunches, and decoding one would make the stamps of the others late. It makes no garbage for a read.
+ * Takes what a thread's sockets bring, and holds it back from the decoders for a millisecond. First tokens come in
+ * bunches, and decoding one would make the reads of the others late. It makes no garbage for a read.
  */
 @ChannelHandler.Sharable
 @SuppressWarnings("FutureReturnValueIgnored") // a decoder's failure goes down its own pipeline
@@ -26,8 +27,10 @@ final class Intake extends ChannelInboundHandlerAdapter {
     private static final int MOST_HELD_READS = 4096;
     private static final int CR_LF_CR_LF = 0x0D0A0D0A;
 
-    private final ByteBuf socketBuffer =
-            Unpooled.unreleasableBuffer(Unpooled.wrappedBuffer(ByteBuffer.allocateDirect(READ_BYTES)));
+    private final ByteBuffer socketBytes = ByteBuffer.allocateDirect(READ_BYTES);
+    private final ByteBuf socketBuffer = Unpooled.unreleasableBuffer(Unpooled.wrappedBuffer(socketBytes));
+    private final @Nullable KernelStamps kernel =
+            KernelStamps.reading(socketBytes).orElse(null);
     private final Held held = new Held();
     private final ChannelHandlerContext[] contexts = new ChannelHandlerContext[MOST_HELD_READS];
     private final long[] stampsNs = new long[MOST_HELD_READS];
@@ -36,7 +39,6 @@ final class Intake extends ChannelInboundHandlerAdapter {
     private final boolean secure;
     private int reads;
     private int passed;
-    private long stampNs;
 
     /** When the bytes that are being decoded came off their socket. */
     long readNs;
@@ -64,7 +66,12 @@ final class Intake extends ChannelInboundHandlerAdapter {
         this.secure = secure;
     }
 
-    /** Has every socket read into the same buffer, and stamps each read as it returns. */
+    /** A channel whose reads are stamped. It must be given {@link #allocator}. */
+    DirectChannel channel() {
+        return new DirectChannel(kernel);
+    }
+
+    /** Has every socket read into the same buffer. */
     RecvByteBufAllocator allocator() {
         return new DefaultMaxMessagesRecvByteBufAllocator() {
             @Override
@@ -78,12 +85,6 @@ final class Intake extends ChannelInboundHandlerAdapter {
                     @Override
                     public ByteBuf allocate(ByteBufAllocator unused) {
                         return socketBuffer.clear();
-                    }
-
-                    @Override
-                    public void lastBytesRead(int bytes) {
-                        stampNs = System.nanoTime();
-                        super.lastBytesRead(bytes);
                     }
                 };
             }
@@ -104,7 +105,7 @@ final class Intake extends ChannelInboundHandlerAdapter {
             context.executor().schedule(passOn, 1, TimeUnit.MILLISECONDS);
         }
         contexts[reads] = context;
-        stampsNs[reads] = stampNs;
+        stampsNs[reads] = ((DirectChannel) context.channel()).arrivedNs;
         ends[reads + 1] = ends[reads] + length;
         reads++;
     }

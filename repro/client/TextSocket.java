@@ -10,6 +10,7 @@ import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.handler.codec.http.DefaultHttpHeaders;
 import io.netty.handler.codec.http.HttpClientCodec;
 import io.netty.handler.codec.http.HttpObjectAggregator;
@@ -59,7 +60,7 @@ public final class TextSocket implements AutoCloseable {
                 .generateOriginHeader(false)
                 .maxFramePayloadLength(LIMIT_BYTES)
                 .build();
-        bootstrap = Wire.client(thread, endpoint, pipeline -> {
+        bootstrap = Wire.client(thread, endpoint, NioSocketChannel::new, pipeline -> {
             Stamp stamp = new Stamp();
             pipeline.addLast(
                     stamp,

@@ -45,8 +45,11 @@ final class Wire {
         thread.shutdownGracefully(0, 1, TimeUnit.SECONDS).syncUninterruptibly();
     }
 
-    static Bootstrap client(EventLoopGroup thread, Endpoint endpoint, Consumer<ChannelPipeline> handlers) {
-        ChannelFactory<DirectChannel> channels = DirectChannel::new;
+    static Bootstrap client(
+            EventLoopGroup thread,
+            Endpoint endpoint,
+            ChannelFactory<Channel> channels,
+            Consumer<ChannelPipeline> handlers) {
         Optional<SslContext> tls = endpoint.secure() ? Optional.of(tls()) : Optional.empty();
         return new Bootstrap()
                 .group(thread)

@@ -17,6 +17,8 @@
 //SOURCES HttpCall.java
 //SOURCES Incidents.java
 //SOURCES Intake.java
+//SOURCES KernelStamps.java
+//SOURCES Libc.java
 //SOURCES NullServer.java
 //SOURCES OpenFiles.java
 //SOURCES Pages.java

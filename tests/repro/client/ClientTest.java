@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 import com.sun.net.httpserver.HttpExchange;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
+import io.netty.channel.socket.nio.NioSocketChannel;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -207,7 +208,9 @@ class ClientTest {
     @Test
     void nagleIsOff() {
         EventLoopGroup thread = Wire.thread("test");
-        assertThat(Wire.client(thread, Endpoint.loopback(1), _ -> {}).config().options())
+        assertThat(Wire.client(thread, Endpoint.loopback(1), NioSocketChannel::new, _ -> {})
+                        .config()
+                        .options())
                 .containsEntry(ChannelOption.TCP_NODELAY, true);
         Wire.stop(thread);
     }
