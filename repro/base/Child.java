@@ -127,7 +127,7 @@ public final class Child implements AutoCloseable {
         boolean interrupted = Thread.interrupted();
         double deadlineS = Clock.now() + limitS;
         while (!condition.getAsBoolean() && Clock.now() < deadlineS) {
-            LockSupport.parkNanos(Clock.nanos(0.05));
+            LockSupport.parkNanos(Clock.nanos(0.005));
             interrupted |= Thread.interrupted();
         }
         if (interrupted) {

@@ -7,15 +7,12 @@ import io.netty.channel.ChannelPipeline;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
 import io.netty.handler.ssl.SslHandler;
-import io.netty.util.concurrent.DefaultThreadFactory;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -25,8 +22,7 @@ import repro.client.Encoder.Message;
 
 /**
  * Sends requests when they are due and stamps what comes back. Connections are opened ahead, and the answers are
- * parsed elsewhere. Planned sends have a thread to themselves: one that also read would often find a busy core, having
- * had its share already.
+ * parsed elsewhere.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // every failure on this thread ends in Call.fail
 public final class Client implements AutoCloseable {
@@ -39,16 +35,12 @@ public final class Client implements AutoCloseable {
     /** Servers drop idle connections after about five seconds; ours are retired well before. */
     private static final long IDLE_LIMIT_NS = Clock.nanos(2);
 
-    /** A sleeper wakes about this late, so the sender asks to be woken this early, and spins for what is left. */
-    private static final double EARLY_S = 150e-6;
-
     private final Encoder encoder;
     private final EventLoopGroup thread;
     private final EventLoop loop;
     private final Bootstrap bootstrap;
     private final Deque<Connection> idle = new ArrayDeque<>();
-    private final ScheduledExecutorService sender =
-            Executors.newSingleThreadScheduledExecutor(new DefaultThreadFactory("sender", true));
+    private final Sender sender = new Sender();
 
     volatile @Nullable Incidents incidents;
 
@@ -66,7 +58,6 @@ public final class Client implements AutoCloseable {
                                 .addLast(new Connection(
                                         (DirectChannel) pipeline.channel(), intake, reuse, endpoint.secure())))
                 .option(ChannelOption.RECVBUF_ALLOCATOR, intake.allocator());
-        sender.execute(Scheduling::prompt);
         loop.scheduleAtFixedRate(this::retireIdle, 1, 1, TimeUnit.SECONDS);
     }
 
@@ -133,7 +124,7 @@ public final class Client implements AutoCloseable {
     @Override
     public void close() {
         Wire.stop(thread);
-        sender.shutdownNow();
+        sender.close();
     }
 
     Message encode(HttpCall request) {
@@ -154,15 +145,7 @@ public final class Client implements AutoCloseable {
 
     /** Runs a send on the sending thread, exactly at its time. */
     void sendAt(double dueS, Runnable send) {
-        sender.schedule(
-                () -> {
-                    while (Clock.now() < dueS) {
-                        Thread.onSpinWait();
-                    }
-                    send.run();
-                },
-                Clock.nanos(dueS - EARLY_S) - System.nanoTime(),
-                TimeUnit.NANOSECONDS);
+        sender.sendAt(dueS, send);
     }
 
     void ended(Exchange exchange) {

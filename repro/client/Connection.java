@@ -5,7 +5,6 @@ import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.handler.codec.http.DefaultHttpContent;
-import io.netty.handler.codec.http.DefaultLastHttpContent;
 import io.netty.handler.codec.http.HttpObject;
 import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpUtil;
@@ -29,6 +28,10 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
     private final Decoder decoder = new Decoder(this::decoded);
     private boolean keepAlive;
+    private boolean stream;
+
+    /** Whether an answer's head has come, and its end has not. */
+    private boolean answering;
 
     /** Whether the last thing that it brought was the end of a stream of events. */
     private boolean afterStream;
@@ -102,17 +105,25 @@ final class Connection extends ChannelInboundHandlerAdapter {
         }
     }
 
-    private void decoded(HttpObject message) {
+    private void decoded(Object message) {
+        if (answering && message.getClass() == DefaultHttpContent.class) {
+            // The usual case is told by its class: asking for interfaces would cost as much as decoding it.
+            gather(((DefaultHttpContent) message).content());
+        } else {
+            headOrEnd((HttpObject) message);
+        }
+    }
+
+    private void headOrEnd(HttpObject message) {
         Call current = user;
         if (current == null || channel.sentNs() == 0 || message.decoderResult().isFailure()) {
             fail(channel.isActive() ? "the answer is not valid HTTP" : "the server closed the connection early");
             return;
         }
         Exchange exchange = current.exchange();
-        if (message instanceof DefaultHttpContent chunk && !(chunk instanceof DefaultLastHttpContent)) {
-            // The usual case is told by its class: asking for interfaces would cost as much as decoding it.
-            gather(chunk.content());
-        } else if (message instanceof HttpResponse response) {
+        if (message instanceof HttpResponse response) {
+            answering = true;
+            stream = response.headers().get("Content-Type", "").startsWith("text/event-stream");
             exchange.sentAt(channel.sentNs());
             exchange.status = response.status().code();
             exchange.headers = response.headers();
@@ -127,11 +138,11 @@ final class Connection extends ChannelInboundHandlerAdapter {
         } else if (message instanceof LastHttpContent last) {
             gather(last.content());
             keepGathered();
+            answering = false;
             exchange.endedNs = intake.readNs;
             if (user == current) {
                 user = null;
-                afterStream =
-                        keepAlive && exchange.headers.get("Content-Type", "").startsWith("text/event-stream");
+                afterStream = keepAlive && stream;
                 // The rest of a long request may still be queued, and the next must not overtake it.
                 current.ended(keepAlive && !queued && (!afterStream || reuse.worthTrying()));
             }

@@ -5,9 +5,8 @@ import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.http.HttpDecoderConfig;
-import io.netty.handler.codec.http.HttpObject;
 import io.netty.handler.codec.http.HttpResponseDecoder;
-import java.util.ArrayList;
+import java.util.AbstractList;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -16,16 +15,31 @@ import java.util.function.Consumer;
  * cost more than decoding it.
  */
 final class Decoder extends HttpResponseDecoder {
-    private final List<Object> decoded = new ArrayList<>();
-    private final Consumer<HttpObject> listener;
+    private final List<Object> decoded;
 
     /** The start of a line that a read cut off. It is a copy, since the caller uses its buffer again. */
     private ByteBuf rest = Unpooled.EMPTY_BUFFER;
 
-    /** The listener must copy any content before it returns. */
-    Decoder(Consumer<HttpObject> listener) {
+    /** The listener gets each head and each piece of content as it is decoded, and must copy the content before it returns. */
+    Decoder(Consumer<Object> listener) {
         super(new HttpDecoderConfig().setMaxChunkSize(Intake.READ_BYTES));
-        this.listener = listener;
+        decoded = new AbstractList<>() {
+            @Override
+            public boolean add(Object message) {
+                listener.accept(message);
+                return true;
+            }
+
+            @Override
+            public Object get(int index) {
+                throw new IndexOutOfBoundsException(index);
+            }
+
+            @Override
+            public int size() {
+                return 0;
+            }
+        };
     }
 
     void feed(ChannelHandlerContext context, ByteBuf bytes) throws Exception {
@@ -35,7 +49,6 @@ final class Decoder extends HttpResponseDecoder {
         for (int before = -1; in.isReadable() && in.readerIndex() > before; ) {
             before = in.readerIndex();
             decode(context, in, decoded);
-            handOn();
         }
         rest = in.isReadable() ? Unpooled.wrappedBuffer(ByteBufUtil.getBytes(in)) : Unpooled.EMPTY_BUFFER;
     }
@@ -43,13 +56,5 @@ final class Decoder extends HttpResponseDecoder {
     /** The connection has closed, which is how an answer with no stated length ends. */
     void finish(ChannelHandlerContext context) throws Exception {
         decodeLast(context, rest, decoded);
-        handOn();
-    }
-
-    private void handOn() {
-        for (int i = 0; i < decoded.size(); i++) {
-            listener.accept((HttpObject) decoded.get(i));
-        }
-        decoded.clear();
     }
 }

@@ -63,6 +63,13 @@ public final class Exchange {
         return error == null && status == 200;
     }
 
+    /** Only a refusal's headers matter to a text request. Those of hundreds of streams would double a garbage collection. */
+    void forgetHeadersIfAccepted() {
+        if (status == 200) {
+            headers = EmptyHttpHeaders.INSTANCE;
+        }
+    }
+
     /** Adds a read, whose bytes follow the room for their label. */
     void append(byte[] read, int length, long readNs) {
         Body.label(read, readNs, length);

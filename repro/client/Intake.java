@@ -3,8 +3,6 @@ package repro.client;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.Unpooled;
-import io.netty.buffer.UnpooledByteBufAllocator;
-import io.netty.buffer.UnpooledHeapByteBuf;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
@@ -31,7 +29,7 @@ final class Intake extends ChannelInboundHandlerAdapter {
     private final ByteBuf socketBuffer = Unpooled.unreleasableBuffer(Unpooled.wrappedBuffer(socketBytes));
     private final @Nullable KernelStamps kernel =
             KernelStamps.reading(socketBytes).orElse(null);
-    private final Held held = new Held();
+    private final HeldBytes held = new HeldBytes(MOST_HELD_BYTES);
     private final ChannelHandlerContext[] contexts = new ChannelHandlerContext[MOST_HELD_READS];
     private final long[] stampsNs = new long[MOST_HELD_READS];
     private final int[] ends = new int[MOST_HELD_READS + 1];
@@ -45,22 +43,6 @@ final class Intake extends ChannelInboundHandlerAdapter {
 
     /** Where a connection gathers the content of the read that is being decoded. */
     final byte[] content = new byte[Body.LABEL_BYTES + READ_BYTES];
-
-    /** The held bytes. The decoder takes a slice for each chunk, and since each is copied at once, one slice serves for all. */
-    private static final class Held extends UnpooledHeapByteBuf {
-        private final ByteBuf slice = Unpooled.wrappedBuffer(array());
-
-        Held() {
-            super(UnpooledByteBufAllocator.DEFAULT, MOST_HELD_BYTES, MOST_HELD_BYTES);
-        }
-
-        @Override
-        public ByteBuf readRetainedSlice(int length) {
-            int from = readerIndex();
-            readerIndex(from + length);
-            return slice.setIndex(from, from + length);
-        }
-    }
 
     Intake(boolean secure) {
         this.secure = secure;

@@ -1,26 +1,42 @@
 package repro.client;
 
+import static java.util.Objects.requireNonNull;
+
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.Deque;
-import java.util.List;
-import java.util.concurrent.ConcurrentLinkedDeque;
-import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicStampedReference;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Bytes kept outside Java's heap, in pages that are used again. A garbage collection lasts as long as it takes to copy
- * what is alive, and the prompts and answers under way would be nearly all of that.
+ * Bytes kept outside Java's heap, in a chain of pages that are used again. A garbage collection lasts as long as it takes to
+ * copy the new objects that are alive, and the prompts and answers under way would be nearly all of that.
  */
 final class Pages {
-    private static final int PAGE_BYTES = 8 << 10;
-    private static final int MOST_SPARE_BYTES = 64 << 20;
+    private static final int PAGE_BYTES = 16 << 10;
 
-    /** It takes no lock, since the thread that fills it may wait long for a core. */
-    private static final Deque<ByteBuffer> SPARE = new ConcurrentLinkedDeque<>();
+    /** Each buffer that the system gives comes with several objects, so one is cut into many pages. */
+    private static final int PAGES_AT_ONCE = 16;
 
-    private static final Semaphore SPARE_ROOM = new Semaphore(MOST_SPARE_BYTES / PAGE_BYTES);
+    private static final int MOST_SPARE_PAGES = (64 << 20) / PAGE_BYTES;
 
-    private final List<ByteBuffer> pages = new ArrayList<>();
+    /** A stack with no lock, since the thread that fills it may wait long for a core. The stamp counts its changes. */
+    private static final AtomicStampedReference<@Nullable Page> SPARE = new AtomicStampedReference<>(null, 0);
+
+    private static final AtomicInteger SPARE_PAGES = new AtomicInteger();
+
+    private static final class Page {
+        final ByteBuffer bytes;
+
+        @Nullable
+        Page next;
+
+        Page(ByteBuffer bytes) {
+            this.bytes = bytes;
+        }
+    }
+
+    private @Nullable Page first;
+    private @Nullable Page last;
     private int size;
 
     int size() {
@@ -30,46 +46,82 @@ final class Pages {
     void add(byte[] bytes, int from, int length) {
         for (int done = 0; done < length; ) {
             int used = size % PAGE_BYTES;
-            if (used == 0) {
-                pages.add(freePage());
-            }
+            Page page = used == 0 ? append(freePage()) : requireNonNull(last);
             int count = Math.min(length - done, PAGE_BYTES - used);
-            pages.getLast().put(used, bytes, from + done, count);
+            page.bytes.put(used, bytes, from + done, count);
             done += count;
             size += count;
         }
     }
 
     void copyTo(byte[] bytes) {
-        for (int at = 0; at < size; at += PAGE_BYTES) {
-            pages.get(at / PAGE_BYTES).get(0, bytes, at, Math.min(PAGE_BYTES, size - at));
+        int at = 0;
+        for (Page page = first; page != null; page = page.next, at += PAGE_BYTES) {
+            page.bytes.get(0, bytes, at, Math.min(PAGE_BYTES, size - at));
         }
     }
 
     /** For a socket to write from. */
     ByteBuffer[] buffers() {
-        ByteBuffer[] buffers = new ByteBuffer[pages.size()];
-        for (int i = 0; i < buffers.length; i++) {
-            buffers[i] = pages.get(i).slice(0, Math.min(PAGE_BYTES, size - i * PAGE_BYTES));
+        ByteBuffer[] buffers = new ByteBuffer[count()];
+        int i = 0;
+        for (Page page = first; page != null; page = page.next, i++) {
+            buffers[i] = page.bytes.slice(0, Math.min(PAGE_BYTES, size - i * PAGE_BYTES));
         }
         return buffers;
     }
 
     /** Gives the pages up, once nothing will read them again. Without this they are freed as garbage. */
     void recycle() {
-        if (SPARE_ROOM.tryAcquire(pages.size())) {
-            pages.forEach(SPARE::push);
+        if (first != null && last != null && SPARE_PAGES.get() < MOST_SPARE_PAGES) {
+            spare(first, last, count());
         }
-        pages.clear();
+        first = null;
+        last = null;
         size = 0;
     }
 
-    private static ByteBuffer freePage() {
-        ByteBuffer spare = SPARE.poll();
-        if (spare == null) {
-            return ByteBuffer.allocateDirect(PAGE_BYTES);
+    private int count() {
+        return Math.ceilDiv(size, PAGE_BYTES);
+    }
+
+    private Page append(Page page) {
+        page.next = null;
+        if (last == null) {
+            first = page;
+        } else {
+            last.next = page;
         }
-        SPARE_ROOM.release();
-        return spare;
+        last = page;
+        return page;
+    }
+
+    private static void spare(Page from, Page to, int count) {
+        SPARE_PAGES.addAndGet(count);
+        while (true) {
+            int stamp = SPARE.getStamp();
+            Page top = SPARE.getReference();
+            to.next = top;
+            if (SPARE.compareAndSet(top, from, stamp, stamp + 1)) {
+                return;
+            }
+        }
+    }
+
+    private static Page freePage() {
+        while (true) {
+            int stamp = SPARE.getStamp();
+            Page top = SPARE.getReference();
+            if (top == null) {
+                ByteBuffer fresh = ByteBuffer.allocateDirect(PAGES_AT_ONCE * PAGE_BYTES);
+                for (int at = 0; at < fresh.capacity(); at += PAGE_BYTES) {
+                    Page page = new Page(fresh.slice(at, PAGE_BYTES));
+                    spare(page, page, 1);
+                }
+            } else if (SPARE.compareAndSet(top, top.next, stamp, stamp + 1)) {
+                SPARE_PAGES.decrementAndGet();
+                return top;
+            }
+        }
     }
 }

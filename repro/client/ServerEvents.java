@@ -27,16 +27,25 @@ final class ServerEvents {
         byte[] body = source.bytes;
         Pending event = new Pending(source, listener);
         int start = 0;
+        int lastStart = 0;
+        int lastEnd = 0;
         while (true) {
-            int end = endOfLine(body, start, source.size);
+            // Most of a line is the same as the last line of data, and there it can hold no end.
+            int same = start == source.size || body[start] != 'd'
+                    ? 0
+                    : Arrays.mismatch(body, lastStart, lastEnd, body, start, source.size);
+            int end = same < 0 ? source.size : endOfLine(body, start + same, source.size);
             if (end >= source.size) {
                 event.dispatch();
                 return;
             }
             if (end == start) {
                 event.dispatch();
-            } else if (end - start >= DATA.length
-                    && Arrays.equals(body, start, start + DATA.length, DATA, 0, DATA.length)) {
+            } else if (same >= DATA.length
+                    || (end - start >= DATA.length
+                            && Arrays.equals(body, start, start + DATA.length, DATA, 0, DATA.length))) {
+                lastStart = start;
+                lastEnd = end;
                 int from = start + DATA.length;
                 event.add(body[from] == ' ' ? from + 1 : from, end);
             }
@@ -92,7 +101,7 @@ final class ServerEvents {
         }
 
         void dispatch() throws IOException {
-            if (length > 0 && !Arrays.equals(bytes, from, from + length, DONE, 0, DONE.length)) {
+            if (length > 0 && !(length == DONE.length && Arrays.equals(bytes, from, from + length, DONE, 0, length))) {
                 listener.event(bytes, from, length, source.offsetOf(last));
             }
             length = 0;

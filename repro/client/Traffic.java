@@ -188,7 +188,7 @@ public final class Traffic {
     }
 
     private void send(Message message, double dueS, double deadlineS, Consumer<Exchange> then) {
-        Call call = new Call(client, message, dueS, _ -> {}, ended -> {
+        Call call = new Call(client, message, dueS, Exchange::forgetHeadersIfAccepted, ended -> {
             underWay.remove(ended);
             guarded(() -> then.accept(ended.exchange())).run();
         });

@@ -14,6 +14,7 @@
 //SOURCES Endpoint.java
 //SOURCES Exchange.java
 //SOURCES Gate.java
+//SOURCES HeldBytes.java
 //SOURCES HttpCall.java
 //SOURCES Incidents.java
 //SOURCES Intake.java
@@ -25,6 +26,7 @@
 //SOURCES Pauses.java
 //SOURCES Rehearsal.java
 //SOURCES Scheduling.java
+//SOURCES Sender.java
 //SOURCES ServerEvents.java
 //SOURCES Speech.java
 //SOURCES Stamp.java

@@ -53,7 +53,10 @@ public record Sidecar(String script) {
         // llama.cpp may crash if it is stopped in mid-answer. That must leave no file in the user's folder.
         options.addAll(List.of("-XX:+ErrorFileToStderr", "-XX:-CreateCoredumpOnCrash"));
         if (carried()) {
-            options.add("-XX:AOTCache=" + JAVA_HOME.resolve(CLASS_CACHE));
+            options.addAll(List.of(
+                    "-XX:+UnlockDiagnosticVMOptions",
+                    "-XX:ArchiveRelocationMode=0",
+                    "-XX:AOTCache=" + JAVA_HOME.resolve(CLASS_CACHE)));
         }
         return Programs.java(classPath(), "scripts." + script, options);
     }

@@ -16,6 +16,7 @@
 //FILES repro/builtin/tokenizer/Codec.java=../../repro/builtin/tokenizer/Codec.java
 //FILES repro/builtin/tokenizer/RoundTrips.java=../../repro/builtin/tokenizer/RoundTrips.java
 //FILES repro/builtin/tokenizer/TokenizerFolder.java=../../repro/builtin/tokenizer/TokenizerFolder.java
+//FILES repro/builtin/tokenizer/TokenizerJson.java=../../repro/builtin/tokenizer/TokenizerJson.java
 //FILES repro/builtin/tokenizer/TokenizerService.java=../../repro/builtin/tokenizer/TokenizerService.java
 //FILES repro/builtin/tokenizer/package-info.java=../../repro/builtin/tokenizer/package-info.java
 //FILES scripts/CudaProbeMain.java=../../scripts/CudaProbeMain.java

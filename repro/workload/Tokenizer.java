@@ -111,7 +111,12 @@ public final class Tokenizer implements AutoCloseable {
 
     @Override
     public void close() {
-        child.close();
+        try (child) {
+            // A JVM that is told to end waits a third of a second for a thread that is reading its input.
+            out.close();
+        } catch (IOException alreadyGone) {
+            Child.stayIfExiting();
+        }
     }
 
     private List<byte[]> ask(char operation, byte[] argument, int parts) {

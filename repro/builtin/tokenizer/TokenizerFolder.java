@@ -1,8 +1,9 @@
 package repro.builtin.tokenizer;
 
+import static repro.builtin.tokenizer.TokenizerJson.JSON;
+
 import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,7 +18,6 @@ import java.util.regex.Pattern;
 
 /** A tokenizer's files, read as the transformers library reads them, since that is what vLLM counts with. */
 final class TokenizerFolder {
-    static final ObjectMapper JSON = new ObjectMapper();
     /** A space after a letter, in the spellings of the two families of vocabularies and of added tokens. */
     private static final Pattern SPANS_WORDS = Pattern.compile("[\\p{L}&&[^Ā-Ń]][Ġ▁ ]");
     /** The kinds of model, the unnamed one included, for which version 5 rebuilds a GPT-2 or Llama tokenizer. */
@@ -26,6 +26,7 @@ final class TokenizerFolder {
 
     private final Path folder;
     private final boolean transformers5;
+    private final TokenizerJson file;
     private final ObjectNode definition;
     private final ObjectNode settings;
     private final Map<String, Integer> ids = new HashMap<>();
@@ -33,15 +34,15 @@ final class TokenizerFolder {
     TokenizerFolder(Path folder, boolean transformers5) throws IOException {
         this.transformers5 = transformers5;
         this.folder = folder;
-        definition = read("tokenizer.json");
-        JsonNode vocabulary = definition.at("/model/vocab");
-        if (vocabulary.isEmpty()) {
+        try {
+            file = new TokenizerJson(folder.resolve("tokenizer.json"), ids::put);
+        } catch (JacksonException e) {
+            throw notJson("tokenizer.json", e);
+        }
+        if (file.size() == 0) {
             throw new IOException("tokenizer.json has no vocabulary");
         }
-        vocabulary.forEachEntry((token, id) -> ids.put(token, id.asInt()));
-        for (int id = 0; vocabulary.isArray() && id < vocabulary.size(); id++) {
-            ids.put(vocabulary.get(id).path(0).asText(), id);
-        }
+        definition = file.steps;
         definition
                 .path("added_tokens")
                 .forEach(token -> ids.put(content(token), token.path("id").asInt()));
@@ -56,12 +57,12 @@ final class TokenizerFolder {
     }
 
     String definition() {
-        return definition.toString();
+        return file.text();
     }
 
     /** The number of tokens, without those that were added after training. */
     int size() {
-        return definition.at("/model/vocab").size();
+        return file.size();
     }
 
     /** Whether decoding drops the space before punctuation, which version 5 no longer does to a BPE vocabulary. */
@@ -73,9 +74,9 @@ final class TokenizerFolder {
     Map<String, String> chatSettings() throws IOException {
         Map<String, String> chat = namedTokens();
         JsonNode templates = settings.path("chat_template");
-        Path file = folder.resolve("chat_template.jinja");
-        if (Files.exists(file)) {
-            chat.put("chat_template", Files.readString(file));
+        Path template = folder.resolve("chat_template.jinja");
+        if (Files.exists(template)) {
+            chat.put("chat_template", Files.readString(template));
         } else if (templates.isTextual()) {
             chat.put("chat_template", templates.asText());
         } else {
@@ -124,7 +125,9 @@ final class TokenizerFolder {
     boolean keepsWordsApart() {
         return isBpe()
                 && ids.keySet().stream()
-                        .noneMatch(token -> SPANS_WORDS.matcher(token).find())
+                        .filter(token ->
+                                token.lastIndexOf('Ġ') > 0 || token.lastIndexOf('▁') > 0 || token.lastIndexOf(' ') > 0)
+                        .noneMatch(SPANS_WORDS.asPredicate())
                 && definition
                         .path("added_tokens")
                         .valueStream()
@@ -133,7 +136,7 @@ final class TokenizerFolder {
     }
 
     private boolean isBpe() {
-        return definition.at("/model/merges").isArray();
+        return file.model.path("merges").isArray();
     }
 
     /** These two classes keep the file's vocabulary and merges, and replace the steps around them with their own. */
@@ -148,7 +151,7 @@ final class TokenizerFolder {
                     .put("trim_offsets", true)
                     .put("use_regex", true);
         } else if (tokenizerClass.equals("LlamaTokenizer")
-                && definition.at("/model/byte_fallback").asBoolean()) {
+                && file.model.path("byte_fallback").asBoolean()) {
             boolean space = prefixSpace.asBoolean(true);
             definition.putNull("normalizer");
             definition
@@ -169,15 +172,19 @@ final class TokenizerFolder {
     }
 
     private ObjectNode read(String name) throws IOException {
-        Path file = folder.resolve(name);
-        if (!Files.exists(file)) {
+        Path path = folder.resolve(name);
+        if (!Files.exists(path)) {
             return JSON.createObjectNode();
         }
         try {
-            return JSON.readValue(file.toFile(), ObjectNode.class);
+            return JSON.readValue(path.toFile(), ObjectNode.class);
         } catch (JacksonException e) {
-            throw new IOException(name + " is not a JSON object; was it downloaded in full?", e);
+            throw notJson(name, e);
         }
+    }
+
+    private static IOException notJson(String name, IOException cause) {
+        return new IOException(name + " is not a JSON object; was it downloaded in full?", cause);
     }
 
     private static String content(JsonNode token) {

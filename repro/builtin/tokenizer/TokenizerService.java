@@ -70,7 +70,7 @@ public final class TokenizerService {
                 RoundTrips.Result result = roundTrips.of(ids);
                 yield List.of(result.text(), bytes(result.ids()));
             }
-            case 't' -> List.of(TokenizerFolder.JSON.writeValueAsBytes(folder.chatSettings()));
+            case 't' -> List.of(TokenizerJson.JSON.writeValueAsBytes(folder.chatSettings()));
             default -> throw new IOException("unknown question");
         };
     }

@@ -1,4 +1,4 @@
-//SOURCES Codec.java RoundTrips.java TokenizerFolder.java TokenizerService.java
+//SOURCES Codec.java RoundTrips.java TokenizerFolder.java TokenizerJson.java TokenizerService.java
 //DEPS ai.djl.huggingface:tokenizers:0.40.0
 //DEPS com.fasterxml.jackson.core:jackson-databind:2.23.0 org.jspecify:jspecify:1.0.1 org.slf4j:slf4j-nop:2.0.20
 
