@@ -63,7 +63,13 @@ public final class Stats {
         return new StandardDeviation(false).evaluate(present(values));
     }
 
-    private static double[] present(double[] values) {
-        return Arrays.stream(values).filter(Double::isFinite).toArray();
+    /** Without the absent ones. That is the same array if none is. */
+    public static double[] present(double[] values) {
+        for (double value : values) {
+            if (!Double.isFinite(value)) {
+                return Arrays.stream(values).filter(Double::isFinite).toArray();
+            }
+        }
+        return values;
     }
 }

@@ -51,8 +51,8 @@ final class DirectChannel extends NioSocketChannel {
         unsafe().recvBufAllocHandle().attemptedBytesRead(into.writableBytes());
         int count = kernel.read(fd);
         if (count > 0) {
-            long ageNs = kernel.ageNs();
-            arrivedNs = believable(ageNs, System.nanoTime(), arrivedNs, sentNs);
+            long nowNs = System.nanoTime();
+            arrivedNs = believable(kernel.ageNs(nowNs), nowNs, arrivedNs, sentNs);
             into.writerIndex(count);
         }
         return count;

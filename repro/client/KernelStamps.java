@@ -6,6 +6,7 @@ import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.SocketChannel;
+import java.time.Instant;
 import java.util.Optional;
 
 /**
@@ -15,11 +16,13 @@ import java.util.Optional;
 final class KernelStamps {
     private static final int SOL_SOCKET = 1;
     private static final int SO_TIMESTAMPNS = 35;
-    private static final int CLOCK_REALTIME = 0;
     private static final int EINTR = 4;
     private static final int EAGAIN = 11;
 
-    // One block holds a msghdr, its iovec, a cmsghdr with its timespec, another timespec, and an option's value.
+    /** The kernel stamps by the wall clock. Its lead over ours changes only when it is set. */
+    private static final long COMPARE_EVERY_NS = 1_000_000;
+
+    // One block holds a msghdr, its iovec, a cmsghdr with its timespec, and an option's value.
     private static final int MESSAGE_VECTOR = 16;
     private static final int MESSAGE_VECTOR_COUNT = 24;
     private static final int MESSAGE_CONTROL = 32;
@@ -30,16 +33,16 @@ final class KernelStamps {
     private static final int CONTROL_LEVEL = CONTROL + 8;
     private static final int CONTROL_TYPE = CONTROL + 12;
     private static final int ARRIVAL = CONTROL + 16;
-    private static final int NOW = CONTROL + CONTROL_BYTES;
-    private static final int ON = NOW + 16;
+    private static final int ON = CONTROL + CONTROL_BYTES;
 
     private final Libc libc = new Libc();
     private final MemorySegment recvmsg = Libc.function("recvmsg");
-    private final MemorySegment clockGettime = Libc.function("clock_gettime");
     private final MemorySegment setsockopt = Libc.function("setsockopt");
     private final ByteBuffer block = ByteBuffer.allocateDirect(ON + 4).order(ByteOrder.nativeOrder());
     private final long address = MemorySegment.ofBuffer(block).address();
     private final Method descriptor;
+    private long wallLeadNs;
+    private long comparedNs = System.nanoTime() - COMPARE_EVERY_NS;
 
     private KernelStamps(ByteBuffer into, Method descriptor) {
         this.descriptor = descriptor;
@@ -94,18 +97,23 @@ final class KernelStamps {
         throw new IOException(libc.explain(errno));
     }
 
-    /** How long ago the bytes of the last read arrived; 0 if the kernel did not say. It stamps by the wall clock. */
-    long ageNs() {
+    /** How long ago the bytes of the last read arrived; 0 if the kernel did not say. */
+    long ageNs(long nowNs) {
         if (block.getLong(MESSAGE_CONTROL_BYTES) != CONTROL_BYTES
                 || block.getInt(CONTROL_LEVEL) != SOL_SOCKET
                 || block.getInt(CONTROL_TYPE) != SO_TIMESTAMPNS) {
             return 0;
         }
-        libc.call(clockGettime, CLOCK_REALTIME, address + NOW, 0, 0, 0);
-        return nanos(NOW) - nanos(ARRIVAL);
+        if (nowNs - comparedNs >= COMPARE_EVERY_NS) {
+            // In this order, a hold-up between the two makes a stamp later, and never earlier.
+            Instant wall = Instant.now();
+            comparedNs = System.nanoTime();
+            wallLeadNs = nanos(wall.getEpochSecond(), wall.getNano()) - comparedNs;
+        }
+        return nowNs + wallLeadNs - nanos(block.getLong(ARRIVAL), block.getLong(ARRIVAL + 8));
     }
 
-    private long nanos(int timespec) {
-        return block.getLong(timespec) * 1_000_000_000 + block.getLong(timespec + 8);
+    private static long nanos(long seconds, long more) {
+        return seconds * 1_000_000_000 + more;
     }
 }

@@ -86,14 +86,19 @@ public final class Traffic {
 
     /** A whole open loop: gets its first requests and connections ready, and starts as soon as they are. */
     public void play(double[] offsetsS) {
+        open(prepare(offsetsS), Arrays.stream(offsetsS), Double.POSITIVE_INFINITY);
+    }
+
+    /** Gets the first requests and connections of an open loop ready, unless they are, and returns the earliest time to start. */
+    public double prepare(double[] offsetsS) {
         int opening = (int) Arrays.stream(offsetsS)
                 .filter(offsetS -> offsetS <= offsetsS[0] + 2 * Client.LEAD_S)
                 .count();
         int first = sent.get();
-        for (int i = 0; i < Math.min(opening, (long) cap + mostQueued()); i++) {
+        for (int i = encodedAhead.size(); i < Math.min(opening, (long) cap + mostQueued()); i++) {
             encodedAhead.add(client.encode(requests.apply(first + i)));
         }
-        open(prepare(Math.min(opening, cap)), Arrays.stream(offsetsS), Double.POSITIVE_INFINITY);
+        return prepare(Math.min(opening, cap));
     }
 
     /** An open loop: each request goes at its own time, whatever became of the others. Returns when all have ended. */

@@ -11,6 +11,7 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import repro.analysis.Stats;
 import repro.base.Fmt;
 
 /**
@@ -18,6 +19,9 @@ import repro.base.Fmt;
  * colour, in every figure of a report. Absent values (NaN) are left out. The title should state the figure's point.
  */
 public final class Plot {
+    /** Several to a pixel. */
+    private static final int MOST_STEPS = 4000;
+
     /** The kinds of mark, in the order of painting. */
     enum Kind {
         BAND,
@@ -117,17 +121,18 @@ public final class Plot {
         return curve(label, x, y);
     }
 
-    /** The percentage of the values at or below each, as steps. */
+    /** The percentage of the values at or below each, as steps. Of very many values, evenly spaced ranks are drawn. */
     public Plot distribution(String label, double[] values) {
-        double[] sorted =
-                Arrays.stream(values).filter(Double::isFinite).sorted().toArray();
+        double[] sorted = Stats.present(values).clone();
+        Arrays.sort(sorted);
+        int steps = Math.min(sorted.length, MOST_STEPS);
         return line(
                 label,
-                IntStream.range(0, 2 * sorted.length)
-                        .mapToDouble(i -> sorted[i / 2])
+                IntStream.range(0, 2 * steps)
+                        .mapToDouble(i -> sorted[(int) ((long) (i / 2) * (sorted.length - 1) / Math.max(1, steps - 1))])
                         .toArray(),
-                IntStream.range(0, 2 * sorted.length)
-                        .mapToDouble(i -> 100.0 * Math.ceilDiv(i, 2) / sorted.length)
+                IntStream.range(0, 2 * steps)
+                        .mapToDouble(i -> 100.0 * Math.ceilDiv(i, 2) / steps)
                         .toArray());
     }
 

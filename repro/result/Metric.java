@@ -1,12 +1,13 @@
 package repro.result;
 
+import java.nio.DoubleBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
-import java.util.stream.DoubleStream;
+import repro.analysis.Stats;
 import repro.result.Quantity.Faster;
 
 /** What a run is measured by. Each is defined once, here and in {@link Request}, and named as vLLM names it. */
@@ -84,15 +85,20 @@ public enum Metric {
 
     /** Its values in these requests, in milliseconds; none for a rate. */
     public double[] samples(List<Request> requests) {
-        return requests.stream()
-                .flatMapToDouble(request -> switch (this) {
-                    case TTFT -> DoubleStream.of(request.ttftMs());
-                    case TPOT -> DoubleStream.of(request.tpotMs());
-                    case E2EL -> DoubleStream.of(request.latencyMs());
-                    case ITL -> DoubleStream.of(request.gapsMs());
-                    default -> DoubleStream.empty();
-                })
-                .filter(Double::isFinite)
-                .toArray();
+        return switch (this) {
+            case TTFT -> Stats.of(requests, Request::ttftMs);
+            case TPOT -> Stats.of(requests, Request::tpotMs);
+            case E2EL -> Stats.of(requests, Request::latencyMs);
+            case ITL -> gapsMs(requests);
+            default -> new double[0];
+        };
+    }
+
+    /** There may be millions, so they go straight into an array of their own size. */
+    private static double[] gapsMs(List<Request> requests) {
+        DoubleBuffer gaps =
+                DoubleBuffer.allocate(requests.stream().mapToInt(Request::gaps).sum());
+        requests.forEach(request -> gaps.put(request.gapsMs()));
+        return Stats.present(gaps.array());
     }
 }

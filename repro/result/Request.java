@@ -1,8 +1,8 @@
 package repro.result;
 
 import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Arrays;
 import java.util.Locale;
-import java.util.stream.IntStream;
 
 /**
  * One timed text request, whichever tool timed it. NaN means that the source does not say.
@@ -123,9 +123,13 @@ public record Request(Status status, String error, Send send, Times times, Token
     /** The gaps between its chunks. */
     public double[] gapsMs() {
         double[] chunksS = times.chunksS();
-        return IntStream.range(1, ok() ? chunksS.length : 0)
-                .mapToDouble(i -> 1e3 * (chunksS[i] - chunksS[i - 1]))
-                .toArray();
+        double[] gapsMs = new double[gaps()];
+        Arrays.setAll(gapsMs, i -> 1e3 * (chunksS[i + 1] - chunksS[i]));
+        return gapsMs;
+    }
+
+    int gaps() {
+        return ok() ? Math.max(0, times.chunksS().length - 1) : 0;
     }
 
     /** How long after its planned time the client sent it, apart from any wait behind the cap. */

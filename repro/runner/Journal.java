@@ -156,7 +156,7 @@ public final class Journal implements AutoCloseable {
 
     private static JsonNode parse(String line) {
         try {
-            return Json.MAPPER.readTree(line.getBytes(UTF_8));
+            return WholeNumbers.packIn(Json.MAPPER.readTree(line));
         } catch (IOException e) {
             return NullNode.instance;
         }

@@ -49,7 +49,7 @@ public final class Tokenizer implements AutoCloseable {
     public static Tokenizer open(TokenizerFiles files) {
         List<String> command = new ArrayList<>(new Sidecar("TokenizerMain").command());
         // Left alone, Java would fill a young generation of 100 MB or more with what it reads and drops.
-        command.addAll(1, List.of("-Xms32m", "-Xmn8m"));
+        command.addAll(1, List.of("-Xms32m", "-Xmn3m"));
         Path natives = Disk.cache().resolve("tokenizer-library");
         command.addAll(List.of(files.folder().toString(), natives.toString()));
         ProcessBuilder builder = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.DISCARD);

@@ -106,6 +106,8 @@ final class Measurer {
                 },
                 () -> runner.status("%d of %d answered", answered.get(), requests.dueS().length));
         running.set(traffic);
+        // A window opens with a full collection. What is made before that, later collections need not copy.
+        traffic.prepare(requests.dueS());
         runner.measure("requests", measured, () -> send.accept(traffic));
         ObjectNode row = Json.object().put("value", job.value()).put("repeat", job.repeat());
         row.put("start_t", traffic.startS()).set("flags", Json.tree(job.point().flags()));

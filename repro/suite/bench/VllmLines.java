@@ -2,7 +2,9 @@ package repro.suite.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.BufferedWriter;
 import java.nio.file.Files;
@@ -42,13 +44,14 @@ final class VllmLines {
 
     static void write(Path folder, List<BenchRecord> records) {
         Disk.replace(folder.resolve(FILE), temporary -> {
+            ObjectWriter writer = Json.MAPPER
+                    .writer()
+                    .with(JsonWriteFeature.ESCAPE_NON_ASCII)
+                    .without(JsonGenerator.Feature.AUTO_CLOSE_TARGET);
             try (BufferedWriter out = Files.newBufferedWriter(temporary, UTF_8)) {
                 for (BenchRecord record : records) {
                     for (BenchRun run : record.runs()) {
-                        out.write(Json.MAPPER
-                                .writer()
-                                .with(JsonWriteFeature.ESCAPE_NON_ASCII)
-                                .writeValueAsString(line(record, run)));
+                        writer.writeValue(out, line(record, run));
                         out.write('\n');
                     }
                 }
@@ -170,7 +173,8 @@ final class VllmLines {
         line.put("max_concurrent_requests", open.values().stream().reduce(0, Math::max));
     }
 
+    /** Each value is worked out as it is written. */
     private static <T> void column(ObjectNode line, String key, List<T> rows, Function<T, Object> value) {
-        line.putPOJO(key, rows.stream().map(value).toList());
+        line.putPOJO(key, rows.stream().map(value).iterator());
     }
 }
