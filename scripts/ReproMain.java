@@ -2,8 +2,8 @@
 //SOURCES ../repro/package-info.java
 //RUNTIME_OPTIONS --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow
 //RUNTIME_OPTIONS --add-exports=java.base/sun.nio.ch=ALL-UNNAMED
-//RUNTIME_OPTIONS -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xms64m -Xmn16m -XX:MaxTenuringThreshold=1
-// -XX:MetaspaceSize=256m -Xlog:disable
+//RUNTIME_OPTIONS -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xms64m -Xmn16m
+//RUNTIME_OPTIONS -XX:MaxTenuringThreshold=1 -XX:MetaspaceSize=256m -Xlog:disable
 //CDS
 //DEPS Start.java
 //FILES scripts/ReproMain.java=ReproMain.java

@@ -74,6 +74,7 @@ final class MergedJar {
         follow(files.keySet().stream()
                 .filter(name -> isClass(name) && !optional.contains(name))
                 .toList());
+        OldClasses.renew(files);
         files.keySet().removeAll(optional);
     }
 

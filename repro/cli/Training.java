@@ -8,6 +8,8 @@ import java.util.stream.Stream;
 import repro.base.Disk;
 import repro.base.Progress;
 import repro.client.Rehearsal;
+import repro.workload.Tokenizer;
+import repro.workload.TokenizerFiles;
 
 /**
  * Runs the common commands once, when the archive is first started. The JVM saves the classes that they load, already parsed
@@ -35,6 +37,7 @@ final class Training {
     private static void train(Path folder) {
         Progress.silence(true);
         Disk.write(folder.resolve("tokenizer/tokenizer.json"), TOKENIZER);
+        Tokenizer.train(TokenizerFiles.find(folder.resolve("tokenizer").toString(), ""));
         Rehearsal.withIdleServer(server -> {
             List<String> engine = List.of("--url", server.toString(), "--model", "m");
             run(folder, "vllm-load --pattern burst_2 --seeds 1 --window 0.2", engine);

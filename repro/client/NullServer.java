@@ -2,9 +2,11 @@ package repro.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelPipeline;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.handler.codec.http.HttpObjectAggregator;
@@ -15,6 +17,7 @@ import io.netty.handler.codec.http.websocketx.TextWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.WebSocketServerProtocolHandler;
 import java.net.InetSocketAddress;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 
 /**
  * A server in our own process that does no work, for warming and measuring the client. It answers a POST with a
@@ -38,7 +41,22 @@ final class NullServer implements AutoCloseable {
             .getBytes(UTF_8);
 
     private final EventLoopGroup thread = Wire.thread("null-server");
-    private final Channel listener = Wire.listen(thread, pipeline -> {
+    private final Channel listener;
+
+    NullServer() {
+        this(NullServer::serve);
+    }
+
+    private NullServer(Consumer<ChannelPipeline> handlers) {
+        listener = Wire.listen(thread, handlers);
+    }
+
+    /** Takes each read for a request, which holds for very short ones. Warming up a decoder would double the cost of a rehearsal. */
+    static NullServer unreading() {
+        return new NullServer(pipeline -> pipeline.addLast(new Answer(new Stamp())));
+    }
+
+    private static void serve(ChannelPipeline pipeline) {
         Stamp stamp = new Stamp();
         pipeline.addLast(
                 stamp,
@@ -47,7 +65,7 @@ final class NullServer implements AutoCloseable {
                 new HttpObjectAggregator(Exchange.LIMIT_BYTES),
                 new WebSocketServerProtocolHandler(ECHO),
                 new Answer(stamp));
-    });
+    }
 
     Endpoint endpoint() {
         return Endpoint.loopback(((InetSocketAddress) listener.localAddress()).getPort());
@@ -75,6 +93,8 @@ final class NullServer implements AutoCloseable {
         protected void channelRead0(ChannelHandlerContext context, Object message) {
             if (message instanceof TextWebSocketFrame frame) {
                 context.writeAndFlush(frame.retain());
+            } else if (message instanceof ByteBuf) {
+                answer(context);
             } else if (message instanceof HttpRequest request) {
                 context.executor()
                         .schedule(

@@ -9,8 +9,8 @@ import repro.base.Json;
 
 /** Warms the whole timed path, and measures what it adds to a timing, without touching the engine. */
 public final class Rehearsal {
-    /** The JVM compiles a method after about 200 calls. */
-    private static final int WARM_REQUESTS = 400;
+    /** The JVM compiles a method after 256 calls. */
+    private static final int WARM_REQUESTS = 280;
 
     private static final int WARM_CONNECTIONS = 16;
     private static final int ROUNDS = 5;
@@ -46,7 +46,7 @@ public final class Rehearsal {
         if (warm) {
             return;
         }
-        try (NullServer server = new NullServer();
+        try (NullServer server = NullServer.unreading();
                 Client client = new Client(server.endpoint())) {
             HttpCall request = HttpCall.post(NullServer.AT_ONCE, Json.object()).withId("rehearsal");
             Traffic traffic = new Traffic(client, _ -> request, (_, completion) -> sink.accept(completion), () -> {});

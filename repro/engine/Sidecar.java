@@ -29,9 +29,6 @@ import repro.base.Source;
  * @param script the name of its entry point in scripts/
  */
 public record Sidecar(String script) {
-    /** The name of the JVM's ahead-of-time cache in the archive's runtime. */
-    public static final String CLASS_CACHE = "repro.aot";
-
     private static final Path JAVA_HOME = Path.of(System.getProperty("java.home"));
     private static final Pattern LISTED = Pattern.compile("^//(?:SOURCES|FILES) (.*)$", Pattern.MULTILINE);
 
@@ -47,17 +44,34 @@ public record Sidecar(String script) {
 
     /** The command that starts it. It needs neither JBang nor a network once this has returned. */
     public List<String> command() {
+        Path own = classCache();
+        return command(
+                carried()
+                        ? List.of("-XX:AOTCache=" + (Files.exists(own) ? own : JAVA_HOME.resolve("repro.aot")))
+                        : List.of());
+    }
+
+    /** In the archive, where the JVM's ahead-of-time cache for this program alone is. Without one, it uses the command line's. */
+    public Path classCache() {
+        return JAVA_HOME.resolve(script + ".aot");
+    }
+
+    /** The command of a run that writes such a cache as it ends. The launcher says why that gets no machine code. */
+    public List<String> trainingCommand(Path cache) {
+        return command(List.of(
+                "-XX:+UnlockDiagnosticVMOptions",
+                "-XX:-AOTAdapterCaching",
+                "-XX:-AOTStubCaching",
+                "-XX:AOTCacheOutput=" + cache));
+    }
+
+    private List<String> command(List<String> more) {
         // The JVM's warnings would go to standard output, where some of these programs give their answers.
         List<String> options =
                 new ArrayList<>(List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xmx1g", "-Xlog:disable"));
         // llama.cpp may crash if it is stopped in mid-answer. That must leave no file in the user's folder.
         options.addAll(List.of("-XX:+ErrorFileToStderr", "-XX:-CreateCoredumpOnCrash"));
-        if (carried()) {
-            options.addAll(List.of(
-                    "-XX:+UnlockDiagnosticVMOptions",
-                    "-XX:ArchiveRelocationMode=0",
-                    "-XX:AOTCache=" + JAVA_HOME.resolve(CLASS_CACHE)));
-        }
+        options.addAll(more);
         return Programs.java(classPath(), "scripts." + script, options);
     }
 

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import repro.base.Json;
 import repro.base.Progress;
@@ -60,7 +61,9 @@ public final class MeasuredEngine implements AutoCloseable {
 
     /** Does the work while the engine's cards are sampled, and describes the engine and what was seen. */
     ObjectNode measure(Runnable work) {
-        Tenancy tenancy = knownToUseNoCard() ? Tenancy.NONE : finder.find(engine.pids(), onThisMachine());
+        Tenancy tenancy = knownToUseNoCard()
+                ? Tenancy.NONE
+                : finder.find(telemetry.cards().isEmpty() ? Set.of() : engine.pids(), onThisMachine());
         ObjectNode window = Json.object()
                 .put("engine", engine.build())
                 .put("model", engine.model())

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import repro.base.Child;
+import repro.base.Clock;
 import repro.base.Disk;
 import repro.base.Failure;
 import repro.base.Fmt;
@@ -24,6 +25,8 @@ import repro.engine.Sidecar;
  * it is needed and its memory is given back before anything is timed. {@code TokenizerService} is the other end.
  */
 public final class Tokenizer implements AutoCloseable {
+    private static final Sidecar PROGRAM = new Sidecar("TokenizerMain");
+
     private final TokenizerFiles files;
     private final Child child;
     private final DataOutputStream out;
@@ -47,7 +50,23 @@ public final class Tokenizer implements AutoCloseable {
     }
 
     public static Tokenizer open(TokenizerFiles files) {
-        List<String> command = new ArrayList<>(new Sidecar("TokenizerMain").command());
+        return open(files, PROGRAM.command());
+    }
+
+    /** Makes the cache of classes from which the archive's tokenizer starts. */
+    public static void train(TokenizerFiles files) {
+        Disk.replace(PROGRAM.classCache(), cache -> {
+            try (Tokenizer tokenizer = open(files, PROGRAM.trainingCommand(cache))) {
+                tokenizer.count(
+                        tokenizer.roundTrip(tokenizer.vocabulary().ordinary()).text());
+                tokenizer.out.close();
+                Clock.join(tokenizer.child.process().onExit());
+            }
+        });
+    }
+
+    private static Tokenizer open(TokenizerFiles files, List<String> program) {
+        List<String> command = new ArrayList<>(program);
         // Left alone, Java would fill a young generation of 100 MB or more with what it reads and drops.
         command.addAll(1, List.of("-Xms32m", "-Xmn3m"));
         Path natives = Disk.cache().resolve("tokenizer-library");

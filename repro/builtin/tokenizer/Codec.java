@@ -19,14 +19,16 @@ final class Codec {
         TokenizersLibrary.LIB.disablePadding(handle);
     }
 
-    /** {@code natives} is the folder into which the libraries unpack their native code. */
+    /** {@code natives} is the folder into which the library unpacks its native code. */
     static Codec load(String definition, Path natives) {
         // These must be set before DJL's first class loads. Otherwise it may go online, to fetch a CUDA build.
         System.setProperty("ai.djl.offline", "true");
         System.setProperty("OPT_OUT_TRACKING", "true");
         System.setProperty("RUST_FLAVOR", "cpu");
         System.setProperty("ENGINE_CACHE_DIR", natives.toString());
-        System.setProperty("jna.tmpdir", natives.resolve("jna").toString());
+        // It uses JNA only to look for a GPU. Without JNA's native part it finds none, at once.
+        System.setProperty("jna.noclasspath", "true");
+        System.setProperty("jna.nosys", "true");
         return new Codec(definition);
     }
 
