@@ -4,6 +4,7 @@
 //RUNTIME_OPTIONS --add-exports=java.base/sun.nio.ch=ALL-UNNAMED
 //RUNTIME_OPTIONS -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xms64m -Xmn16m
 //RUNTIME_OPTIONS -XX:MaxTenuringThreshold=1 -XX:MetaspaceSize=256m -Xlog:disable
+//RUNTIME_OPTIONS -XX:Tier3LoadFeedback=100000 -XX:TieredCompileTaskTimeout=10000
 //CDS
 //DEPS Start.java
 //FILES scripts/ReproMain.java=ReproMain.java

@@ -26,6 +26,7 @@ public final class Incidents implements AutoCloseable {
     public Incidents(Client client) {
         Rehearsal.warm();
         pauses = new Pauses();
+        Rehearsal.awaitCompiler();
         this.client = client;
         client.incidents = this;
     }

@@ -1,26 +1,33 @@
 package repro.client;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.lang.management.CompilationMXBean;
+import java.lang.management.ManagementFactory;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import repro.analysis.Stats;
 import repro.base.Clock;
 import repro.base.Json;
+import repro.base.Spool;
 
 /** Warms the whole timed path, and measures what it adds to a timing, without touching the engine. */
 public final class Rehearsal {
     /** The JVM compiles a method after 256 calls. */
     private static final int WARM_REQUESTS = 280;
 
-    private static final int WARM_CONNECTIONS = 16;
+    private static final int SPARE_FILES = 16;
     private static final int ROUNDS = 5;
+    private static final double QUIET_S = 0.008;
+    private static final double LONGEST_COMPILING_S = 0.5;
     private static boolean warm;
 
     private Rehearsal() {}
 
     /** How many of these requests at once can be rehearsed. Both ends of each connection count against our limit on open files. */
     public static int mostAtOnce(int wanted) {
-        return Math.clamp(OpenFiles.room() / 2 - WARM_CONNECTIONS, 1, Math.max(1, wanted));
+        return Math.clamp(OpenFiles.room() / 2 - SPARE_FILES, 1, Math.max(1, wanted));
     }
 
     /**
@@ -47,14 +54,30 @@ public final class Rehearsal {
             return;
         }
         try (NullServer server = NullServer.unreading();
-                Client client = new Client(server.endpoint())) {
-            HttpCall request = HttpCall.post(NullServer.AT_ONCE, Json.object()).withId("rehearsal");
-            Traffic traffic = new Traffic(client, _ -> request, (_, completion) -> sink.accept(completion), () -> {});
-            traffic.cap(WARM_CONNECTIONS)
-                    .limitEach(60)
-                    .play(Arrivals.evenly(WARM_REQUESTS, 2e-4).toArray());
+                Client client = new Client(server.endpoint());
+                Spool spool = new Spool()) {
+            int piece = spool.add(Json.object().toString().getBytes(UTF_8));
+            Arrivals.evenly(WARM_REQUESTS, 1e-5).forEach(offsetS -> client.sendAt(Clock.now() + offsetS, () -> {}));
+            Traffic traffic = new Traffic(
+                    client,
+                    index -> HttpCall.post(NullServer.AT_ONCE, spool.get(piece)).withId("rehearsal-" + index),
+                    (_, completion) -> sink.accept(completion),
+                    () -> {});
+            // One at a time, so that each has reads of its own.
+            traffic.cap(1).limitEach(60).play(new double[WARM_REQUESTS]);
         }
         warm = true;
+    }
+
+    /** Waits a little for the JVM to compile what it has queued. A server on this machine would wait up to 3 ms behind each method. */
+    static void awaitCompiler() {
+        CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
+        double deadlineS = Clock.now() + LONGEST_COMPILING_S;
+        long spentMs = -1;
+        while (compiler != null && spentMs < compiler.getTotalCompilationTime() && Clock.now() < deadlineS) {
+            spentMs = compiler.getTotalCompilationTime();
+            Clock.sleep(QUIET_S);
+        }
     }
 
     /** The median time to first token that the client sees beyond the server's own, with this many requests of this size at once. */

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import repro.base.Child;
 import repro.base.Clock;
@@ -56,8 +57,6 @@ public final class Runner implements AutoCloseable {
      */
     public static List<UnitLog> complete(Plan plan, List<Unit> units, Path folder, Path logs, Telemetry telemetry) {
         try (Journal journal = new Journal(logs)) {
-            Rehearsal.warmMeanwhile(
-                    completion -> Journal.line("", "rehearsal", Json.object().put("ttft_s", completion.ttftS())));
             try (Runner runner = new Runner(plan, folder, logs, journal, telemetry)) {
                 Map<String, Node> conclusions = runner.recover();
                 units.stream()
@@ -77,6 +76,11 @@ public final class Runner implements AutoCloseable {
                     .flatMap(unit -> unit.logs(finished).orElseThrow().stream())
                     .toList();
         }
+    }
+
+    /** Starts to warm the stopwatch, and the writing of such rows to the journal, while the caller gets on. */
+    public static void warmMeanwhile(Function<Completion, ObjectNode> row) {
+        Rehearsal.warmMeanwhile(completion -> Journal.line("", "rehearsal", row.apply(completion)));
     }
 
     /** Ends what an interrupted run left behind, and returns each finished unit's conclusion. Its rows are not kept. */

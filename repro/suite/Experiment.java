@@ -2,6 +2,8 @@ package repro.suite;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
+import repro.base.Json;
+import repro.client.Completion;
 import repro.runner.Plan;
 import repro.runner.RunFolder;
 import repro.runner.Unit;
@@ -21,6 +23,11 @@ public interface Experiment extends Format {
 
     /** Fetches what its units will need, for compute nodes that have no internet. */
     default void prefetch(Plan plan) {}
+
+    /** A row like those that its units make of an answer, so that their making is compiled before anything is timed. */
+    default ObjectNode rehearsalRow(Completion answer) {
+        return Json.object().put("ttft_s", answer.ttftS());
+    }
 
     /** The records of a finished run. */
     List<ObjectNode> fold(Plan plan, List<UnitLog> logs);

@@ -53,6 +53,7 @@ public final class Live {
                     "If this is interrupted, 'repro resume %s' finishes it.",
                     Fmt.shell(folder.path().toString()));
         }
+        Runner.warmMeanwhile(suite::rehearsalRow);
         List<UnitLog> logs = Runner.complete(plan, units, folder.path(), folder.path(), telemetry);
         List<ObjectNode> records = suite.fold(plan, logs);
         List<Study> studies = new ArrayList<>();

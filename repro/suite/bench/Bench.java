@@ -13,6 +13,7 @@ import java.util.stream.IntStream;
 import repro.base.Failure;
 import repro.base.Fmt;
 import repro.base.Source;
+import repro.client.Completion;
 import repro.compare.Entry;
 import repro.compare.Lineup;
 import repro.engine.EngineSpec;
@@ -80,6 +81,11 @@ public final class Bench implements Experiment {
         try (Tokenizer tokenizer = Tokenizer.open(first, plan.engine().model())) {
             Requests.of(first, tokenizer, 0);
         }
+    }
+
+    @Override
+    public ObjectNode rehearsalRow(Completion answer) {
+        return BenchRequest.of(0, answer, 1, answer.tokens(), 0).json();
     }
 
     @Override

@@ -24,10 +24,10 @@ record BenchRequest(
         int timedTokens,
         boolean counted,
         String text) {
-    static BenchRequest of(int index, Completion completion, PreparedRequests prepared, double startS) {
-        Request timed = completion.request(prepared.requiredTokens(index));
+    /** @param own the prompt's length by our own tokenizer */
+    static BenchRequest of(int index, Completion completion, int own, double requiredTokens, double startS) {
+        Request timed = completion.request(requiredTokens);
         Request.Send send = timed.send();
-        int own = prepared.promptTokens(index);
         Integer counted = completion.promptTokens();
         Integer cached = completion.cachedTokens();
         Request request = new Request(

@@ -98,7 +98,8 @@ final class Measurer {
                     BenchRequest request = BenchRequest.of(
                             index,
                             completion,
-                            requests,
+                            requests.promptTokens(index),
+                            requests.requiredTokens(index),
                             requireNonNull(running.get()).startS());
                     runner.log("request", request.json());
                     seen.accept(request.request(), index);
