@@ -1,6 +1,7 @@
 //JAVA 25
 //SOURCES ../repro/package-info.java
 //RUNTIME_OPTIONS --sun-misc-unsafe-memory-access=allow --enable-native-access=ALL-UNNAMED
+//RUNTIME_OPTIONS --add-exports=java.base/sun.nio.ch=ALL-UNNAMED
 
 import repro.Repro;
 import repro.analysis.Stats;

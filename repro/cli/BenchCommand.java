@@ -50,7 +50,7 @@ final class BenchCommand implements Callable<Outcome> {
         server.applyTo(options);
         Path folder = output.folder(Bench.NAME);
         Telemetry telemetry = Telemetry.find();
-        Bench bench = new Bench(Headers.protect(planner.headers()));
+        Bench bench = new Bench(planner.headers());
         return options.start(bench, options.plan(Bench.NAME, planner, telemetry), telemetry, folder, typed);
     }
 }

@@ -2,8 +2,6 @@ package repro.cli;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import repro.base.Secrets;
 
 /** Keeps the values of --header, which may be keys, out of all that is saved or shown. */
 final class Headers {
@@ -18,11 +16,5 @@ final class Headers {
             shown.add(inHeaders ? word.replaceFirst("(?s)^((?:--header=)?+[^=]*=).*", "$1[hidden]") : word);
         }
         return shown;
-    }
-
-    /** Returns the headers. A value that looks like a key is hidden from now on, as in an error that a server echoes. */
-    static Map<String, String> protect(Map<String, String> headers) {
-        headers.forEach(Secrets::rememberHeader);
-        return headers;
     }
 }

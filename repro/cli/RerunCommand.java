@@ -157,7 +157,7 @@ final class RerunCommand implements Callable<Outcome> {
                 : new FilePlanner(study, theirs, wishes);
         options.fallBackOn(planner.engine());
         Telemetry telemetry = Telemetry.find();
-        Rerun rerun = new Rerun(new Bench(Headers.protect(workload.headers())));
+        Rerun rerun = new Rerun(new Bench(workload.headers()));
         return start(rerun, options.plan(Bench.NAME, planner, telemetry), telemetry, folder, typed);
     }
 

@@ -8,6 +8,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import repro.base.Secrets;
 import repro.gpu.Telemetry;
 import repro.rerun.Rerun;
 import repro.runner.RunFolder;
@@ -34,10 +35,8 @@ final class Resume implements Callable<Outcome> {
     @Override
     public Outcome call() {
         output.refuseOtherThan(path);
+        headers.forEach(Secrets::rememberHeader);
         RunFolder folder = new RunFolder(path);
-        return Live.advance(
-                new Rerun(Catalog.experiment(folder.plan().suite(), Headers.protect(headers))),
-                folder,
-                Telemetry.find());
+        return Live.advance(new Rerun(Catalog.experiment(folder.plan().suite(), headers)), folder, Telemetry.find());
     }
 }

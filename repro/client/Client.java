@@ -42,6 +42,8 @@ public final class Client implements AutoCloseable {
     private final Deque<Connection> idle = new ArrayDeque<>();
     private final Sender sender = new Sender();
 
+    final boolean hasKernelStamps;
+
     volatile @Nullable Incidents incidents;
 
     public Client(Endpoint endpoint) {
@@ -49,6 +51,7 @@ public final class Client implements AutoCloseable {
         encoder = new Encoder(endpoint);
         loop = thread.next();
         Intake intake = new Intake(endpoint.secure());
+        hasKernelStamps = intake.hasKernelStamps();
         StreamReuse reuse = new StreamReuse();
         bootstrap = Wire.client(
                         thread,

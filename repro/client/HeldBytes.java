@@ -10,11 +10,21 @@ import io.netty.buffer.UnpooledHeapByteBuf;
  * on its array, where Netty's own buffers go through several calls that the JVM's quick compiler does not merge.
  */
 final class HeldBytes extends UnpooledHeapByteBuf {
-    private final byte[] bytes = array();
-    private final ByteBuf slice = Unpooled.wrappedBuffer(bytes);
+    private final byte[] bytes;
+    private final ByteBuf slice;
 
     HeldBytes(int capacity) {
-        super(UnpooledByteBufAllocator.DEFAULT, capacity, capacity);
+        this(new byte[capacity]);
+    }
+
+    private HeldBytes(byte[] shared) {
+        this(shared, new HeldBytes(shared, Unpooled.EMPTY_BUFFER));
+    }
+
+    private HeldBytes(byte[] bytes, ByteBuf slice) {
+        super(UnpooledByteBufAllocator.DEFAULT, bytes, bytes.length);
+        this.bytes = bytes;
+        this.slice = slice;
     }
 
     /** Each chunk is copied before the next is taken, so one slice serves for all. */

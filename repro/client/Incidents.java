@@ -48,6 +48,7 @@ public final class Incidents implements AutoCloseable {
         ObjectNode json = Json.object()
                 .put("requests", sentS.size())
                 .put("mean_request_bytes", requestBytes / Math.max(1, sentS.size()))
+                .put("kernel_stamps", client.hasKernelStamps)
                 .put("resent", resent)
                 .put("rate_limited", rateLimited)
                 .put("buffered", buffered.get());

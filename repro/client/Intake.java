@@ -48,6 +48,10 @@ final class Intake extends ChannelInboundHandlerAdapter {
         this.secure = secure;
     }
 
+    boolean hasKernelStamps() {
+        return kernel != null;
+    }
+
     /** A channel whose reads are stamped. It must be given {@link #allocator}. */
     DirectChannel channel() {
         return new DirectChannel(kernel);

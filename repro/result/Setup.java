@@ -21,6 +21,9 @@ public record Setup(Map<String, Fact> facts) {
     public static final String MEMORY = "memory";
     public static final String SYSTEM = "system";
 
+    /** Stands between the values of a fact in which the parts of one run differed. Stored records have it too. */
+    public static final String MIXED = " | ";
+
     public static final Setup UNKNOWN = new Setup(Map.of());
 
     public Setup {

@@ -9,6 +9,7 @@ import java.util.stream.Stream;
 import repro.base.Json;
 import repro.base.Node;
 import repro.base.Version;
+import repro.result.Setup;
 
 /** Where and on what a run's units ran: the part of a live record that all suites share. */
 public final class Provenance {
@@ -55,7 +56,7 @@ public final class Provenance {
     }
 
     private static String everyValue(Stream<Node> rows, String name) {
-        return rows.map(row -> row.get(name).textOr("unknown")).distinct().collect(joining(" | "));
+        return rows.map(row -> row.get(name).textOr("unknown")).distinct().collect(joining(Setup.MIXED));
     }
 
     private static ArrayNode units(List<UnitLog> logs) {

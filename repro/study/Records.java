@@ -43,12 +43,15 @@ public final class Records implements Study {
                                 .toList());
         List<String> gpus = gpus();
         Result placed =
-                gpus.size() > 1 ? pooled.with(Setup.UNKNOWN.stated(Setup.GPU, String.join(" | ", gpus))) : pooled;
-        result = allNotes().anyMatch(LiveNotes::buffered)
+                gpus.size() > 1 ? pooled.with(Setup.UNKNOWN.stated(Setup.GPU, String.join(Setup.MIXED, gpus))) : pooled;
+        Result timed = allNotes().anyMatch(LiveNotes::buffered)
                 ? new Result(
                         kind(),
                         placed.points().stream().map(Point::withoutTokenTimes).toList())
                 : placed;
+        result = changed(Setup.MODEL)
+                .map(values -> timed.with(new Condition("one model served the whole run", "the model was " + values)))
+                .orElse(timed);
     }
 
     /** A lone record that no live run wrote is returned as it is. */
@@ -192,9 +195,7 @@ public final class Records implements Study {
 
     @Override
     public Result result() {
-        return changed(Setup.MODEL)
-                .map(values -> result.with(new Condition("one model served the whole run", "the model was " + values)))
-                .orElse(result);
+        return result;
     }
 
     @Override
@@ -237,9 +238,9 @@ public final class Records implements Study {
                 .filter(record -> !record.hasTwoEngines())
                 .flatMap(record -> record.notes().stream())
                 .map(notes -> notes.setup().value(fact))
-                .filter(value -> value.contains(" | "))
+                .filter(value -> value.contains(Setup.MIXED))
                 .findFirst()
-                .map(value -> value.replace(" | ", ", and then "));
+                .map(value -> value.replace(Setup.MIXED, ", and then "));
     }
 
     private List<String> gpus() {

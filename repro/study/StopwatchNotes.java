@@ -85,7 +85,7 @@ record StopwatchNotes(List<Node> units) {
             return Optional.empty();
         }
         String text = Fmt.of(
-                "Java stopped the client %s to collect garbage, for about %.0f ms at the longest. A send or a chunk in such a moment is timed that much late."
+                "Java stopped the client %s to collect garbage, for about %.0f ms at the longest. A send or a chunk in such a moment may be timed up to that much late."
                         + " Under way, numbered from 1 in the order of sending, were %s%s. run.json lists each pause.",
                 Fmt.count(
                         touched.stream()

@@ -74,7 +74,9 @@ public final class Redaction {
     private static Setup of(Setup setup) {
         return new Setup(each(setup.facts(), (name, value) -> switch (name) {
             case Setup.MODEL ->
-                Stream.of(value.split(" \\| ", -1)).map(Redaction::model).collect(joining(" | "));
+                Stream.of(value.split(Pattern.quote(Setup.MIXED), -1))
+                        .map(Redaction::model)
+                        .collect(joining(Setup.MIXED));
             case Setup.ENGINE_FLAGS -> command(value);
             default -> PLACE.matcher(value).replaceAll(place -> digest(place.group()));
         }));

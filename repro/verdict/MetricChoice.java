@@ -82,7 +82,7 @@ final class MetricChoice {
     /** The deciding metrics that the reference has and the rerun lacks. */
     static List<String> lacking(Point reference, Point rerun) {
         return DECIDING.stream()
-                .filter(metric -> !shared(List.of(metric), reference, reference).isEmpty()
+                .filter(metric -> has(reference, metric)
                         && shared(List.of(metric), reference, rerun).isEmpty())
                 .map(Metric::label)
                 .toList();
@@ -90,8 +90,9 @@ final class MetricChoice {
 
     private static boolean lostTokenTimes(Point point) {
         return point.value(Run.COMPLETED) > 0
-                && !shared(List.of(Metric.E2EL), point, point).isEmpty()
-                && shared(List.of(Metric.TTFT, Metric.TPOT), point, point).isEmpty();
+                && has(point, Metric.E2EL)
+                && !has(point, Metric.TTFT)
+                && !has(point, Metric.TPOT);
     }
 
     private static Optional<Metric> metric(String name) {
@@ -114,6 +115,10 @@ final class MetricChoice {
                 .filter(key -> has(reference, key) && has(rerun, key))
                 .findFirst()
                 .orElse(metric.key("median"));
+    }
+
+    private static boolean has(Point point, Metric metric) {
+        return has(point, metric.key("median")) || has(point, metric.key("mean"));
     }
 
     private static boolean has(Point point, String key) {

@@ -28,8 +28,6 @@ public final class SetupDifferences {
     private static final Pattern COUNTED = Pattern.compile("(\\d{1,4}) ?[x×] ?(.+)|(.+?) ?\\b[x×] ?(\\d{1,4})");
     private static final Pattern HUB_CACHE = Pattern.compile("models--.+?--([^/]+)");
     /** A run joins the values with this where its units differed in a fact. */
-    private static final String MIXED = " | ";
-
     private SetupDifferences() {}
 
     public static List<Difference> of(Setup reference, Setup rerun, Rules rules) {
@@ -51,7 +49,7 @@ public final class SetupDifferences {
             }
             differences.add(new Difference(fact, a, b, status, blocks && !status.vouched()));
         }
-        if (reference.value(GPU).contains(MIXED) || rerun.value(GPU).contains(MIXED)) {
+        if (reference.value(GPU).contains(Setup.MIXED) || rerun.value(GPU).contains(Setup.MIXED)) {
             differences.add(
                     new Difference("mix of gpus", reference.value(GPU), rerun.value(GPU), Status.DIFFERS, true));
         }

@@ -85,6 +85,11 @@ class ProjectTest {
     }
 
     @Test
+    void theFormatterHasWrappedNoLineOfJvmOptions() throws IOException {
+        assertThat(files("scripts", "bench").map(Given::text)).isNotEmpty().noneMatch(text -> text.contains("\n// -"));
+    }
+
+    @Test
     void jbangAndMavenUseTheSameLibraries() throws IOException {
         String pom = Given.text(Path.of("pom.xml")).replaceAll("(?s)<build>.*|\\s", "");
         List<String> maven = Pattern.compile(

@@ -41,9 +41,7 @@ record BenchRun(Node node, PointSettings point, List<BenchRequest> requests, Run
         // As in vLLM, the duration includes the gap before the first arrival.
         double durationS = Stats.max(Stats.of(requests, BenchRequest::endedS));
         Optional<String> late = lateness(point, timed);
-        Run run = Run.of(timed)
-                .with(Run.DURATION, durationS)
-                .with(new Condition("the client kept to its schedule", late.orElse("")));
+        Run run = Run.of(timed).with(Run.DURATION, durationS).with(new Condition(Lateness.CONDITION, late.orElse("")));
         Goodput goodput = new Goodput(point.goodputMs());
         if (goodput.given()) {
             run = run.with(

@@ -124,6 +124,7 @@ class ArchiveTest {
         Node doctor = bare(Map.of("JAVA_TOOL_OPTIONS", "-XX:AOTMode=on"), "doctor", "--json")
                 .exits(0)
                 .json();
+        assertThat(launcher.resolveSibling("runtime/TokenizerMain.aot")).isNotEmptyFile();
         assertThat(doctor.get("builtin").text()).contains("missing", "archive");
         assertThat(bare("qwen-b70", "--live", "--quick").exits(3).err()).contains("--engine-cmd");
     }

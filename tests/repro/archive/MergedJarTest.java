@@ -6,9 +6,12 @@ import com.google.common.base.Ascii;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.classfile.ClassFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
@@ -49,6 +52,17 @@ class MergedJarTest {
                 .filteredOn(name -> name.contains("jnidispatch"))
                 .containsExactly("com/sun/jna/linux-x86-64/libjnidispatch.so");
         assertThat(merged.modules()).contains("java.base", "java.sql").doesNotContain("jdk.compiler");
+    }
+
+    @Test
+    void classesForJava5AreRenewed() throws IOException {
+        String name = "picocli/CommandLine.class";
+        try (InputStream in = ClassLoader.getSystemResourceAsStream(name)) {
+            Map<String, byte[]> files = new HashMap<>(Map.of(name, in.readAllBytes()));
+            assertThat(ClassFile.of().parse(files.get(name)).majorVersion()).isEqualTo(ClassFile.JAVA_5_VERSION);
+            OldClasses.renew(files);
+            assertThat(ClassFile.of().parse(files.get(name)).majorVersion()).isEqualTo(ClassFile.JAVA_6_VERSION);
+        }
     }
 
     private static Path library(String start) {

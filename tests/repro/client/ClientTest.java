@@ -28,8 +28,11 @@ import java.util.stream.Stream;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import repro.base.Clock;
 import repro.base.Json;
@@ -174,6 +177,71 @@ class ClientTest {
             }
             assertThat(answer.join().json().toString()).isEqualTo("{\"a\":1}");
         }
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void anAnswerKeepsTheTimeOfItsArrivalWhileTheReaderIsHeldUp() throws IOException {
+        try (ServerSocket listener = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+                Client client = new Client(Endpoint.loopback(listener.getLocalPort()))) {
+            // The kernel takes a moment to start stamping.
+            client.openAhead(1);
+            CompletableFuture<Exchange> answer = client.send(REQUEST, Clock.now() + 0.2, Clock.now() + 30, _ -> {});
+            try (Socket socket = listener.accept()) {
+                assertThat(socket.getInputStream().read(new byte[1000])).isPositive();
+                CompletableFuture<Double> heldS = new CompletableFuture<>();
+                CompletableFuture<Double> freedS = new CompletableFuture<>();
+                client.execute(() -> {
+                    heldS.complete(Clock.now());
+                    freedS.join();
+                });
+                heldS.join();
+                socket.getOutputStream()
+                        .write("HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\n{}".getBytes(StandardCharsets.UTF_8));
+                Clock.sleep(0.3);
+                freedS.complete(Clock.now());
+                assertThat(Clock.seconds(answer.join().endedNs)).isStrictlyBetween(heldS.join(), freedS.join());
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "30, 70, the usual case",
+        "-5, 100, the wall clock was set back",
+        "95, 100, the wall clock was set forward",
+        "70, 40, a packet overtook another"
+    })
+    void aKernelsStampCountsOnlyWhereItCanBeTrue(long ageNs, long expectedNs, String when) {
+        assertThat(DirectChannel.believable(ageNs, 100, 40, 10)).as(when).isEqualTo(expectedNs);
+    }
+
+    @Test
+    void aResetIsNotTheEndOfAnAnswerThatHasNoLength() throws IOException {
+        try (ServerSocket listener = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+                Client client = new Client(Endpoint.loopback(listener.getLocalPort()))) {
+            CompletableFuture<Exchange> begun = new CompletableFuture<>();
+            CompletableFuture<Exchange> answer = client.send(REQUEST, Client.NOW, Clock.now() + 30, begun::complete);
+            try (Socket socket = listener.accept()) {
+                assertThat(socket.getInputStream().read(new byte[1000])).isPositive();
+                socket.getOutputStream()
+                        .write("HTTP/1.1 200 OK\r\nConnection: close\r\n\r\nhalf".getBytes(StandardCharsets.UTF_8));
+                begun.join();
+                socket.setSoLinger(true, 0);
+            }
+            assertThat(answer.join().failure().orElseThrow()).contains("reset");
+        }
+    }
+
+    @Test
+    void sendsOfOneTimeGoInTheOrderGiven() {
+        List<Integer> sent = new CopyOnWriteArrayList<>();
+        try (Sender sender = new Sender()) {
+            double dueS = Clock.now() + 0.05;
+            IntStream.range(0, 500).forEach(i -> sender.sendAt(dueS, () -> sent.add(i)));
+            Clock.await(30, () -> sent.size() == 500);
+        }
+        assertThat(sent).hasSize(500).isSorted();
     }
 
     /** As llama-server does. */
