@@ -27,6 +27,9 @@ record Scenario(String name, int inputTokens, int outputTokens, int atOnce, int 
     /** These take long and vary little, so they run in the last round only. */
     static final List<Scenario> ONCE = List.of(MEMORY, TENFOLD, PREPARE);
 
+    /** Python's client is slow to start, so unless it is named it runs only these, in the last round. */
+    static final List<Scenario> OF_PYTHON = List.of(twenty(1024), PREPARE);
+
     private static Scenario single(int inputTokens) {
         return new Scenario("single-" + inputTokens, inputTokens, 4, 1, 100, 10_000, 1000);
     }

@@ -56,6 +56,7 @@ public final class Stopwatch {
     private final Map<String, List<Double>> results = new TreeMap<>();
     private final List<Contender> contenders;
     private final List<Scenario> scenarios;
+    private final boolean allOfPython;
 
     private Stopwatch(List<String> names) {
         contenders = chosen(
@@ -63,6 +64,7 @@ public final class Stopwatch {
                         .filter(contender -> !contender.peer() || contender.onPath())
                         .toList(),
                 contender -> names.contains(name(contender)));
+        allOfPython = names.contains(name(Contender.PYTHON));
         scenarios = chosen(SCENARIOS, scenario -> names.stream().anyMatch(scenario.name()::startsWith));
     }
 
@@ -123,15 +125,21 @@ public final class Stopwatch {
             Collections.rotate(order, round);
             for (Scenario scenario : scenarios) {
                 for (Contender contender : order) {
-                    // The floor makes no prompts, and its memory and its start are a Java program's of no interest.
-                    boolean timing = Scenario.TIMING.contains(scenario) || scenario.equals(Scenario.PACKED);
-                    if ((timing || contender != Contender.FLOOR)
-                            && (round == rounds - 1 || !Scenario.ONCE.contains(scenario))) {
+                    if (takesPart(contender, scenario, round == rounds - 1)) {
                         record(trial, contender, scenario);
                     }
                 }
             }
         }
+    }
+
+    private boolean takesPart(Contender contender, Scenario scenario, boolean lastRound) {
+        if (contender == Contender.PYTHON && !allOfPython) {
+            return lastRound && Scenario.OF_PYTHON.contains(scenario);
+        }
+        // The floor makes no prompts, and its memory and its start are a Java program's of no interest.
+        boolean timing = Scenario.TIMING.contains(scenario) || scenario.equals(Scenario.PACKED);
+        return (timing || contender != Contender.FLOOR) && (lastRound || !Scenario.ONCE.contains(scenario));
     }
 
     private void record(Trial trial, Contender contender, Scenario scenario) throws IOException {

@@ -43,7 +43,7 @@ record Trial(Client server, int port, Path scratch) {
         try (Child child = Child.start(builder)) {
             while (child.process().isAlive() && System.currentTimeMillis() - startMs < LIMIT_MS) {
                 memoryMb.put(System.currentTimeMillis(), scenario.watchesMemory() ? memoryMb(child.process()) : 0);
-                Clock.sleep(0.1);
+                Clock.sleep(scenario.watchesMemory() ? 0.02 : 0.1);
             }
         }
         JsonNode log = server.call(HttpCall.get("/log"), 60).json();

@@ -2,6 +2,7 @@ package repro.client;
 
 import java.util.concurrent.DelayQueue;
 import java.util.concurrent.Delayed;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import repro.base.Clock;
@@ -42,17 +43,16 @@ final class Sender implements AutoCloseable {
 
     private void work() {
         Scheduling.prompt();
-        while (true) {
-            Planned next;
-            try {
-                next = planned.take();
-            } catch (InterruptedException closed) {
-                return;
+        try {
+            while (true) {
+                Planned next = planned.take();
+                while (Clock.now() < next.dueS) {
+                    Thread.onSpinWait();
+                }
+                next.send.run();
             }
-            while (Clock.now() < next.dueS) {
-                Thread.onSpinWait();
-            }
-            next.send.run();
+        } catch (InterruptedException | RejectedExecutionException closed) {
+            planned.clear();
         }
     }
 }

@@ -56,8 +56,9 @@ final class TokenizerFolder {
         }
     }
 
-    String definition() {
-        return file.text();
+    /** It can be taken once. */
+    String takeDefinition() {
+        return file.takeText();
     }
 
     /** The number of tokens, without those that were added after training. */

@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.StringWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.ObjIntConsumer;
 
@@ -30,12 +31,13 @@ final class TokenizerJson {
     final ObjectNode model = JSON.createObjectNode();
 
     /** Escaped down to Latin-1, which Java keeps in half the space. */
-    private final StringWriter modelText = new StringWriter();
+    private final StringWriter modelText;
 
     private int size;
 
     /** Each token of the vocabulary goes to the listener, with its id. */
     TokenizerJson(Path file, ObjIntConsumer<String> listener) throws IOException {
+        modelText = new StringWriter(Math.clamp(Files.size(file), 0, 1 << 26));
         try (JsonParser parser = JSON.createParser(file.toFile());
                 JsonGenerator copy = JSON.createGenerator(modelText).setHighestNonEscapedChar(0xFF)) {
             if (parser.nextToken() != JsonToken.START_OBJECT) {
@@ -56,11 +58,15 @@ final class TokenizerJson {
         return size;
     }
 
-    /** The file's text, with the steps as they now are. */
-    String text() {
+    /** The file's text, with the steps as they now are. It can be taken once, since it is put together in place. */
+    String takeText() {
         String ending = "null}";
         String others = steps.deepCopy().putNull("model").toString();
-        return others.substring(0, others.length() - ending.length()) + modelText + "}";
+        return modelText
+                .getBuffer()
+                .insert(0, others, 0, others.length() - ending.length())
+                .append('}')
+                .toString();
     }
 
     private void readModel(JsonParser parser, JsonGenerator copy, ObjIntConsumer<String> listener) throws IOException {

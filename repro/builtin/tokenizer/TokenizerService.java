@@ -26,7 +26,7 @@ public final class TokenizerService {
 
     private TokenizerService(Path files, Path natives, boolean transformers5) throws IOException {
         folder = new TokenizerFolder(files, transformers5);
-        codec = Codec.load(folder.definition(), natives);
+        codec = Codec.load(folder.takeDefinition(), natives);
         roundTrips = new RoundTrips(codec, folder.keepsWordsApart(), folder.cleansSpaces());
     }
 
