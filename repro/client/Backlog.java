@@ -14,11 +14,18 @@ final class Backlog implements AutoCloseable {
     /** Past this, whoever adds work must do it. That bounds the memory, and shows as lateness. */
     private static final long LIMIT_BYTES = 32 << 20;
 
-    private record Task(int bytes, Runnable work) {}
+    /** Answers end in bunches, and each end lets a request go. A server on this machine then needs the other core. */
+    private static final long LULL_NS = Clock.nanos(0.002);
+
+    private static final long LONGEST_WAIT_NS = Clock.nanos(0.05);
+    private static final long MOST_WAITING_BYTES = LIMIT_BYTES / 4;
+
+    private record Task(int bytes, long addedNs, Runnable work) {}
 
     private final Queue<Task> tasks = new ConcurrentLinkedQueue<>();
     private final AtomicLong bytes = new AtomicLong();
     private volatile boolean closed;
+    private volatile long lastAddedNs = System.nanoTime();
 
     Backlog() {
         Thread.ofPlatform().daemon().name("parser").start(this::work);
@@ -29,8 +36,14 @@ final class Backlog implements AutoCloseable {
             work.run();
         } else {
             bytes.addAndGet(size);
-            tasks.add(new Task(size, work));
+            lastAddedNs = System.nanoTime();
+            tasks.add(new Task(size, lastAddedNs, work));
         }
+    }
+
+    /** Whether no answer has ended just now. */
+    boolean lull() {
+        return System.nanoTime() - lastAddedNs > LULL_NS;
     }
 
     @Override
@@ -40,11 +53,18 @@ final class Backlog implements AutoCloseable {
 
     private void work() {
         Scheduling.background();
+        boolean behind = false;
         while (!closed) {
-            Task task = tasks.poll();
-            if (task == null) {
+            Task task = tasks.peek();
+            // Once it has had to start without a lull, it catches up.
+            behind = task != null
+                    && (behind
+                            || bytes.get() > MOST_WAITING_BYTES
+                            || System.nanoTime() - task.addedNs() > LONGEST_WAIT_NS);
+            if (task == null || !(behind || lull())) {
                 Clock.sleep(POLL_S);
             } else {
+                tasks.remove();
                 task.work().run();
                 bytes.addAndGet(-task.bytes());
             }

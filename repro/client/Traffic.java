@@ -108,7 +108,7 @@ public final class Traffic {
                 startS,
                 parser -> offsetsS.takeWhile(_ -> !stopped).forEachOrdered(offsetS -> {
                     waitUntil(startS + offsetS - Client.LEAD_S);
-                    await(() -> queued.get() < mostQueued());
+                    await(() -> queued.get() < (parser.lull() ? mostQueued() : mostQueued() / 2));
                     if (!stopped) {
                         arrive(startS + offsetS, deadlineS, gate, parser);
                     }

@@ -94,10 +94,14 @@ public enum Metric {
         };
     }
 
+    /** How many {@link #samples} there are. */
+    public int count(List<Request> requests) {
+        return this == ITL ? requests.stream().mapToInt(Request::gaps).sum() : samples(requests).length;
+    }
+
     /** There may be millions, so they go straight into an array of their own size. */
     private static double[] gapsMs(List<Request> requests) {
-        DoubleBuffer gaps =
-                DoubleBuffer.allocate(requests.stream().mapToInt(Request::gaps).sum());
+        DoubleBuffer gaps = DoubleBuffer.allocate(ITL.count(requests));
         requests.forEach(request -> gaps.put(request.gapsMs()));
         return Stats.present(gaps.array());
     }

@@ -109,7 +109,7 @@ record BenchTables(BenchRecord record) {
                         .map(metric -> new Row(
                                 point,
                                 metric,
-                                point.median(run -> metric.samples(run.figures().requests()).length))))
+                                point.median(run -> metric.count(run.figures().requests())))))
                 .toList();
         List<String> statistics = record.runs().getFirst().statistics();
         Columns<Row> columns = Columns.of("latencies", rows)
