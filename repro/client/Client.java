@@ -61,6 +61,7 @@ public final class Client implements AutoCloseable {
                                 .addLast(new Connection(
                                         (DirectChannel) pipeline.channel(), intake, reuse, endpoint.secure())))
                 .option(ChannelOption.RECVBUF_ALLOCATOR, intake.allocator());
+        loop.scheduleWithFixedDelay(intake::beat, 0, Intake.BEAT_MS, TimeUnit.MILLISECONDS);
         loop.scheduleAtFixedRate(this::retireIdle, 1, 1, TimeUnit.SECONDS);
     }
 
@@ -98,7 +99,7 @@ public final class Client implements AutoCloseable {
         exchange.received.recycle();
         Incidents watching = incidents;
         if (watching != null) {
-            watching.read(completion);
+            watching.read(completion, exchange);
         }
         return completion;
     }

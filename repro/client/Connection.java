@@ -169,6 +169,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
             fail("the answer is longer than " + (Exchange.LIMIT_BYTES >> 20) + " MiB");
         } else {
             current.exchange().append(intake.content, length, intake.readNs);
+            current.exchange().noteIfHeldUp(intake.readNs, intake.lastWatchedNs);
             current.received();
         }
     }

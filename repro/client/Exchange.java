@@ -8,8 +8,11 @@ import io.netty.handler.codec.http.EmptyHttpHeaders;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaders;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import repro.base.Clock;
 import repro.base.Fmt;
 import repro.base.Json;
 import repro.base.Secrets;
@@ -18,6 +21,9 @@ import repro.result.Request.Status;
 /** A response as it came off the wire: its bytes and when each was read. Nothing is parsed while the clock runs. */
 public final class Exchange {
     static final int LIMIT_BYTES = 256 << 20;
+
+    /** A beat, and then the 50 ms by which a send may be late. */
+    private static final long HELD_UP_NS = Clock.nanos((Intake.BEAT_MS + 50) / 1e3);
 
     /** How long a cap on concurrency held the request back, before the time that is given as planned. */
     double waitedS;
@@ -45,6 +51,12 @@ public final class Exchange {
 
     /** The reads so far, in the layout that {@link Body} describes. */
     final Pages received = new Pages();
+
+    /** The reads whose first bytes may have lain unread for long, since the client was not running. */
+    List<LateRead> lateReads = List.of();
+
+    /** Its offset is the one that its tokens get. They may have come up to {@code unwatchedS} sooner. */
+    record LateRead(double offsetS, double unwatchedS) {}
 
     Exchange() {}
 
@@ -74,6 +86,15 @@ public final class Exchange {
     void append(byte[] read, int length, long readNs) {
         Body.label(read, readNs, length);
         received.add(read, 0, Body.LABEL_BYTES + length);
+    }
+
+    /** Notes a read that came long after both the send and the last sign that the client was running. */
+    void noteIfHeldUp(long readNs, long watchedNs) {
+        long unwatchedNs = readNs - Math.max(watchedNs, sentNs);
+        if (unwatchedNs > HELD_UP_NS) {
+            lateReads = lateReads.isEmpty() ? new ArrayList<>() : lateReads;
+            lateReads.add(new LateRead(Clock.seconds(readNs) - Clock.seconds(sentNs), Clock.seconds(unwatchedNs)));
+        }
     }
 
     /** Fills a body with what has arrived so far. */

@@ -4,9 +4,12 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import it.unimi.dsi.fastutil.doubles.DoubleArrayList;
 import it.unimi.dsi.fastutil.ints.IntArrays;
+import java.util.Arrays;
 import java.util.BitSet;
+import java.util.List;
 import java.util.StringJoiner;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import repro.base.Clock;
 import repro.base.Json;
@@ -16,6 +19,9 @@ public final class Incidents implements AutoCloseable {
     private final Client client;
     private final Pauses pauses;
     private final AtomicInteger buffered = new AtomicInteger();
+    private final AtomicInteger heldUp = new AtomicInteger();
+    private final AtomicInteger firstHeldUp = new AtomicInteger();
+    private final AtomicLong longestHoldMs = new AtomicLong();
     private final DoubleArrayList sentS = new DoubleArrayList();
     private final DoubleArrayList endedS = new DoubleArrayList();
     private long requestBytes;
@@ -39,8 +45,24 @@ public final class Incidents implements AutoCloseable {
         rateLimited += exchange.status == 429 ? 1 : 0;
     }
 
-    void read(Completion completion) {
-        buffered.addAndGet(completion.ok() && completion.buffered() ? 1 : 0);
+    /** The kernel's stamp is that of a read's last packet, so with it a token that was read alone has its true time. */
+    void read(Completion completion, Exchange exchange) {
+        double[] stepsS = completion.stepOffsetsS();
+        List<Exchange.LateRead> mistimed = exchange.lateReads.isEmpty() || !completion.ok()
+                ? List.of()
+                : exchange.lateReads.stream()
+                        .filter(read -> Arrays.stream(stepsS)
+                                        .filter(stepS -> stepS == read.offsetS())
+                                        .count()
+                                > (client.hasKernelStamps ? 1 : 0))
+                        .toList();
+        if (mistimed.isEmpty()) {
+            buffered.addAndGet(completion.ok() && completion.buffered() ? 1 : 0);
+            return;
+        }
+        heldUp.incrementAndGet();
+        firstHeldUp.addAndGet(mistimed.getFirst().offsetS() == stepsS[0] ? 1 : 0);
+        mistimed.forEach(read -> longestHoldMs.accumulateAndGet(Math.round(1e3 * read.unwatchedS()), Math::max));
     }
 
     /** The counts so far, and each pause with the requests then under way, numbered from 1 in the order of sending. */
@@ -51,7 +73,10 @@ public final class Incidents implements AutoCloseable {
                 .put("kernel_stamps", client.hasKernelStamps)
                 .put("resent", resent)
                 .put("rate_limited", rateLimited)
-                .put("buffered", buffered.get());
+                .put("buffered", buffered.get())
+                .put("held_up", heldUp.get())
+                .put("first_tokens_held_up", firstHeldUp.get())
+                .put("longest_hold_up_ms", longestHoldMs.get());
         int[] order = IntStream.range(0, sentS.size()).toArray();
         IntArrays.stableSort(order, (a, b) -> Double.compare(sentS.getDouble(a), sentS.getDouble(b)));
         ArrayNode list = json.putArray("pauses");

@@ -20,7 +20,9 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("FutureReturnValueIgnored") // a decoder's failure goes down its own pipeline
 final class Intake extends ChannelInboundHandlerAdapter {
     static final int READ_BYTES = 1 << 16;
+    static final int BEAT_MS = 20;
 
+    private static final long CATCHING_UP_NS = 5_000_000;
     private static final int MOST_HELD_BYTES = 1 << 19;
     private static final int MOST_HELD_READS = 4096;
     private static final int CR_LF_CR_LF = 0x0D0A0D0A;
@@ -32,20 +34,32 @@ final class Intake extends ChannelInboundHandlerAdapter {
     private final HeldBytes held = new HeldBytes(MOST_HELD_BYTES);
     private final ChannelHandlerContext[] contexts = new ChannelHandlerContext[MOST_HELD_READS];
     private final long[] stampsNs = new long[MOST_HELD_READS];
+    private final long[] watchedNs = new long[MOST_HELD_READS];
     private final int[] ends = new int[MOST_HELD_READS + 1];
     private final Runnable passOn = this::passOn;
     private final boolean secure;
     private int reads;
     private int passed;
+    private long beatNs = System.nanoTime();
+    private long earlierBeatNs = beatNs;
 
     /** When the bytes that are being decoded came off their socket. */
     long readNs;
+
+    /** When this thread was last known to be running, before it read them. */
+    long lastWatchedNs;
 
     /** Where a connection gathers the content of the read that is being decoded. */
     final byte[] content = new byte[Body.LABEL_BYTES + READ_BYTES];
 
     Intake(boolean secure) {
         this.secure = secure;
+    }
+
+    /** To be called every {@link #BEAT_MS}. A gap between two calls shows that the thread was held up. */
+    void beat() {
+        earlierBeatNs = beatNs;
+        beatNs = System.nanoTime();
     }
 
     boolean hasKernelStamps() {
@@ -92,6 +106,9 @@ final class Intake extends ChannelInboundHandlerAdapter {
         }
         contexts[reads] = context;
         stampsNs[reads] = ((DirectChannel) context.channel()).arrivedNs;
+        // After a hold-up the beat may come first, and only then the reads of what has been waiting.
+        boolean waited = stampsNs[reads] - beatNs < (kernel == null ? CATCHING_UP_NS : 0);
+        watchedNs[reads] = waited ? earlierBeatNs : beatNs;
         ends[reads + 1] = ends[reads] + length;
         reads++;
     }
@@ -113,6 +130,7 @@ final class Intake extends ChannelInboundHandlerAdapter {
         while (passed < reads) {
             int i = passed++;
             readNs = stampsNs[i];
+            lastWatchedNs = watchedNs[i];
             held.setIndex(ends[i], ends[i + 1]);
             // TLS keeps the start of a record until its end comes, so it needs bytes of its own.
             contexts[i]

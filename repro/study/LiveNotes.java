@@ -13,6 +13,7 @@ import repro.base.Version;
 import repro.gpu.Samples;
 import repro.gpu.Signal;
 import repro.report.Finding;
+import repro.result.Condition;
 import repro.result.Fact;
 import repro.result.Point;
 import repro.result.Setup;
@@ -41,6 +42,11 @@ public record LiveNotes(Node repro) {
     /** Whether something between the engine and us buffered the streams, so that no token time of the run can be judged. */
     public boolean buffered() {
         return new StopwatchNotes(repro.get("units").list()).buffered();
+    }
+
+    /** The condition that the run fails if its client was held up at the wrong moment. */
+    Optional<Condition> heldUp() {
+        return new StopwatchNotes(repro.get("units").list()).heldUp();
     }
 
     /** The GPUs that the windows used; more than one entry means unlike ones. */

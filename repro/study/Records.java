@@ -49,9 +49,14 @@ public final class Records implements Study {
                         kind(),
                         placed.points().stream().map(Point::withoutTokenTimes).toList())
                 : placed;
-        result = changed(Setup.MODEL)
-                .map(values -> timed.with(new Condition("one model served the whole run", "the model was " + values)))
+        Result watched = allNotes()
+                .flatMap(notes -> notes.heldUp().stream())
+                .findFirst()
+                .map(timed::with)
                 .orElse(timed);
+        result = changed(Setup.MODEL)
+                .map(values -> watched.with(new Condition("one model served the whole run", "the model was " + values)))
+                .orElse(watched);
     }
 
     /** A lone record that no live run wrote is returned as it is. */

@@ -7,9 +7,11 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.ToDoubleFunction;
+import repro.analysis.Stats;
 import repro.base.Fmt;
 import repro.base.Node;
 import repro.report.Finding;
+import repro.result.Condition;
 
 /** What the client noted about itself and the server's manners, in the units of a live record. */
 record StopwatchNotes(List<Node> units) {
@@ -19,12 +21,24 @@ record StopwatchNotes(List<Node> units) {
     private static final int MOST_UNITS_NAMED = 6;
 
     /** The client's notes on one window of measurement. Records of earlier releases have none. */
-    private record Window(String unit, String name, Node client) {}
+    private record Window(String unit, String name, Node client) {
+        /** A unit's only window is named after it, or just "requests". */
+        String title() {
+            return unit.contains(name) || name.equals("requests") ? unit : unit + ", " + name;
+        }
+    }
 
     List<Finding> findings(ToDoubleFunction<String> ttftMs) {
         List<Finding> findings = new ArrayList<>();
         overhead(ttftMs).ifPresent(findings::add);
         pauses(ttftMs).ifPresent(findings::add);
+        if (Stats.sum(each("held_up")) > 0) {
+            findings.add(Warning.HELD_UP.with(
+                    Stats.sum(each("held_up")),
+                    total("requests"),
+                    Stats.max(each("longest_hold_up_ms")),
+                    Stats.sum(each("first_tokens_held_up"))));
+        }
         if (total("buffered") > 0) {
             findings.add(Warning.BUFFERED.with(total("buffered"), total("requests")));
         }
@@ -48,6 +62,21 @@ record StopwatchNotes(List<Node> units) {
     /** Whether so many streams were buffered that the token times of the rest are no fair sample. */
     boolean buffered() {
         return total("buffered") > NOTABLE_SHARE * total("requests");
+    }
+
+    /** The condition that a window fails if so many of its first tokens were timed late that its figures may be far off. */
+    Optional<Condition> heldUp() {
+        return windows().stream()
+                .filter(window -> window.client().get("first_tokens_held_up").numberOrNaN()
+                        > NOTABLE_SHARE * window.client().get("requests").number())
+                .findFirst()
+                .map(window -> new Condition(
+                        "the client kept reading",
+                        Fmt.of(
+                                "the client was held up, and timed %d of %d first tokens late in %s",
+                                window.client().get("first_tokens_held_up").integer(),
+                                window.client().get("requests").integer(),
+                                window.title())));
     }
 
     private Optional<Finding> overhead(ToDoubleFunction<String> ttftMs) {
@@ -97,10 +126,7 @@ record StopwatchNotes(List<Node> units) {
                         .limit(MOST_UNITS_NAMED)
                         .map(window -> Fmt.of(
                                 "requests %s of %s",
-                                Fmt.line(window.client().get("paused_requests").text()),
-                                window.unit().contains(window.name())
-                                        ? window.unit()
-                                        : window.unit() + ", " + window.name()))
+                                Fmt.line(window.client().get("paused_requests").text()), window.title()))
                         .collect(joining("; ")),
                 touched.size() > MOST_UNITS_NAMED ? "; and others" : "");
         boolean notable = touched.stream()
@@ -121,6 +147,10 @@ record StopwatchNotes(List<Node> units) {
 
     private static double share(double errorMs, double ttftMs) {
         return Double.isNaN(ttftMs) ? 0 : errorMs / ttftMs;
+    }
+
+    private double[] each(String key) {
+        return Stats.of(windows(), window -> window.client().get(key).numberOrNaN());
     }
 
     private long total(String key) {

@@ -24,6 +24,10 @@ public enum Warning {
             "The client is a large part of this timing",
             "It adds %s ms with %s, over a tenth of the %s ms to the first token. Give it a core of its own."),
     PAUSES("The stopwatch paused", "%s Give the client a core of its own."),
+    HELD_UP(
+            "The client was held up",
+            "For a while repro could not run, as when it is suspended or the machine is overloaded. In %.0f of %d answers, tokens that came"
+                    + " meanwhile were timed up to %.0f ms late, and in %.0f the first token was among them. Give the client a core of its own, and run it again."),
     BUFFERED(
             "The stream was buffered",
             "%d of %d answers arrived in large bunches, a sign of buffering in a proxy or the server. Their times to first token and between tokens"

@@ -2,6 +2,7 @@ package repro.builtin.tokenizer;
 
 import ai.djl.huggingface.tokenizers.jni.LibUtils;
 import ai.djl.huggingface.tokenizers.jni.TokenizersLibrary;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
 
@@ -13,14 +14,13 @@ final class Codec {
     private final long handle;
 
     private Codec(String definition) {
-        LibUtils.checkStatus();
         handle = TokenizersLibrary.LIB.createTokenizerFromString(definition);
         TokenizersLibrary.LIB.disableTruncation(handle);
         TokenizersLibrary.LIB.disablePadding(handle);
     }
 
     /** {@code natives} is the folder into which the library unpacks its native code. */
-    static Codec load(String definition, Path natives) {
+    static Codec load(String definition, Path natives) throws IOException {
         // These must be set before DJL's first class loads. Otherwise it may go online, to fetch a CUDA build.
         System.setProperty("ai.djl.offline", "true");
         System.setProperty("OPT_OUT_TRACKING", "true");
@@ -29,6 +29,14 @@ final class Codec {
         // It uses JNA only to look for a GPU. Without JNA's native part it finds none, at once.
         System.setProperty("jna.noclasspath", "true");
         System.setProperty("jna.nosys", "true");
+        try {
+            LibUtils.checkStatus();
+        } catch (RuntimeException e) {
+            throw new IOException(
+                    "its library cannot be unpacked into " + natives
+                            + ", or not be loaded there. It needs libstdc++, and REPRO_CACHE names another folder",
+                    e);
+        }
         return new Codec(definition);
     }
 

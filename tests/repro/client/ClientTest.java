@@ -8,6 +8,7 @@ import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -202,6 +203,48 @@ class ClientTest {
                 freedS.complete(Clock.now());
                 assertThat(Clock.seconds(answer.join().endedNs)).isStrictlyBetween(heldS.join(), freedS.join());
             }
+        }
+    }
+
+    /** With the kernel's stamps, a token that is read alone has its true time, however late that is. */
+    @ParameterizedTest
+    @EnabledOnOs(OS.LINUX)
+    @CsvSource({"0, 1, 0, 0", "0, 3, 1, 1", "1, 3, 1, 0"})
+    void tokensThatPileUpWhileTheReaderIsHeldUpAreCounted(int before, int meanwhile, int heldUp, int firstHeldUp)
+            throws IOException {
+        byte[] token = "data: {\"choices\":[{\"text\":\"a\",\"finish_reason\":\"length\"}]}\n\n"
+                .getBytes(StandardCharsets.UTF_8);
+        try (ServerSocket listener = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+                Client client = new Client(Endpoint.loopback(listener.getLocalPort()));
+                Incidents incidents = new Incidents(client)) {
+            CompletableFuture<Exchange> begun = new CompletableFuture<>();
+            CompletableFuture<Exchange> answer = client.send(REQUEST, Client.NOW, Clock.now() + 30, begun::complete);
+            CompletableFuture<Boolean> held = new CompletableFuture<>();
+            CompletableFuture<Boolean> freed = new CompletableFuture<>();
+            try (Socket socket = listener.accept()) {
+                socket.setTcpNoDelay(true);
+                assertThat(socket.getInputStream().read(new byte[1000])).isPositive();
+                OutputStream out = socket.getOutputStream();
+                out.write("HTTP/1.1 200 OK\r\nConnection: close\r\n\r\n:\n".getBytes(StandardCharsets.UTF_8));
+                int size = begun.join().received.size();
+                for (int i = 0; i < before; i++) {
+                    out.write(token);
+                    Clock.await(30, () -> begun.join().received.size() > size);
+                }
+                client.execute(() -> {
+                    held.complete(true);
+                    freed.join();
+                });
+                held.join();
+                for (int i = 0; i < meanwhile; i++) {
+                    Clock.sleep(0.1);
+                    out.write(token);
+                }
+            }
+            freed.complete(true);
+            assertThat(client.completion(answer.join()).tokens()).isEqualTo(before + meanwhile);
+            assertThat(incidents.json().get("held_up").asInt()).isEqualTo(heldUp);
+            assertThat(incidents.json().get("first_tokens_held_up").asInt()).isEqualTo(firstHeldUp);
         }
     }
 

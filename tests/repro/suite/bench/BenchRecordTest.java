@@ -9,6 +9,8 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import repro.Repro;
 import repro.base.Json;
 import repro.base.Node;
@@ -92,6 +94,35 @@ class BenchRecordTest {
         assertThat(study.table("points").column("median_ttft_ms").countMissing())
                 .isEqualTo(1);
         assertThat(study.findings()).map(Finding::id).contains("limits-not-checked");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, 0", "2, 3"})
+    void aClientThatWasHeldUpWarnsAndPastATenthOfTheFirstTokensIsInvalid(int firstTokens, int exitCode) {
+        run(Map.of(), 1, 1, 0);
+        Given.set(
+                record,
+                "/repro/units/0/windows/0/client",
+                Map.of(
+                        "requests",
+                        16,
+                        "buffered",
+                        0,
+                        "resent",
+                        0,
+                        "rate_limited",
+                        0,
+                        "held_up",
+                        5,
+                        "first_tokens_held_up",
+                        firstTokens,
+                        "longest_hold_up_ms",
+                        400));
+        assertThat(Cli.run("audit", save("record.json"), "--out", folder.resolve("out"))
+                        .exits(exitCode)
+                        .out()
+                        .replaceAll("\\s+", " "))
+                .contains("In 5 of 16 answers", "up to 400 ms late");
     }
 
     @Test
