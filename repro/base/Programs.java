@@ -89,6 +89,10 @@ public final class Programs {
             if (!process.waitFor(Clock.nanos(limitS), TimeUnit.NANOSECONDS)) {
                 return new Output(124, "", "no answer after " + Fmt.duration(limitS));
             }
+            if (!Clock.join(out.thenCombine(err, (_, _) -> true).completeOnTimeout(false, 2, TimeUnit.SECONDS))) {
+                // A process that it left behind is holding its output open.
+                child.family().forEach(ProcessHandle::destroyForcibly);
+            }
             return new Output(process.exitValue(), Clock.join(out), Clock.join(err));
         } catch (IOException e) {
             return new Output(127, "", builder.command().getFirst() + ": " + Failure.cause(e));

@@ -68,9 +68,11 @@ record LessonCheck(Jupyter jupyter) {
                             .map(step -> Map.of(
                                     "code", step.code(), "stop", step.kind() == Step.Kind.STOPPED, "engines", engines))
                             .toList()));
-            Disk.write(
-                    scratch.resolve("player.py"),
-                    Source.bundled("repro/lesson/player.py").bytes());
+            for (String script : List.of("player.py", "kernel.py")) {
+                Disk.write(
+                        scratch.resolve(script),
+                        Source.bundled("repro/lesson/" + script).bytes());
+            }
             Progress.say("Running %s", name);
             Programs.run(1800, jupyter.python("player").directory(scratch.toFile()))
                     .orFail("running " + name);

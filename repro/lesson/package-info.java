@@ -4,6 +4,7 @@
 //SOURCES Mistake.java
 //SOURCES Step.java
 //FILES repro/lesson/requirements.txt=requirements.txt repro/lesson/startup.jsh=startup.jsh
+//FILES repro/lesson/kernel.py=kernel.py
 //FILES repro/lesson/player.py=player.py
 //FILES notebooks/1-tokens-a-second.ipynb=../../notebooks/1-tokens-a-second.ipynb
 //FILES notebooks/2-is-the-gpu-busy.ipynb=../../notebooks/2-is-the-gpu-busy.ipynb

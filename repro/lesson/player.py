@@ -5,11 +5,8 @@ import queue
 import time
 
 import psutil
-from jupyter_client.manager import start_new_kernel
+from kernel import java_kernel
 from nbformat.v4 import output_from_msg
-
-manager, client = start_new_kernel(startup_timeout=300, kernel_name="java")
-kernel = psutil.Process(manager.provisioner.pid)
 
 
 def wait(limit_s, condition):
@@ -43,11 +40,9 @@ def play(step):
     return {"outputs": outputs, "engines": len(kernel.children())}
 
 
-try:
+with java_kernel() as (manager, client):
+    kernel = psutil.Process(manager.provisioner.pid)
     with open("steps.json", encoding="utf-8") as file:
         played = [play(step) for step in json.load(file)]
     with open("played.json", "w", encoding="utf-8") as file:
         json.dump(played, file)
-finally:
-    client.stop_channels()
-    manager.shutdown_kernel()
