@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import repro.base.Failure;
 import repro.base.Fmt;
@@ -109,6 +110,15 @@ public record EngineSpec(
 
     public EngineSpec withTuning(Map<String, Tuning> byDevice) {
         return new EngineSpec(name, target, model, flags, cold, slots, threads, directory, byDevice);
+    }
+
+    /** This engine with its model split over the cards; empty if we do not know how to ask it for that. The user's flags still win. */
+    public Optional<EngineSpec> withTensorParallel(int cards) {
+        return recipe().flatMap(recipe -> recipe.tensorParallel(cards)).map(split -> {
+            Map<String, Tuning> byDevice = new TreeMap<>(tuning);
+            byDevice.merge("all", split, Tuning::plus);
+            return withTuning(byDevice);
+        });
     }
 
     public boolean launched() {

@@ -122,6 +122,12 @@ public record Recipe(String name, Node data) {
                 .plus(part("/listen").fill(values));
     }
 
+    /** What splits a model over this many cards; empty if the engine has no such switch. */
+    Optional<Tuning> tensorParallel(int cards) {
+        return Optional.of(part("/tensor_parallel").fill(Map.of("cards", "" + cards)))
+                .filter(part -> !part.equals(Tuning.NONE));
+    }
+
     private Tuning part(String pointer) {
         return data.at(pointer).present() ? data.at(pointer).as(Tuning.class) : Tuning.NONE;
     }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import repro.base.Disk;
 import repro.cli.Catalog;
@@ -42,6 +43,21 @@ class RecipeTest {
     void noFlagTakesAnEngineOffLoopback(String name) {
         assertThat(EngineSpec.recipe(name, "a/b", List.of("--host", "0.0.0.0")).preview("cpu"))
                 .endsWith("--host 127.0.0.1 --port PORT");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"vllm, --tensor-parallel-size 8 --mine", "sglang, --tp-size 8 --mine"})
+    void aModelIsSplitOverCardsAheadOfTheUsersFlags(String name, String flags) {
+        assertThat(EngineSpec.recipe(name, "a/b", List.of("--mine")).withTensorParallel(8))
+                .hasValueSatisfying(spec -> assertThat(spec.preview("cuda")).contains(flags));
+    }
+
+    @Test
+    void anEngineThatCannotBeSplitSaysSo() {
+        assertThat(EngineSpec.recipe("ollama", "a", List.of()).withTensorParallel(8))
+                .isEmpty();
+        assertThat(EngineSpec.command("serve {port}", "a").withTensorParallel(8))
+                .isEmpty();
     }
 
     @Test
