@@ -21,7 +21,10 @@ public record Setup(Map<String, Fact> facts) {
     public static final String MEMORY = "memory";
     public static final String SYSTEM = "system";
 
-    /** Stands between the values of a fact in which the parts of one run differed. Stored records have it too. */
+    /** A fact that only a run on unlike GPUs has. */
+    public static final String GPU_MIX = "mix of gpus";
+
+    /** Stands between the values of a fact in which the parts of one run differed. It is for people: a name may hold it too. */
     public static final String MIXED = " | ";
 
     public static final Setup UNKNOWN = new Setup(Map.of());
@@ -39,6 +42,11 @@ public record Setup(Map<String, Fact> facts) {
 
     public Setup stated(String name, String value) {
         return with(name, value, Basis.STATED);
+    }
+
+    /** This set-up as that of a run whose parts used unlike GPUs. */
+    public Setup onUnlikeGpus() {
+        return stated(GPU_MIX, "yes");
     }
 
     /** This set-up with the other's facts laid over it. */

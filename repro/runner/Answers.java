@@ -11,6 +11,7 @@ final class Answers {
     private int timedOut;
     private int unheard;
     private String firstError = "";
+    private boolean lastFailed;
 
     /** Counts a journal row, if it is one that stands for a request. */
     void count(String type, ObjectNode row) {
@@ -21,6 +22,7 @@ final class Answers {
     }
 
     synchronized void count(boolean ok, String error) {
+        lastFailed = !ok;
         if (ok) {
             succeeded++;
             return;
@@ -32,6 +34,11 @@ final class Answers {
 
     synchronized boolean anyFailed() {
         return failed > 0;
+    }
+
+    /** Whether the last request to end failed, so that nothing shows the server to have outlived the unit. */
+    synchronized boolean lastFailed() {
+        return lastFailed;
     }
 
     /**

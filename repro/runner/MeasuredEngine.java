@@ -13,6 +13,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import repro.base.Json;
 import repro.base.Progress;
+import repro.client.HttpCall;
 import repro.client.Incidents;
 import repro.engine.Engine;
 import repro.engine.EngineSpec;
@@ -23,6 +24,7 @@ import repro.gpu.Cuda;
 import repro.gpu.Sampler;
 import repro.gpu.Telemetry;
 import repro.gpu.Tenancy;
+import repro.result.Request;
 
 /** A running engine, with what is known of the hardware under it. */
 public final class MeasuredEngine implements AutoCloseable {
@@ -57,6 +59,24 @@ public final class MeasuredEngine implements AutoCloseable {
             text = TextApi.warmedUp(engine, form, requestLimitS);
         }
         return text;
+    }
+
+    /**
+     * The error of a request that is sent alone, if it fails. That tells a server that has stopped serving from one that
+     * was overloaded, or that limits our rate.
+     *
+     * @param own a request of the workload; null for a short one
+     */
+    Optional<String> trialError(@Nullable HttpCall own) {
+        if (text == null) {
+            return Optional.empty();
+        }
+        Request trial = text.complete(own == null ? text.request("Name a colour.", 2) : own, requestLimitS)
+                .request();
+        return Optional.of(trial)
+                .filter(_ -> !Set.of(Request.Status.OK, Request.Status.EMPTY, Request.Status.RATE_LIMITED)
+                        .contains(trial.status()))
+                .map(Request::error);
     }
 
     /** Does the work while the engine's cards are sampled, and describes the engine and what was seen. */

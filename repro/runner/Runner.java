@@ -19,6 +19,7 @@ import repro.base.Json;
 import repro.base.Node;
 import repro.base.Progress;
 import repro.client.Completion;
+import repro.client.HttpCall;
 import repro.client.OpenFiles;
 import repro.client.Rehearsal;
 import repro.engine.EngineSpec;
@@ -34,6 +35,7 @@ public final class Runner implements AutoCloseable {
     private final String mark = UUID.randomUUID().toString();
     private final Map<List<Integer>, ObjectNode> overheads = new HashMap<>();
     private @Nullable MeasuredEngine shared;
+    private @Nullable HttpCall trial;
     private String session = "";
     private String unit = "";
     private ObjectNode conclusion = Json.object();
@@ -148,6 +150,11 @@ public final class Runner implements AutoCloseable {
         conclusion = found;
     }
 
+    /** Gives the request that is sent alone if the unit ends in failures, to see whether the server still serves. */
+    public void trial(HttpCall request) {
+        trial = request;
+    }
+
     public void status(String format, @Nullable Object... values) {
         double leftS = endS - Clock.now();
         Progress.status(
@@ -187,6 +194,7 @@ public final class Runner implements AutoCloseable {
         unit = next.id();
         conclusion = Json.object();
         requestBytes = 0;
+        trial = null;
         log("begin", Machine.describe().put("mark", mark).put("concurrency", next.concurrency()));
         endS = Clock.now() + leftS;
         answers = new Answers();
@@ -218,6 +226,12 @@ public final class Runner implements AutoCloseable {
                 && shared != null
                 && shared.engine().gone()) {
             fault = Optional.of("the server went down");
+        }
+        if (fault.isEmpty() && answers.lastFailed() && shared != null) {
+            Progress.say(
+                    "%s: its last request failed, so one is sent alone to see whether the server still serves", unit);
+            fault = shared.trialError(trial)
+                    .map(error -> "the server stopped serving, even one request alone (" + Fmt.line(error) + ")");
         }
         if (fault.isPresent()) {
             if (shared != null) {

@@ -42,8 +42,11 @@ public final class Records implements Study {
                                 .flatMap(record -> record.result().points().stream())
                                 .toList());
         List<String> gpus = gpus();
-        Result placed =
-                gpus.size() > 1 ? pooled.with(Setup.UNKNOWN.stated(Setup.GPU, String.join(Setup.MIXED, gpus))) : pooled;
+        Result placed = gpus.size() > 1
+                ? pooled.with(Setup.UNKNOWN
+                        .stated(Setup.GPU, String.join(Setup.MIXED, gpus))
+                        .onUnlikeGpus())
+                : pooled;
         Result timed = allNotes().anyMatch(LiveNotes::buffered)
                 ? new Result(
                         kind(),
@@ -55,7 +58,8 @@ public final class Records implements Study {
                 .map(timed::with)
                 .orElse(timed);
         result = changed(Setup.MODEL)
-                .map(values -> watched.with(new Condition("one model served the whole run", "the model was " + values)))
+                .map(values -> watched.with(
+                        new Condition("one model served the whole run", "the model changed: it was " + values)))
                 .orElse(watched);
     }
 
@@ -242,10 +246,13 @@ public final class Records implements Study {
         return records.stream()
                 .filter(record -> !record.hasTwoEngines())
                 .flatMap(record -> record.notes().stream())
-                .map(notes -> notes.setup().value(fact))
-                .filter(value -> value.contains(Setup.MIXED))
+                .map(notes -> notes.repro().matching("/units/*/windows/*").stream()
+                        .map(window -> window.get(fact).textOr("unknown"))
+                        .distinct()
+                        .toList())
+                .filter(values -> values.size() > 1)
                 .findFirst()
-                .map(value -> value.replace(Setup.MIXED, ", and then "));
+                .map(values -> String.join(", and then ", values));
     }
 
     private List<String> gpus() {

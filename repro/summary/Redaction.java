@@ -1,7 +1,5 @@
 package repro.summary;
 
-import static java.util.stream.Collectors.joining;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -11,7 +9,6 @@ import java.util.function.BinaryOperator;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import repro.base.Sha256;
 import repro.result.Condition;
 import repro.result.Fact;
@@ -73,10 +70,7 @@ public final class Redaction {
 
     private static Setup of(Setup setup) {
         return new Setup(each(setup.facts(), (name, value) -> switch (name) {
-            case Setup.MODEL ->
-                Stream.of(value.split(Pattern.quote(Setup.MIXED), -1))
-                        .map(Redaction::model)
-                        .collect(joining(Setup.MIXED));
+            case Setup.MODEL -> model(value);
             case Setup.ENGINE_FLAGS -> command(value);
             default -> PLACE.matcher(value).replaceAll(place -> digest(place.group()));
         }));

@@ -66,16 +66,20 @@ public final class SummaryFile implements Format {
             throw Failure.input(
                     "%s was written by a newer repro, in version %d of the summary", source.name(), version);
         }
-        Setup common = new Setup(facts(root.get("setup")));
+        List<Finding> warnings = root.get("warnings").listOrEmpty().stream()
+                .map(SummaryFile::warning)
+                .toList();
+        Setup given = new Setup(facts(root.get("setup")));
+        // In older summaries only the warning says so.
+        Setup common =
+                warnings.stream().anyMatch(warning -> warning.id().equals("mixed-gpus")) ? given.onUnlikeGpus() : given;
         List<Point> points = root.get("points").list().stream()
                 .map(point -> point(point, common))
                 .toList();
         root.get("points").require(!points.isEmpty(), "a list of at least one point");
         return new SummaryStudy(
                 new Result(root.get("suite").text(), points),
-                root.get("warnings").listOrEmpty().stream()
-                        .map(SummaryFile::warning)
-                        .toList(),
+                warnings,
                 root.get("fails_audit").flag());
     }
 

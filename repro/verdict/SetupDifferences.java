@@ -27,13 +27,14 @@ public final class SetupDifferences {
             Set.of("nvidia", "amd", "intel", "geforce", "tesla", "instinct", "r", "tm");
     private static final Pattern COUNTED = Pattern.compile("(\\d{1,4}) ?[x×] ?(.+)|(.+?) ?\\b[x×] ?(\\d{1,4})");
     private static final Pattern HUB_CACHE = Pattern.compile("models--.+?--([^/]+)");
-    /** A run joins the values with this where its units differed in a fact. */
+
     private SetupDifferences() {}
 
     public static List<Difference> of(Setup reference, Setup rerun, Rules rules) {
         Set<String> facts = new LinkedHashSet<>(MAIN);
         facts.addAll(reference.facts().keySet());
         facts.addAll(rerun.facts().keySet());
+        boolean mixed = facts.remove(Setup.GPU_MIX);
         boolean onCpu =
                 Stream.of(reference, rerun).anyMatch(setup -> Set.of("", "none").contains(setup.value(GPU)));
         List<Difference> differences = new ArrayList<>();
@@ -49,9 +50,9 @@ public final class SetupDifferences {
             }
             differences.add(new Difference(fact, a, b, status, blocks && !status.vouched()));
         }
-        if (reference.value(GPU).contains(Setup.MIXED) || rerun.value(GPU).contains(Setup.MIXED)) {
+        if (mixed) {
             differences.add(
-                    new Difference("mix of gpus", reference.value(GPU), rerun.value(GPU), Status.DIFFERS, true));
+                    new Difference(Setup.GPU_MIX, reference.value(GPU), rerun.value(GPU), Status.DIFFERS, true));
         }
         return differences;
     }

@@ -23,8 +23,6 @@ import repro.study.Warning;
 
 /** What a reader should know about a bench run. */
 final class BenchFindings {
-    private static final double DRIFT_FACTOR = 1.5;
-
     private final BenchRecord record;
     private final List<Finding> findings = new ArrayList<>();
 
@@ -119,6 +117,15 @@ final class BenchFindings {
     /** A search takes it for granted that a higher rate never does better. A probe that stopped early shows nothing here. */
     private void drift(Capacity capacity) {
         Capacity.Found found = capacity.typical();
+        if (found.drift().isPresent()) {
+            findings.add(
+                    Finding.of(
+                            "speed-changed",
+                            Severity.WARNING,
+                            "The server's speed changed during the search",
+                            "Other work may share the machine, or its GPUs may be throttled. Search again when its speed is steady."));
+            return;
+        }
         found.search()
                 .bound()
                 .ifPresent(bound -> found.search().probes().stream()
@@ -129,7 +136,7 @@ final class BenchFindings {
                                                 .get("offered")
                                                 .integer()
                                 && probe.latencyS() > 0
-                                && DRIFT_FACTOR * probe.latencyS() < bound.latencyS())
+                                && Drift.FACTOR * probe.latencyS() < bound.latencyS())
                         .findFirst()
                         .ifPresent(higher -> findings.add(Finding.of(
                                 "speed-changed",

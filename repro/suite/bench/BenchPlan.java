@@ -33,8 +33,9 @@ public record BenchPlan(
      * @param attainment the percentage of requests that must meet the limits
      * @param fewestRequests in a probe
      * @param shortestS the least time for which a probe sends
+     * @param rechecks whether it ends by repeating earlier probes. The plans of older runs do not
      */
-    public record Search(double attainment, int fewestRequests, double shortestS) {}
+    public record Search(double attainment, int fewestRequests, double shortestS, boolean rechecks) {}
 
     /** An engine flag, with its dashes, and its values, and the engine that is launched with each. */
     public record Vary(String flag, List<String> values, List<EngineSpec> engines) {

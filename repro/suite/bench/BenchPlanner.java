@@ -130,9 +130,10 @@ public final class BenchPlanner implements Planner {
             throw Failure.input("--attainment is a percentage, above 1 and at most 100, such as 95");
         }
         if (!point.given(Flag.NUM_PROMPTS)) {
-            return new BenchPlan.Search(share, quick ? QUICK_PROBE_REQUESTS : PROBE_REQUESTS, quick ? 0 : PROBE_S);
+            return new BenchPlan.Search(
+                    share, quick ? QUICK_PROBE_REQUESTS : PROBE_REQUESTS, quick ? 0 : PROBE_S, true);
         }
-        return new BenchPlan.Search(share, Math.max(QueueGrowth.FEWEST_REQUESTS, point.numPrompts()), 0);
+        return new BenchPlan.Search(share, Math.max(QueueGrowth.FEWEST_REQUESTS, point.numPrompts()), 0, true);
     }
 
     private BenchPlan.@Nullable Vary vary(EngineSpec engine) {

@@ -19,6 +19,7 @@ import repro.report.Figure;
 import repro.report.Finding;
 import repro.report.Section;
 import repro.report.Units;
+import repro.result.Condition;
 import repro.result.Metric;
 import repro.result.Point;
 import repro.result.Quantity;
@@ -75,6 +76,11 @@ final class BenchRecord implements Study {
 
     Optional<Capacity> capacity() {
         return capacity;
+    }
+
+    /** How the server's speed changed during a search, if it did. */
+    Optional<String> drift() {
+        return capacity.flatMap(found -> found.typical().drift());
     }
 
     int repeatCount() {
@@ -188,7 +194,8 @@ final class BenchRecord implements Study {
 
     @Override
     public List<Figure> figures() {
-        return new BenchFigures(this).all();
+        // A search's figures show a bracket.
+        return drift().isPresent() ? List.of() : new BenchFigures(this).all();
     }
 
     @Override
@@ -218,8 +225,12 @@ final class BenchRecord implements Study {
                 .map(search ->
                         new Quantity.Observation("" + search.runs().getFirst().repeat(), "", search.rate()))
                 .toList();
-        Workload workload = new BenchPoint(runs.getLast().point(), List.of(runs.getLast())).workload();
-        return new Result(
+        // The requests that go one at a time have a cap of their own.
+        BenchRun rated = runs.stream()
+                .filter(run -> run.probe().orElseThrow().rate() > 0)
+                .reduce(runs.getFirst(), (_, last) -> last);
+        Workload workload = new BenchPoint(rated.point(), List.of(rated)).workload();
+        Result result = new Result(
                 kind(),
                 List.of(new Point(
                         workload.withLoad(Double.NaN, workload.maxConcurrency())
@@ -233,6 +244,8 @@ final class BenchRecord implements Study {
                                 .toList(),
                         List.of(Quantity.of(HIGHEST_RATE, "requests/s", Quantity.Faster.HIGHER, rates)
                                 .deciding(true)))));
+        return drift().map(how -> result.with(new Condition(Drift.CONDITION, how)))
+                .orElse(result);
     }
 
     @Override

@@ -100,6 +100,13 @@ record BenchRun(Node node, PointSettings point, List<BenchRequest> requests, Run
         return Stats.sum(Stats.of(completed(), ofCompleted));
     }
 
+    /** How many requests really went out a second. A cap, a late client or an early stop makes it another than was offered. */
+    double sentRate() {
+        return requests.size()
+                / Stats.max(
+                        Stats.of(figures.requests(), request -> request.send().sentS()));
+    }
+
     /** Whether its queue grew. Only a fixed rate can be too high. */
     boolean queueGrew() {
         return Double.isFinite(point.load().rate())

@@ -31,7 +31,10 @@ record BenchTables(BenchRecord record) {
         Section section = Section.of("The numbers");
         record.capacity()
                 .ifPresent(_ -> section.table(TableView.of(probes())
-                        .caption("Each rate that the search tried. A probe that had already failed was stopped early.")
+                        .caption(
+                                "Each rate that the search tried. A probe that had already failed was stopped early. One that comes twice was repeated, to see that the server had kept its speed.")
+                        .head("request_rate", "Requests offered", "per s")
+                        .head("sent_rate", "Requests sent", "per s")
                         .head("within_limits_share", "Within the limits", "%")));
         Table points = points();
         boolean rates = record.points().stream()
@@ -160,6 +163,7 @@ record BenchTables(BenchRecord record) {
                 .number("output_throughput", run -> run.figures().value(Metric.OUTPUT_THROUGHPUT))
                 .number("median_ttft_ms", run -> run.figures().value(Metric.TTFT))
                 .number("median_tpot_ms", run -> run.figures().value(Metric.TPOT))
+                .number("sent_rate", run -> probe(run).rate() == 0 ? Double.NaN : run.sentRate())
                 .table();
     }
 

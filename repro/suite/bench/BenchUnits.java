@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalDouble;
 import repro.base.Fmt;
 import repro.base.Json;
@@ -24,7 +23,7 @@ final class BenchUnits {
     private static final int ALONE_REQUESTS = 5;
 
     /** A search usually takes this many probes. It serves the estimate of its duration only, as do the next three. */
-    private static final int USUAL_PROBES = 7;
+    private static final int USUAL_PROBES = 8;
 
     private static final double USUAL_PROBE_S = 20;
     private static final double USUAL_TOKEN_S = 0.025;
@@ -83,7 +82,7 @@ final class BenchUnits {
                 : base.with(Flag.REQUEST_RATE, Fmt.number(rate))
                         .with(Flag.NUM_PROMPTS, search.requests(rate, options.fewestRequests(), options.shortestS()));
         int index = search.probes().size();
-        Measurer.Job job = job(round, point, index, RateSearch.MOST_PROBES);
+        Measurer.Job job = job(round, point, index, RateSearch.MOST_PROBES + RateSearch.RECHECKS);
         double eachS = rate == 0
                 ? Math.max(USUAL_PROBE_S, seconds(base.with(Flag.NUM_PROMPTS, options.fewestRequests())))
                 : seconds(point);
@@ -100,9 +99,10 @@ final class BenchUnits {
                 conclusion -> {
                     RateSearch further = search.after(conclusion.as(Probe.class));
                     OptionalDouble next = further.nextRate(base.load().rate());
-                    return next.isPresent()
-                            ? Optional.of(probe(round, options, further, next.getAsDouble()))
-                            : Optional.empty();
+                    return (next.isEmpty() && options.rechecks() ? further.nextRecheck() : next)
+                            .stream()
+                                    .mapToObj(its -> probe(round, options, further, its))
+                                    .findFirst();
                 });
     }
 

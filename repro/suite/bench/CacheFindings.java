@@ -3,6 +3,7 @@ package repro.suite.bench;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import repro.analysis.Stats;
 import repro.base.Fmt;
 import repro.report.Finding;
 import repro.report.Finding.Severity;
@@ -32,19 +33,24 @@ final class CacheFindings {
         boolean reported = runs.stream()
                 .flatMap(run -> run.requests().stream())
                 .anyMatch(request -> !Double.isNaN(request.cachedTokens()));
-        if (share > NOTICED_SHARE && dataset.equals("timed_trace")) {
+        double most = Stats.max(Stats.of(runs, CacheFindings::cachedShare));
+        if (most > 0 && dataset.equals("timed_trace")) {
             findings.add(Finding.of(
                     "The trace's shared prefixes",
-                    "Up to %s of a run's prompt tokens came from the prefix cache, as a trace with shared prefixes means them to.",
-                    Fmt.percent(share)));
+                    "%s%s of a run's prompt tokens came from the prefix cache, as a trace with shared prefixes means them to.",
+                    runs.size() > 1 ? "Up to " : "",
+                    Fmt.percent(most)));
         } else if (share > NOTICED_SHARE) {
             findings.add(Finding.of(
                     "cache-hits",
                     Severity.WARNING,
                     "Prompts came from the prefix cache",
-                    "In %s, %s of the prompt tokens were cached, beyond any prefix or chat template that all share. The times to first token are too good for new prompts.%s",
+                    "In %s, %s of the prompt tokens were cached%s. The times to first token are too good for new prompts.%s",
                     worst.unit(),
-                    Fmt.percent(share),
+                    Fmt.percent(cachedShare(worst)),
+                    share < cachedShare(worst)
+                            ? ". At least " + Fmt.percent(share) + " lay beyond any beginning that all prompts share"
+                            : "",
                     record.freshEngines()
                             ? " The engine was fresh, so the workload's own prompts begin alike."
                             : REMEDY));
@@ -68,6 +74,10 @@ final class CacheFindings {
                         run.node().get("repeated_prompts").integer(),
                         run.node().get("offered").integer())));
         return findings;
+    }
+
+    private static double cachedShare(BenchRun run) {
+        return run.total(BenchRequest::cachedTokens) / run.figures().value(Run.INPUT_TOKENS);
     }
 
     /** The share of the prompt tokens that were cached, apart from the prefix and whatever the server put around them. */

@@ -20,21 +20,32 @@ record Capacity(double attainment, Goodput goodput, List<Found> repeats) {
     record Found(RateSearch search, List<BenchRun> runs) {
         /** The highest sustained rate; NaN if there was none. */
         double rate() {
-            return search.best().map(Probe::rate).orElse(Double.NaN);
+            return trusted(search.best()).map(Probe::rate).orElse(Double.NaN);
         }
 
         /** The lowest rate that failed; NaN if none did. */
         double bound() {
-            return search.bound().map(Probe::rate).orElse(Double.NaN);
+            return trusted(search.bound()).map(Probe::rate).orElse(Double.NaN);
         }
 
         /** The run at the highest sustained rate. */
         Optional<BenchRun> best() {
-            return search.best().map(this::run);
+            return trusted(search.best()).map(this::run);
         }
 
         BenchRun run(Probe probe) {
             return runs.get(search.probes().indexOf(probe));
+        }
+
+        /** How the server's speed changed, if a recheck shows that it did. The last is the plainest. */
+        Optional<String> drift() {
+            return search.rechecks()
+                    .flatMap(again -> Drift.between(runs.get(search.firstAt(again.rate())), run(again)).stream())
+                    .reduce((_, last) -> last);
+        }
+
+        private Optional<Probe> trusted(Optional<Probe> end) {
+            return end.filter(_ -> drift().isEmpty());
         }
     }
 
@@ -52,14 +63,20 @@ record Capacity(double attainment, Goodput goodput, List<Found> repeats) {
         return new Capacity(attainment, new Goodput(runs.getFirst().point().goodputMs()), repeats);
     }
 
-    /** The median search, or the lower of the middle two, so that its rate is one that was really sustained. */
+    /** The median search, or the lower of the middle two, so that its rate was really sustained. One that drifted spoils all. */
     Found typical() {
-        return repeats.get((repeats.size() - 1) / 2);
+        return repeats.stream()
+                .filter(found -> found.drift().isPresent())
+                .findFirst()
+                .orElse(repeats.get((repeats.size() - 1) / 2));
     }
 
     /** The result and its bracket, in a sentence or two. */
     String words() {
         Found found = typical();
+        if (found.drift().isPresent()) {
+            return "No capacity can be given, because " + found.drift().get() + ".";
+        }
         String limits = Fmt.of("%s%% of requests within %s", Fmt.number(attainment), goodput.words());
         Optional<Probe> failed = found.search().bound();
         if (found.search().best().isEmpty()) {
@@ -74,10 +91,11 @@ record Capacity(double attainment, Goodput goodput, List<Found> repeats) {
                         Fmt.number(probe.rate()), why(probe)))
                 .orElse("No rate failed before the search reached its own limit, so the server may take more.");
         return Fmt.of(
-                "The server sustains %s requests a second with %s. %s%s",
+                "The server sustains %s requests a second with %s. %s%s%s",
                 Fmt.number(found.rate()),
                 limits,
                 bracket,
+                closeCall(found.search()),
                 repeats.size() < 2
                         ? ""
                         : Fmt.of(
@@ -86,6 +104,19 @@ record Capacity(double attainment, Goodput goodput, List<Found> repeats) {
                                 repeats.stream()
                                         .map(each -> each.best().isEmpty() ? "none" : Fmt.number(each.rate()))
                                         .collect(Collectors.joining(", "))));
+    }
+
+    private static String closeCall(RateSearch search) {
+        return search.rechecks()
+                .filter(again -> again.rate() > 0
+                        && again.sustained()
+                                != search.probes()
+                                        .get(search.firstAt(again.rate()))
+                                        .sustained())
+                .map(again -> Fmt.of(
+                        " When %s a second was tried again it %s, so the bracket is not sharp.",
+                        Fmt.number(again.rate()), again.sustained() ? "held" : "failed"))
+                .collect(Collectors.joining());
     }
 
     private static String why(Probe probe) {

@@ -11,8 +11,14 @@ import repro.study.LiveNotes;
  * @param usdPerHour NaN if the user gave no price
  */
 record Costs(double usdPerHour, LiveNotes notes) {
+    /** A probe's throughput includes the wait for its last answers, which a server that keeps up the rate never has. */
     double usdPerMillionTokens(BenchRun run) {
-        return 1e6 * usdPerHour / (3600 * run.figures().value(Metric.OUTPUT_THROUGHPUT));
+        double tokensPerS = run.probe()
+                .map(probe -> probe.rate()
+                        * run.figures().value(Run.OUTPUT_TOKENS)
+                        / run.requests().size())
+                .orElse(run.figures().value(Metric.OUTPUT_THROUGHPUT));
+        return 1e6 * usdPerHour / (3600 * tokensPerS);
     }
 
     /** The GPUs' energy alone; NaN where none was sampled. */

@@ -89,6 +89,7 @@ final class Measurer {
                     .play(new double[warmups]);
         }
         AtomicInteger answered = new AtomicInteger();
+        AtomicInteger served = new AtomicInteger();
         AtomicReference<Traffic> running = new AtomicReference<>();
         Traffic traffic = traffic(
                 runner,
@@ -104,12 +105,17 @@ final class Measurer {
                     runner.log("request", request.json());
                     seen.accept(request.request(), index);
                     answered.incrementAndGet();
+                    if (request.request().ok()) {
+                        served.set(index);
+                    }
                 },
                 () -> runner.status("%d of %d answered", answered.get(), requests.dueS().length));
         running.set(traffic);
         // A window opens with a full collection. What is made before that, later collections need not copy.
         traffic.prepare(requests.dueS());
         runner.measure("requests", measured, () -> send.accept(traffic));
+        // A request that was served before shows best whether the server has changed.
+        runner.trial(requests.call(served.get()).withId("trial"));
         ObjectNode row = Json.object().put("value", job.value()).put("repeat", job.repeat());
         row.put("start_t", traffic.startS()).set("flags", Json.tree(job.point().flags()));
         runner.log("run", row.setAll(requests.describe()));

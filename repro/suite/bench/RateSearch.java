@@ -6,13 +6,15 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import repro.analysis.Stats;
 
 /**
  * The search for the highest sustained rate, as far as it has come. Its first probe sends a few requests one at a time.
- * It then doubles or lowers the rate until one is sustained and one is not, and bisects between them. The next step
- * depends on the probes alone, so a resumed search takes the same path.
+ * It then doubles or lowers the rate until one is sustained and one is not, and bisects between them. Last, it
+ * repeats two probes, to see that the server is still the one that it began with. The next step depends on the probes
+ * alone, so a resumed search takes the same path.
  */
 record RateSearch(List<Probe> probes) {
     static final RateSearch NEW = new RateSearch(List.of());
@@ -24,6 +26,7 @@ record RateSearch(List<Probe> probes) {
     static final double HIGHEST_RATE = 4096;
 
     static final int MOST_PROBES = 30;
+    static final int RECHECKS = 2;
 
     /** A probe lasts this many latencies at least. Shorter ones cannot tell a filling server from a growing queue. */
     private static final int LATENCIES = 20;
@@ -78,8 +81,38 @@ record RateSearch(List<Probe> probes) {
         return failed.rate() * alone.latencyS() < 0.1 ? OptionalDouble.empty() : rounded(lower);
     }
 
+    /**
+     * The rate to repeat once the search is over: that of the bracket's older end, and then the requests that went one at
+     * a time. Empty when both are done, or if no rate was tried.
+     */
+    OptionalDouble nextRecheck() {
+        List<Probe> tried = rated().toList();
+        return tried.isEmpty()
+                ? OptionalDouble.empty()
+                : Stream.concat((tried.getLast().sustained() ? bound() : best()).stream(), Stream.of(probes.getFirst()))
+                        .filter(probe -> rechecks().noneMatch(again -> again.rate() == probe.rate()))
+                        .mapToDouble(Probe::rate)
+                        .findFirst();
+    }
+
+    /** The probes that repeat an earlier one. They are no part of the bracket. */
+    Stream<Probe> rechecks() {
+        return IntStream.range(0, probes.size())
+                .filter(i -> firstAt(probes.get(i).rate()) < i)
+                .mapToObj(probes::get);
+    }
+
+    /** The index of the first probe at this rate; the number of probes if there is none. */
+    int firstAt(double rate) {
+        return (int) probes.stream().takeWhile(probe -> probe.rate() != rate).count();
+    }
+
     /** How many requests a probe at this rate needs, if it must have {@code fewest} and last {@code shortestS}. */
     int requests(double rate, int fewest, double shortestS) {
+        // A recheck gets as many as the probe that it repeats, and so the same arrivals.
+        if (firstAt(rate) < probes.size()) {
+            return new RateSearch(probes.subList(0, firstAt(rate))).requests(rate, fewest, shortestS);
+        }
         // Under load a request takes longer than alone, but most of a long wait is queueing, which needs no settling.
         double aloneS = probes.getFirst().latencyS();
         double latencyS =
@@ -89,7 +122,9 @@ record RateSearch(List<Probe> probes) {
     }
 
     private Stream<Probe> rated() {
-        return probes.stream().filter(probe -> probe.rate() > 0);
+        return IntStream.range(1, probes.size())
+                .filter(i -> firstAt(probes.get(i).rate()) == i)
+                .mapToObj(probes::get);
     }
 
     private static OptionalDouble rounded(double rate) {

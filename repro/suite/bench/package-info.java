@@ -13,7 +13,7 @@
 //SOURCES CacheFindings.java
 //SOURCES Capacity.java
 //SOURCES ContextCheck.java
-//SOURCES Costs.java
+//SOURCES Costs.java Drift.java
 //SOURCES Goodput.java
 //SOURCES Measurer.java
 //SOURCES PreparedRequests.java

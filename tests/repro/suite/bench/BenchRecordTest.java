@@ -7,6 +7,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -16,9 +18,14 @@ import repro.base.Json;
 import repro.base.Node;
 import repro.report.Finding;
 import repro.result.Request;
+import repro.result.Setup;
 import repro.study.Study;
+import repro.summary.SummaryWriter;
 import repro.testing.Cli;
 import repro.testing.Given;
+import repro.verdict.Difference;
+import repro.verdict.Rules;
+import repro.verdict.SetupDifferences;
 
 /** Records made by hand, whose right figures can be worked out on paper. */
 class BenchRecordTest {
@@ -135,6 +142,84 @@ class BenchRecordTest {
         assertThat(text(read(), "speed-changed")).contains("2000 ms at 10.9 a second, but only 1200 ms at 15");
     }
 
+    @ParameterizedTest
+    @CsvSource({"3, slower", "0.3, faster"})
+    void aRecheckAtAnotherSpeedLeavesNoCapacity(double latencyS, String how) {
+        searches("steady.json", 10);
+        record.put("usd_per_hour", 2);
+        run(Map.of("goodput", "ttft:1000", "max-concurrency", "1"), 1, latencyS, 0)
+                .set("probe", Json.tree(new Probe(0, Probe.Outcome.SUSTAINED, 5, 5, latencyS, 1)));
+        Node json = Cli.run("audit", save("record.json"), "--json", "--out", folder.resolve("out"))
+                .exits(3)
+                .json();
+        assertThat(List.of("/max_rate", "/bracket/0", "/bracket/1", "/usd_per_million_tokens"))
+                .allMatch(place -> json.at(place).json().isNull());
+        assertThat(json.get("answer").text()).contains("No capacity", "got " + how, "1000 ms at first");
+        assertThat(Given.text(folder.resolve("out/report.md"))).doesNotContain("sustains", "rate that held");
+    }
+
+    @Test
+    void longerAnswersInARecheckAreNoDriftAndACloseCallIsNamed() {
+        searches("steady.json", 10);
+        run(Map.of("goodput", "ttft:1000", "request-rate", "10"), 4, 1, 0)
+                .set("probe", Json.tree(new Probe(10, Probe.Outcome.QUEUE_GREW, 16, 16, 1.8, 9.5)));
+        ObjectNode alone = run(Map.of("goodput", "ttft:1000", "max-concurrency", "1"), 1, 3, 0);
+        alone.set("probe", Json.tree(new Probe(0, Probe.Outcome.SUSTAINED, 5, 5, 3, 1)));
+        alone.get("requests").forEach(request -> ((ObjectNode) request).put("output_tokens", 3 * TOKENS));
+        Study study = read();
+        assertThat(study.headline().get("bracket")).isEqualTo(new double[] {10, 10.9});
+        assertThat(study.answer()).contains("When 10 a second was tried again it failed");
+        assertThat(study.result().points().getFirst().workload().maxConcurrency())
+                .isNotEqualTo(1);
+    }
+
+    @Test
+    void aSearchIsPricedAtItsRateAndSaysHowFastItReallySent() {
+        searches("priced.json", 11.3);
+        record.put("usd_per_hour", 2.5);
+        Study study = read();
+        assertThat(study.number("usd_per_million_tokens")).isCloseTo(6.1455, within(1e-4));
+        assertThat(study.answer()).contains("At the sustained rate", "$6.15");
+        // Its 16 requests went in four waves, the last after 3 s.
+        assertThat(study.table("probes").doubleColumn("sent_rate").get(1)).isCloseTo(16 / 3.0, within(1e-9));
+    }
+
+    @Test
+    void aTraceIsGivenAllOfItsCachedTokens() {
+        run(Map.of("dataset-name", "timed_trace", "dataset-path", "trace.jsonl"), 1, 1, 0);
+        for (int i = 0; i < REQUESTS; i++) {
+            ((ObjectNode) record.at("/runs/0/requests/" + i))
+                    .put("prompt_tokens", 36)
+                    .put("input_tokens", 36)
+                    .put("cached_tokens", i % 4 == 0 ? 0 : i % 4 == 1 ? 16 : 32);
+        }
+        assertThat(read().findings()).map(Finding::text).anyMatch(text -> text.startsWith("56% of a run's prompt"));
+    }
+
+    @Test
+    void aBarInANameIsNoChangeButAChangeIs() {
+        run(Map.of("max-concurrency", "1"), 1, 1, 0);
+        run(Map.of("max-concurrency", "2"), 2, 1, 0);
+        Map.of("gpu", "Card | 80GB", "model", "Qwen3 8B | FP8", "engine", "a | b")
+                .forEach((fact, name) -> Stream.of("setup", "units/0/windows/0", "units/1/windows/0")
+                        .forEach(place -> Given.set(record, "/repro/" + place + "/" + fact, name)));
+        Study same = read();
+        assertThat(same.result().invalid()).isEmpty();
+        assertThat(same.findings()).map(Finding::id).doesNotContain("mixed-gpus", "mixed-engines");
+        assertThat(List.of(same, summarised(same, _ -> {}))).allMatch(BenchRecordTest::comparesWithItself);
+
+        Given.set(record, "/repro/units/1/windows/0/gpu", "Card");
+        Study mixed = read();
+        Study older =
+                summarised(mixed, summary -> summary.withObject("/setup/stated").remove(Setup.GPU_MIX));
+        assertThat(List.of(mixed, summarised(mixed, _ -> {}), older)).noneMatch(BenchRecordTest::comparesWithItself);
+
+        Given.set(record, "/repro/units/1/windows/0/model", "/home/ada/Qwen3");
+        assertThat(read().result().invalid())
+                .containsExactly("the model changed: it was Qwen3 8B | FP8, and then /home/ada/Qwen3");
+        assertThat(SummaryWriter.json(read()).toString()).doesNotContain("/home/ada");
+    }
+
     @Test
     void aSearchThatFoundNoRateSaysSo() {
         record.put("attainment", 95);
@@ -189,6 +274,18 @@ class BenchRecordTest {
         run(Map.of(), 1, 1, 0);
         Given.set(record, "/runs/0/requests/3/chunks_us", "soon");
         Cli.run("audit", save("record.json"), "--out", folder.resolve("out")).refuses("/runs/0/requests/3/chunks_us");
+    }
+
+    private Study summarised(Study study, Consumer<ObjectNode> edit) {
+        ObjectNode summary = SummaryWriter.json(study);
+        edit.accept(summary);
+        Json.write(folder.resolve("summary.json"), summary);
+        return Repro.read(folder.resolve("summary.json"));
+    }
+
+    private static boolean comparesWithItself(Study study) {
+        Setup setup = study.result().setup();
+        return SetupDifferences.of(setup, setup, Rules.DEFAULT).stream().noneMatch(Difference::blocks);
     }
 
     private Path searches(String name, double... rates) {

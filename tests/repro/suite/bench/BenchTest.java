@@ -16,7 +16,10 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import repro.Repro;
+import repro.base.Clock;
 import repro.base.Node;
 import repro.base.Source;
 import repro.result.Point;
@@ -186,6 +189,48 @@ class BenchTest {
         }
     }
 
+    @Tag("slow")
+    @ParameterizedTest
+    @CsvSource({"4, true", "6, true", "6, false"})
+    void aServerThatStopsServingAtTheLastPointLeavesItToResume(int served, boolean hangs) {
+        AtomicBoolean broken = new AtomicBoolean(true);
+        AtomicInteger count = new AtomicInteger();
+        try (ScriptedServer server = new ScriptedServer(call -> {
+            if (call.warmUp() || count.incrementAndGet() <= served || !broken.get()) {
+                call.tokens(call.maxTokens(), 0, " word", 0);
+            } else if (hangs) {
+                Clock.sleep(60);
+            } else {
+                call.send(500, "text/plain", "engine dead".getBytes(UTF_8));
+            }
+        })) {
+            Cli run = bench(server, "--num-prompts", 4, "--max-concurrency", "1,4", "--timeout", 2);
+            assertThat(run.exits(3).json().get("error").text())
+                    .contains("point 2, repeat 1 does not count", "stopped serving", "repro resume");
+            broken.set(false);
+            assertThat(finished(Cli.run("resume", out(), "--json"))
+                            .get("points")
+                            .list())
+                    .map(point -> point.get("completed").integer())
+                    .containsExactly(4, 4);
+        }
+    }
+
+    @Test
+    void failuresAtTheEndAreAResultIfTheServerStillServes() {
+        AtomicInteger count = new AtomicInteger();
+        try (ScriptedServer server = new ScriptedServer(call -> {
+            if (!call.warmUp() && count.incrementAndGet() == 2) {
+                call.send(503, "text/plain", "overloaded".getBytes(UTF_8));
+            } else {
+                call.tokens(call.maxTokens(), 0, " word", 0);
+            }
+        })) {
+            Node json = finished(bench(server, "--num-prompts", 2, "--max-concurrency", 1));
+            assertThat(json.at("/points/0/failed").integer()).isEqualTo(1);
+        }
+    }
+
     @Test
     void badOptionsAreRefusedInOneLine() {
         Map.of(
@@ -253,6 +298,13 @@ class BenchTest {
             assertThat(json.get("probes").list())
                     .map(probe -> probe.get("outcome").text())
                     .contains("queue grew", "sustained");
+            assertThat(json.get("probes")
+                            .list()
+                            .getLast()
+                            .get("max_concurrency")
+                            .integer())
+                    .as("it ends by repeating the first probe")
+                    .isEqualTo(1);
             assertThat(Given.text(out().resolve("journal.jsonl"))
                             .lines()
                             .filter(line -> line.contains("\"probe 1, repeat 1\",\"type\":\"begin\"")))

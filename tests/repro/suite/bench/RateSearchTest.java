@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.PriorityQueue;
 import java.util.Random;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import repro.analysis.Stats;
@@ -20,8 +21,12 @@ class RateSearchTest {
     private static final Goodput LAX = new Goodput(Map.of("ttft", 1e9));
     private static final int SEEDS = 200;
 
-    /** Serves this many requests at once, first come first. A request takes a second, give or take the spread. */
-    private record Server(int slots, double spread) {
+    /** Serves this many requests at once, first come first. A request takes its time, give or take the spread. */
+    private record Server(int slots, double spread, double takesS) {
+        Server(int slots, double spread) {
+            this(slots, spread, 1);
+        }
+
         Probe probe(double rate, int count, Goodput goodput, Random random) {
             return probe(rate, count, goodput, random, 0);
         }
@@ -40,7 +45,7 @@ class RateSearchTest {
                     break;
                 }
                 double startS = Math.max(arrivalsS[i], freeS.remove());
-                double endS = startS + 1 + spread * (2 * random.nextDouble() - 1);
+                double endS = startS + takesS * (1 + spread * (2 * random.nextDouble() - 1));
                 double sentS = rate == 0 ? startS : arrivalsS[i];
                 freeS.add(endS);
                 open.add(new Open(
@@ -136,6 +141,42 @@ class RateSearchTest {
         assertThat(search.probes().get(1).rate()).isEqualTo(3);
         assertThat(search.best().orElseThrow().rate()).isEqualTo(RateSearch.HIGHEST_RATE);
         assertThat(search.bound()).isEmpty();
+    }
+
+    @Test
+    void rechecksNoticeAServerThatChangedAndLeaveASteadyOneAlone() {
+        Server usual = new Server(6, 0.2);
+        Map<String, IntFunction<Server>> changes = Map.of(
+                "three times slower", probe -> probe < 3 ? usual : new Server(6, 0.2, 3),
+                "three times faster", probe -> probe < 3 ? usual : new Server(6, 0.2, 0.33),
+                "a third of its slots", probe -> probe < 2 ? usual : new Server(2, 0.2),
+                "slow for one probe", probe -> probe == 1 ? new Server(6, 0.2, 3) : usual);
+        for (Goodput goodput : List.of(LAX, new Goodput(Map.of("ttft", 1000.0)))) {
+            changes.forEach((name, change) ->
+                    assertThat(drifts(goodput, change)).as(name).isGreaterThanOrEqualTo(45));
+            for (Server steady : List.of(new Server(1, 0), usual, new Server(50, 0.2))) {
+                assertThat(drifts(goodput, _ -> steady)).as("%s", steady).isZero();
+            }
+        }
+    }
+
+    /** In how many of 50 searches a recheck shows a change. As in a real one, a rate has the same arrivals each time. */
+    private static long drifts(Goodput goodput, IntFunction<Server> atProbe) {
+        return IntStream.range(0, 50)
+                .mapToObj(seed -> {
+                    RateSearch search = RateSearch.NEW;
+                    for (OptionalDouble next = OptionalDouble.of(0); next.isPresent(); ) {
+                        double rate = next.getAsDouble();
+                        int count = rate == 0 ? 5 : search.requests(rate, 200, 15);
+                        search = search.after(atProbe.apply(search.probes().size())
+                                .probe(rate, count, goodput, new Random(seed), search.provenRate()));
+                        next = search.nextRate(4).isPresent() ? search.nextRate(4) : search.nextRecheck();
+                    }
+                    return search;
+                })
+                .filter(search -> search.rechecks()
+                        .anyMatch(again -> Drift.changed(search.probes().get(search.firstAt(again.rate())), again)))
+                .count();
     }
 
     /** Stretched to end at count / rate, as the real schedule is. */
