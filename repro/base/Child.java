@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
@@ -22,10 +23,13 @@ import java.util.stream.Stream;
  */
 public final class Child implements AutoCloseable {
     private static final String MARK = "REPRO_PROCESS_MARK";
-    private static final double GRACE_S = 5;
-    private static final double GRACE_WHEN_STOPPED_S = 2;
+    /** SGLang looks for a signal only every 5 s, and then waits for its workers. */
+    private static final double GRACE_S = 15;
+
+    private static final double GRACE_WHEN_EXITING_S = 4;
+    private static final double GRACE_WHEN_STOPPED_S = 1;
     private static final Set<Child> OPEN = ConcurrentHashMap.newKeySet();
-    private static boolean exiting;
+    private static volatile boolean exiting;
 
     static {
         Runtime.getRuntime().addShutdownHook(new Thread(Child::closeAll));
@@ -48,6 +52,8 @@ public final class Child implements AutoCloseable {
     public static synchronized Child start(ProcessBuilder builder, String mark) throws IOException {
         stayIfExiting();
         builder.environment().put(MARK, mark);
+        // vLLM's and SGLang's workers rename themselves with setproctitle, which would otherwise overwrite the mark.
+        builder.environment().put("SPT_NOENV", "1");
         Child child = new Child(builder.start(), mark);
         OPEN.add(child);
         Thread.ofPlatform().daemon().name("watch-child").start(child::watch);
@@ -105,20 +111,33 @@ public final class Child implements AutoCloseable {
         OPEN.forEach(Child::close);
     }
 
+    /** Parents are asked first, since an engine takes the end of a worker for a crash unless it sent the worker away. */
     private static void end(Supplier<List<ProcessHandle>> family) {
         List<ProcessHandle> members = family.get();
         if (members.isEmpty()) {
             return;
         }
-        members.forEach(ProcessHandle::destroy);
         // A user who pressed stop may start the next run at once, so the engine gets less time to tidy up.
-        persist(
-                Thread.currentThread().isInterrupted() ? GRACE_WHEN_STOPPED_S : GRACE_S,
-                () -> members.stream().noneMatch(Child::running));
-        persist(GRACE_S, () -> {
+        double graceS = Thread.currentThread().isInterrupted()
+                ? GRACE_WHEN_STOPPED_S
+                : exiting ? GRACE_WHEN_EXITING_S : GRACE_S;
+        Set<ProcessHandle> asked = new HashSet<>();
+        persist(graceS, () -> {
+            List<ProcessHandle> left = members.stream().filter(Child::running).toList();
+            left.stream()
+                    .filter(process -> process.parent().filter(left::contains).isEmpty() && asked.add(process))
+                    .forEach(ProcessHandle::destroy);
+            return left.isEmpty();
+        });
+        // A wrapper script may not have passed the signal on.
+        List<ProcessHandle> rest = members.stream().filter(asked::add).toList();
+        rest.forEach(ProcessHandle::destroy);
+        persist(Math.min(graceS, GRACE_WHEN_EXITING_S), () -> rest.stream().noneMatch(Child::running));
+        members.forEach(ProcessHandle::destroyForcibly);
+        persist(GRACE_WHEN_EXITING_S, () -> {
             List<ProcessHandle> left = family.get();
             left.forEach(ProcessHandle::destroyForcibly);
-            return left.isEmpty();
+            return left.isEmpty() && members.stream().noneMatch(Child::running);
         });
     }
 
@@ -144,7 +163,9 @@ public final class Child implements AutoCloseable {
     private static Stream<ProcessHandle> marked(String mark) {
         String entry = MARK + "=" + mark + "\0";
         return ProcessHandle.allProcesses()
-                .filter(process -> procFile(process, "environ").contains(entry));
+                .filter(process -> procFile(process, "environ").contains(entry))
+                .flatMap(process -> Stream.concat(Stream.of(process), process.descendants()))
+                .distinct();
     }
 
     private static String procFile(ProcessHandle process, String name) {

@@ -28,6 +28,7 @@ import repro.client.Client;
 import repro.client.Endpoint;
 import repro.client.Exchange;
 import repro.client.HttpCall;
+import repro.model.HubCache;
 import repro.model.Models;
 
 /** A server that is ready for requests: one that we started and will stop, or one that was already running. */
@@ -67,7 +68,7 @@ public final class Engine implements AutoCloseable {
     public static Engine start(EngineSpec spec, String device, Path logFile, String mark, double limitS) {
         Launch launch = Launch.prepare(spec);
         Endpoint endpoint = spec.launched() ? Endpoint.loopback(freePort()) : Endpoint.parse(spec.target());
-        Engine engine = new Engine(spec, spec.recipe().isPresent() ? endpoint : endpoint.withUsersKey());
+        Engine engine = new Engine(spec, withKey(spec, endpoint));
         try {
             if (spec.launched()) {
                 engine.launch(launch, device, logFile, mark, limitS);
@@ -203,16 +204,23 @@ public final class Engine implements AutoCloseable {
         EngineLog output = new EngineLog(child.process(), logFile, tuning.typed());
         log = output;
         double startS = Clock.now();
-        boolean ready = Clock.await(limitS, () -> {
-            checkAlive();
+        double deadlineS = startS + limitS;
+        long downloaded = HubCache.lastDownloadMs();
+        for (checkAlive(); !ready(); checkAlive()) {
+            // The limit is for starting. A model of hundreds of gigabytes may first take hours to arrive.
+            long latest = HubCache.lastDownloadMs();
+            if (latest != downloaded) {
+                downloaded = latest;
+                deadlineS = Clock.now() + limitS;
+            }
+            if (Clock.now() > deadlineS) {
+                throw Failure.run(
+                        "the engine was not ready after %s (see --startup-timeout).%s", Fmt.duration(limitS), logEnd());
+            }
             if (Clock.now() - startS > 3) {
                 Progress.status("Waiting for the engine (%.0f s) %s", Clock.now() - startS, output.lastLine());
             }
-            return ready();
-        });
-        if (!ready) {
-            throw Failure.run(
-                    "the engine was not ready after %s (see --startup-timeout).%s", Fmt.duration(limitS), logEnd());
+            Clock.sleep(Math.clamp((Clock.now() - startS) / 100, 0.05, 1));
         }
         servedName = launch.load(tuning);
     }
@@ -257,6 +265,20 @@ public final class Engine implements AutoCloseable {
         model = names.contains(servedName)
                 ? served.get(names.indexOf(servedName)).path("root").asText(servedName)
                 : servedName;
+    }
+
+    /** An engine that we launch inherits our environment, and demands the key that it finds there. */
+    private static Endpoint withKey(EngineSpec spec, Endpoint endpoint) {
+        if (spec.recipe().isPresent()) {
+            return new Endpoint(endpoint.base(), spec.recipe().get().key());
+        }
+        // A command may run any engine, and one that sets a key of its own overrides the inherited one.
+        return Recipe.names().stream()
+                .filter(_ -> spec.launched() && !spec.target().matches("(?is).*api[-_]key.*"))
+                .flatMap(name -> Recipe.named(name).key().stream())
+                .findFirst()
+                .map(key -> new Endpoint(endpoint.base(), Optional.of(key)))
+                .orElseGet(endpoint::withUsersKey);
     }
 
     private static int freePort() {

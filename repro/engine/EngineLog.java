@@ -24,7 +24,13 @@ final class EngineLog {
 
     EngineLog(Process process, Path file, String command) {
         this.file = file;
-        copier = Thread.ofPlatform().daemon().name("engine-log").start(() -> copy(process, command));
+        copier = Thread.ofPlatform().daemon().name("engine-log").start(() -> {
+            // Java closes the pipe once a command's shell has ended, though the engine under it still writes. It needs
+            // this lock for that.
+            synchronized (process.getInputStream()) {
+                copy(process, command);
+            }
+        });
     }
 
     synchronized String lastLine() {

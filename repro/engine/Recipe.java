@@ -4,11 +4,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import repro.base.Env;
 import repro.base.Failure;
 import repro.base.Fmt;
 import repro.base.Node;
 import repro.base.Programs;
+import repro.base.Secrets;
 import repro.base.Source;
 import repro.client.Client;
 import repro.client.HttpCall;
@@ -84,6 +87,21 @@ public record Recipe(String name, Node data) {
 
     Weights weights() {
         return Weights.valueOf(data.get("weights").text());
+    }
+
+    /** The key that the engine will find in the environment. */
+    Optional<String> key() {
+        List<String> where = data.get("key").texts();
+        Optional<String> key = where.stream()
+                .findFirst()
+                .flatMap(Env::get)
+                .flatMap(value -> Pattern.compile(where.getLast())
+                        .matcher(value)
+                        .results()
+                        .findFirst())
+                .map(MatchResult::group);
+        key.ifPresent(Secrets::remember);
+        return key;
     }
 
     Optional<String> version(Client client) {

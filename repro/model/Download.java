@@ -42,8 +42,22 @@ public final class Download {
         }
     }
 
+    /** The server wants a token, or another one. */
+    private static final class Refused extends IOException {
+        private static final long serialVersionUID = 1;
+
+        Refused(String message) {
+            super(message);
+        }
+    }
+
     /** Returns the file. {@code sha256} is what its content must hash to, or empty if that is not known. */
     public static Path to(Path file, URI from, String sha256, Optional<String> token) {
+        return to(file, from, sha256, token, "the server refuses " + from);
+    }
+
+    /** The same, with what to tell a user whom the server does not let in. */
+    static Path to(Path file, URI from, String sha256, Optional<String> token, String refusal) {
         return Disk.once(file, partial -> {
             try {
                 // Without a checksum, nothing would show that two parts belong to one file.
@@ -53,6 +67,8 @@ public final class Download {
                     Files.delete(partial);
                     persist(from, partial, true, token);
                 }
+            } catch (Refused e) {
+                throw Failure.run("%s (%s)", refusal, e.getMessage());
             } catch (IOException e) {
                 throw Failure.run("cannot download %s to %s: %s", from, Disk.folderOf(file), Failure.cause(e));
             }
@@ -93,10 +109,7 @@ public final class Download {
             throw new Passing("HTTP " + status, retryAfterS(connection));
         }
         if (status != 200 && status != 206) {
-            throw new IOException("HTTP " + status
-                    + (status == 401 || status == 403
-                            ? ". If the model is gated or private, accept its terms, then run 'hf auth login' or set HF_TOKEN"
-                            : ""));
+            throw status == 401 || status == 403 ? new Refused("HTTP " + status) : new IOException("HTTP " + status);
         }
         long length = connection.getContentLengthLong();
         try (InputStream in = withBar(connection.getInputStream(), length, from);

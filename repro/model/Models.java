@@ -1,21 +1,23 @@
 package repro.model;
 
+import static java.util.stream.Collectors.partitioningBy;
+
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import repro.base.Disk;
-import repro.base.Env;
 import repro.base.Failure;
 import repro.base.Fmt;
 import repro.base.Progress;
+import repro.base.Source;
 
 /** Turns what the user calls a model into what an engine can load. */
 public final class Models {
@@ -114,8 +116,8 @@ public final class Models {
             }
             return Path.of(model).toAbsolutePath();
         }
-        Hub.pinned("speech").fetch();
-        return voicePlace(model);
+        Hub hub = Hub.pinned("speech");
+        return hub.fetch().resolve(Collections.min(hub.files().keySet()));
     }
 
     /** The size of the weights, if they are on this machine: in a file, a folder or the hub's cache. */
@@ -124,22 +126,42 @@ public final class Models {
         if (local.isFile()) {
             return OptionalLong.of(local.length());
         }
-        return (local.isDirectory() ? Stream.of(local) : snapshots(loaded))
-                .mapToLong(folder -> children(folder)
-                        .filter(file -> file.getName().endsWith(".safetensors"))
-                        .mapToLong(File::length)
-                        .sum())
+        // Revisions of one name may be quantised differently, and nothing says which of them was loaded.
+        long[] sizes = (local.isDirectory() ? Stream.of(local) : snapshots(loaded))
+                .mapToLong(Models::oneCopyBytes)
                 .filter(bytes -> bytes > 0)
-                .max();
+                .distinct()
+                .toArray();
+        return sizes.length == 1 ? OptionalLong.of(sizes[0]) : OptionalLong.empty();
     }
 
     /** The folders in which Hugging Face's own tools keep the revisions of a model. */
     public static Stream<File> snapshots(String repo) {
-        Path cache = Env.get("HF_HUB_CACHE").map(Path::of).orElse(Hub.home().resolve("hub"));
-        return children(new File(cache.toFile(), "models--" + repo.replace("/", "--") + "/snapshots"));
+        return HubCache.snapshots(repo);
     }
 
-    private static Stream<File> children(File folder) {
-        return Stream.ofNullable(folder.listFiles()).flatMap(Arrays::stream);
+    /** An engine loads the files that the index names, or Mistral's consolidated ones, and never both. */
+    private static long oneCopyBytes(File folder) {
+        Map<Boolean, List<File>> byConsolidated = HubCache.children(folder)
+                .filter(file -> file.getName().endsWith(".safetensors"))
+                .collect(partitioningBy(file -> file.getName().startsWith("consolidated")));
+        File index = new File(folder, "model.safetensors.index.json");
+        return Stream.of(index.isFile() ? shards(index) : byConsolidated.get(false), byConsolidated.get(true))
+                .filter(files -> !files.isEmpty() && files.stream().allMatch(File::isFile))
+                .mapToLong(files -> files.stream().mapToLong(File::length).sum())
+                .findFirst()
+                .orElse(0);
+    }
+
+    private static List<File> shards(File index) {
+        try {
+            return Source.of(index.toPath()).json().get("weight_map").members().values().stream()
+                    .map(name -> new File(index.getParentFile(), name.text()))
+                    .distinct()
+                    .toList();
+        } catch (Failure e) {
+            // The size is one figure of a report, and no reason to end a run.
+            return List.of();
+        }
     }
 }

@@ -1,4 +1,4 @@
-//SOURCES Download.java Gguf.java Hub.java LlamaConversion.java Models.java
+//SOURCES Download.java Gguf.java Hub.java HubCache.java LlamaConversion.java Models.java
 //SOURCES Proxies.java
 //DEPS me.tongfei:progressbar:0.10.2
 //FILES data/models.json=../../data/models.json

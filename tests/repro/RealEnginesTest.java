@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -11,11 +12,15 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import repro.base.Node;
+import repro.base.Programs;
+import repro.cli.Main;
 import repro.engine.Engine;
 import repro.engine.EngineSpec;
 import repro.engine.Recipe;
+import repro.engine.Sidecar;
 import repro.gpu.Telemetry;
 import repro.model.Models;
+import repro.result.Request;
 import repro.testing.Cli;
 import repro.testing.Given;
 import repro.testing.ScriptedServer;
@@ -46,9 +51,7 @@ class RealEnginesTest {
     @ParameterizedTest
     @ValueSource(strings = {"builtin", "ollama", "llama.cpp", "vllm", "sglang"})
     void eachRunsTheLoadPatterns(String engine) {
-        assumeTrue(Recipe.named(engine).installed(), engine + " is not installed");
-        Cli.run("vllm-load", "--engine", engine, "--model", Models.small(), "--quick", "--out", folder)
-                .exits(0);
+        quick(engine, "vllm-load", "--out", folder);
         assertThat(Given.json(folder.resolve("record.json"))
                         .get("patterns")
                         .members()
@@ -80,6 +83,35 @@ class RealEnginesTest {
         }
     }
 
+    @Tag("large-engine")
+    @Test
+    void sglangAnswersEveryRequestOfBenchAndStopsWithoutACrash() {
+        Path run = folder.resolve("run");
+        quick("sglang", "bench", "--num-prompts", 4, "--out", run);
+        assertThat(Repro.read(run)
+                        .result()
+                        .points()
+                        .getFirst()
+                        .runs()
+                        .getFirst()
+                        .requests())
+                .hasSize(4)
+                .allMatch(Request::ok);
+        assertThat(run.resolve("engine.log"))
+                .content()
+                .contains("Finished server process")
+                .doesNotContain("SIGQUIT", "crashed");
+    }
+
+    @Tag("large-engine")
+    @Test
+    void sglangRacesOneSlotAgainstFourAndJudgesTheText() {
+        Node race =
+                quick("sglang", "pareton", "--max-tokens", 4, "--out", folder).json();
+        assertThat(race.get("quality").text()).isEqualTo("quality passed");
+        assertThat(race.get("score").number()).isFinite();
+    }
+
     private Cli race(Engine baseline, String candidate, String name) {
         return Cli.run(
                 "pareton",
@@ -94,22 +126,26 @@ class RealEnginesTest {
     }
 
     private Cli qwen(String engine) {
-        assumeTrue(Recipe.named(engine).installed(), engine + " is not installed");
         Path prompts = Given.file(
                 folder.resolve("prompts.json"), "[\"Explain how a bicycle works.\", \"Describe a year in a forest.\"]");
-        return Cli.run(
-                        "qwen-b70",
-                        "--engine",
-                        engine,
-                        "--model",
-                        Models.small(),
-                        "--quick",
-                        "--prompts",
-                        prompts,
-                        "--json",
-                        "--out",
-                        folder.resolve(engine))
-                .exits(0);
+        return quick(engine, "qwen-b70", "--prompts", prompts, "--out", folder.resolve(engine));
+    }
+
+    private static Cli quick(String engine, Object... words) {
+        assumeTrue(Recipe.named(engine).installed(), engine + " is not installed");
+        Object[] args = {List.of(words), "--engine", engine, "--model", Models.small(), "--quick", "--json"};
+        return (engine.equals("sglang") ? withOnlyLoopback(args) : Cli.run(args)).exits(0);
+    }
+
+    /** SGLang's scheduler listens on every interface, so it gets a network namespace. Nothing can be fetched in there. */
+    private static Cli withOnlyLoopback(Object... args) {
+        List<String> command = new ArrayList<>(
+                List.of("unshare", "--map-root-user", "--net", "sh", "-c", "ip link set lo up && exec \"$@\"", "sh"));
+        assumeTrue(Programs.run(10, new ProcessBuilder(command)).ok(), "no network namespace can be made");
+        Engine.prepare(EngineSpec.recipe("sglang", Models.small(), List.of()));
+        new Sidecar("TokenizerMain").command();
+        command.addAll(Cli.java(Main.class, args));
+        return Cli.of(new ProcessBuilder(command));
     }
 
     private String firstAnswer(String engine) {

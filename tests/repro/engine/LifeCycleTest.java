@@ -17,6 +17,7 @@ import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import repro.base.Clock;
 import repro.base.Fmt;
@@ -47,6 +48,59 @@ class LifeCycleTest {
                 .exits(3);
         assertThat(cli.err()).contains("not ready", "still loading");
         assertOrphanGone();
+    }
+
+    @Test
+    void anEngineCanStillLogWhileItShutsDownAfterItsShell() {
+        Path engine = Given.file(folder.resolve("engine"), """
+                trap 'for step in 1 2 3; do sleep 0.1; echo stopping $step; done; sleep 0.1; exit' TERM
+                sleep 600 & wait
+                """);
+        Cli.run(run("sh " + Fmt.shell(engine.toString()) + " & " + ScriptedEngine.command() + "; true"))
+                .exits(0);
+        assertThat(folder.resolve("run/engine.log")).content().contains("stopping 3");
+    }
+
+    @Test
+    void theLimitWaitsForADownloadButNotForOneThatStalls() {
+        String command =
+                "cd " + Fmt.shell(folder.toString()) + "; mkdir -p hub/models--a--b/blobs; for i in $(seq 30); do"
+                        + " echo part $i | tee -a hub/models--a--b/blobs/0f.incomplete; sleep 0.1; done; sleep 600 # {port}";
+        Cli cli = Cli.spawn(Map.of("HF_HUB_CACHE", folder + "/hub"), run(command), "--startup-timeout", "2");
+        assertThat(cli.exits(3).err()).contains("not ready", "part 30");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"vllm, VLLM_API_KEY, 'first-one,second'", "command, LLAMA_API_KEY, first-one"})
+    void anEngineIsSentTheKeyThatItInherits(String engine, String variable, String demanded) {
+        Path vllm = Given.file(
+                folder.resolve("vllm"),
+                "#!/bin/sh\nfor port; do :; done\nexec "
+                        + ScriptedEngine.command().replace("{port}", "$port"));
+        assertThat(vllm.toFile().setExecutable(true)).isTrue();
+        Cli.spawn(
+                        Map.of(
+                                variable,
+                                "first-one,second",
+                                "DEMANDED",
+                                demanded,
+                                "OPENAI_API_KEY",
+                                "another",
+                                "PATH",
+                                folder.toString()),
+                        List.of(
+                                "qwen-b70",
+                                "--quick",
+                                "--prompts",
+                                "stand-in",
+                                "--model",
+                                "a/b",
+                                "--startup-timeout",
+                                "120"),
+                        engine.equals("vllm") ? List.of("--engine", engine) : List.of("--engine-cmd", "vllm {port}"),
+                        "--out",
+                        folder.resolve("run"))
+                .exits(0);
     }
 
     @Test
