@@ -23,6 +23,7 @@ import repro.model.Models;
 public record Recipe(String name, Node data) {
     private static final Map<String, Node> ALL =
             Source.bundled("data/engines.json").json().members();
+    private static final Pattern DEVICE = Pattern.compile("--device[= ](\\w+)");
 
     /** What an engine loads. */
     enum Weights {
@@ -125,8 +126,13 @@ public record Recipe(String name, Node data) {
                 "" + spec.slots(),
                 "threads",
                 "" + spec.threads());
+        // A card that we cannot see must not get the CPU's settings if the user has named it.
+        String named = DEVICE.matcher(String.join(" ", spec.flags()))
+                .results()
+                .map(match -> match.group(1))
+                .reduce(device, (_, last) -> last);
         Tuning defaults = part("/launch")
-                .plus(part("/devices/" + device))
+                .plus(part("/devices/" + named))
                 .plus(spec.cold() ? part("/cold") : null)
                 .plus(spec.slots() > 0 ? part("/slots") : null)
                 .plus(spec.threads() > 0 ? part("/threads") : null)

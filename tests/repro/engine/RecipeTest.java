@@ -53,6 +53,19 @@ class RecipeTest {
     }
 
     @Test
+    void sglangGetsTheCpusSettingsOnlyOnTheCpu() {
+        EngineSpec sglang = EngineSpec.recipe("sglang", "a/b", List.of());
+        assertThat(List.of(
+                        sglang.preview("cpu"),
+                        sglang.withMoreFlags(List.of("--device=cpu")).preview("cuda")))
+                .allMatch(command -> command.contains("SGLANG_USE_CPU_ENGINE=1") && command.contains("torch_native"));
+        assertThat(List.of(
+                        sglang.preview("cuda"),
+                        sglang.withMoreFlags(List.of("--device", "npu")).preview("cpu")))
+                .noneMatch(command -> command.matches("(?i).*(cpu|torch_native|8192).*"));
+    }
+
+    @Test
     void anEngineThatCannotBeSplitSaysSo() {
         assertThat(EngineSpec.recipe("ollama", "a", List.of()).withTensorParallel(8))
                 .isEmpty();
