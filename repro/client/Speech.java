@@ -1,5 +1,7 @@
 package repro.client;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -7,7 +9,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.sound.sampled.AudioFormat;
@@ -24,9 +28,16 @@ import repro.base.Json;
  * @param sampleRate absent where the answer does not say
  * @param channels how many the server sent
  * @param arrivals the reads that completed at least one sample; a header is no audio
+ * @param cut what shows that more was to come
  */
 public record Speech(
-        double sentS, double doneS, float[] samples, OptionalInt sampleRate, int channels, List<Arrival> arrivals) {
+        double sentS,
+        double doneS,
+        float[] samples,
+        OptionalInt sampleRate,
+        int channels,
+        List<Arrival> arrivals,
+        Optional<String> cut) {
     /** Audio that arrived together, in seconds from the send. */
     public record Arrival(double offsetS, int samples) {}
 
@@ -54,8 +65,9 @@ public record Speech(
         ByteArrayOutputStream audio = new ByteArrayOutputStream();
         List<Piece> pieces = new ArrayList<>();
         Body body = exchange.body(new Body());
+        boolean ended = true;
         if (type.startsWith("text/event-stream")) {
-            readEvents(body, audio, pieces);
+            ended = readEvents(body, audio, pieces);
         } else if (type.matches("(audio/(x-|vnd\\.)?(pcm|raw|wave?)|application/octet-stream).*")) {
             audio.write(body.bytes, 0, body.size);
             Arrays.stream(body.readEnds()).forEach(end -> pieces.add(new Piece(body.offsetOf(end - 1), end)));
@@ -86,24 +98,30 @@ public record Speech(
                 total == 0 ? new float[0] : sound.mono(),
                 rate > 0 ? OptionalInt.of(rate) : OptionalInt.empty(),
                 sound.format().getChannels(),
-                arrivals);
+                arrivals,
+                ended ? sound.cut() : Optional.of("its events end without speech.audio.done"));
     }
 
-    private static void readEvents(Body body, ByteArrayOutputStream audio, List<Piece> pieces) {
+    /** Returns whether the server said that the audio was complete. */
+    private static boolean readEvents(Body body, ByteArrayOutputStream audio, List<Piece> pieces) {
+        AtomicBoolean ended = new AtomicBoolean();
         try {
             ServerEvents.read(body, (bytes, from, length, offsetS) -> {
                 JsonNode event = Json.MAPPER.readTree(bytes, from, length);
-                if (event.hasNonNull("error")) {
-                    throw Failure.run(
-                            "the speech server reported: %s",
-                            Fmt.line(event.get("error").toString()));
+                String type = event.path("type").asText();
+                if (type.equals("speech.audio.done")) {
+                    ended.set(true);
                 }
-                if (event.path("type").asText().equals("speech.audio.delta")
-                        && event.path("audio").isTextual()) {
+                if (event.hasNonNull("error") || type.endsWith("error")) {
+                    throw Failure.run("the speech server reported: %s", Fmt.line(event.toString()));
+                }
+                if (type.equals("speech.audio.delta") && event.path("audio").isTextual()) {
                     audio.write(event.get("audio").binaryValue());
                     pieces.add(new Piece(offsetS, audio.size()));
                 }
             });
+            return ended.get()
+                    || new String(body.bytes, 0, body.size, UTF_8).strip().endsWith("[DONE]");
         } catch (IOException e) {
             throw Failure.run("the speech server sent an event that is not JSON with base64 audio");
         }

@@ -23,21 +23,18 @@ import repro.engine.Engine;
 final class HttpProtocol implements Protocol {
     /** What OpenAI's own PCM has. */
     private static final int USUAL_RATE = 24_000;
-    /** Several sentences each, because engines of this kind stream a sentence at a time. */
-    static final List<String> TEXTS = List.of(
-            "Good morning. A cool wind is coming in from the sea. It will turn north by noon.",
-            "Hello again. This evening we light lanterns in the garden. Bring a warm coat.",
-            "Attention, please. The train to the south leaves a little later. We are sorry for the wait.");
 
     private final Engine engine;
+    private final Texts texts;
     private final Node work;
     private final double limitS;
     private final OptionalInt knownRate;
     private final int channels;
 
     /** Warms the engine up with a request for WAV, whose header gives the rate and the channels that raw PCM leaves out. */
-    HttpProtocol(Engine engine, Node work, double limitS) {
+    HttpProtocol(Engine engine, Texts texts, Node work, double limitS) {
         this.engine = engine;
+        this.texts = texts;
         this.work = work;
         this.limitS = limitS;
         Exchange warmUp = engine.client().call(request("One moment, please.", "wav"), limitS);
@@ -47,6 +44,11 @@ final class HttpProtocol implements Protocol {
                 ? OptionalInt.of(chosen)
                 : heard.map(Speech::sampleRate).orElse(OptionalInt.empty());
         channels = heard.map(Speech::channels).orElse(1);
+    }
+
+    @Override
+    public Texts texts() {
+        return texts;
     }
 
     @Override
@@ -84,16 +86,17 @@ final class HttpProtocol implements Protocol {
 
     private void add(TrialRecording recording, String id, Speech speech, double submittedS) {
         recording.submittedMs.put(id, recording.ms(submittedS));
-        recording.sampleRate = speech.sampleRate().orElse(knownRate.orElse(USUAL_RATE));
-        recording.rateAssumed = speech.sampleRate().isEmpty() && knownRate.isEmpty();
+        speech.cut().ifPresent(how -> recording.flaws.put(id, "was cut short: " + how));
+        int rate = speech.sampleRate().orElse(knownRate.orElse(USUAL_RATE));
+        recording.rateAssumed |= speech.sampleRate().isEmpty() && knownRate.isEmpty();
         int from = 0;
         for (Speech.Arrival arrival : speech.arrivals()) {
-            recording.audio(id, Arrays.copyOfRange(speech.samples(), from, from + arrival.samples()));
+            recording.audio(id, Arrays.copyOfRange(speech.samples(), from, from + arrival.samples()), rate);
             recording.event(
                     Json.object()
                             .put("event", "audio_chunk")
                             .put("id", id)
-                            .put("sample_rate", recording.sampleRate)
+                            .put("sample_rate", rate)
                             .put("channels", 1),
                     speech.sentS() + arrival.offsetS());
             from += arrival.samples();
@@ -116,7 +119,11 @@ final class HttpProtocol implements Protocol {
 
     private CompletableFuture<Exchange> send(int job, Consumer<Exchange> onBytes) {
         return engine.client()
-                .send(request(TEXTS.get(job), work.get("format").text()), Client.NOW, Clock.now() + limitS, onBytes);
+                .send(
+                        request(texts.sentences().get(job), work.get("format").text()),
+                        Client.NOW,
+                        Clock.now() + limitS,
+                        onBytes);
     }
 
     private HttpCall request(String text, String format) {

@@ -1,6 +1,7 @@
 package repro.suite.tts;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.DoubleStream;
 import repro.analysis.Stats;
 import repro.base.Node;
@@ -10,9 +11,17 @@ import repro.base.Node;
  *
  * @param startedMs when its prefill ended
  * @param done its job_done event
+ * @param sound absent where the audio was not examined, as in the published record
  */
 record Job(
-        int trial, String id, double submittedMs, double startedMs, double prefillMs, List<Piece> chunks, Node done) {
+        int trial,
+        String id,
+        double submittedMs,
+        double startedMs,
+        double prefillMs,
+        List<Piece> chunks,
+        Node done,
+        Optional<Sound> sound) {
     /** A chunk of audio: when it came, and how long it plays. */
     record Piece(double atMs, double audioMs) {}
 
@@ -24,9 +33,30 @@ record Job(
         return chunks.isEmpty() ? Double.NaN : chunks.getFirst().atMs();
     }
 
-    /** What the listener waited, from the submission. */
+    /** From the submission until the first audio arrived, which may be silence. */
     double waitedMs() {
         return firstAudioMs() - submittedMs;
+    }
+
+    /** From the submission until a player that starts at once has played the opening silence; NaN if no sound is known. */
+    double firstSoundMs() {
+        double leftMs = sound.map(Sound::silenceMs).orElse(Double.NaN);
+        double dryAtMs = firstAudioMs();
+        for (Piece chunk : chunks) {
+            double fromMs = Math.max(dryAtMs, chunk.atMs());
+            // The slack is far below one sample, and keeps a sound that opens a chunk out of the chunk before.
+            if (leftMs < chunk.audioMs() - 1e-6) {
+                return fromMs + leftMs - submittedMs;
+            }
+            leftMs -= chunk.audioMs();
+            dryAtMs = fromMs + chunk.audioMs();
+        }
+        return Double.NaN;
+    }
+
+    /** Why its audio is no whole piece of speech; empty if nothing shows that. */
+    String flaw() {
+        return sound.map(Sound::flaw).orElse("");
     }
 
     /** What the server reports: from the start of the prefill, without the wait in the queue. */

@@ -4,5 +4,7 @@ package repro.suite.tts;
 sealed interface Protocol permits SocketProtocol, HttpProtocol {
     int JOBS = 3;
 
+    Texts texts();
+
     TrialRecording trial(int maxActive, boolean batchDecode);
 }

@@ -8,7 +8,6 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.FloatBuffer;
 import java.util.Base64;
-import java.util.List;
 import java.util.stream.IntStream;
 import repro.base.Clock;
 import repro.base.Failure;
@@ -21,18 +20,18 @@ import repro.engine.Engine;
 
 /** The publisher's own protocol: JSON over the WebSocket /api/live-speech. */
 final class SocketProtocol implements Protocol {
+    /** What the publisher's server calls the record's model. */
+    static final String MODEL = "small_rl";
+
     private static final int FRAMES = 18;
-    /** Any short sentence will do, since each is cut at 18 frames. */
-    static final List<String> SENTENCES = List.of(
-            "Heute weht ein kühler Wind vom Meer.",
-            "Am Abend zünden wir im Garten Laternen an.",
-            "Der Zug nach Süden fährt morgen etwas später ab.");
 
     private final Engine engine;
+    private final Texts texts;
     private final double limitS;
 
-    SocketProtocol(Engine engine, double limitS) {
+    SocketProtocol(Engine engine, Texts texts, double limitS) {
         this.engine = engine;
+        this.texts = texts;
         this.limitS = limitS;
         Rehearsal.socket();
     }
@@ -43,7 +42,7 @@ final class SocketProtocol implements Protocol {
     }
 
     /** The server takes one session at a time, and is still busy for a moment after the last. It also loads after it listens. */
-    void awaitIdle(double patienceS) {
+    static void awaitIdle(Engine engine, double patienceS) {
         boolean idle = Clock.await(patienceS, () -> {
             engine.checkAlive();
             JsonNode state = state(engine);
@@ -59,15 +58,20 @@ final class SocketProtocol implements Protocol {
     }
 
     @Override
+    public Texts texts() {
+        return texts;
+    }
+
+    @Override
     public TrialRecording trial(int maxActive, boolean batchDecode) {
-        awaitIdle(limitS);
+        awaitIdle(engine, limitS);
         try (TextSocket socket = new TextSocket(engine.endpoint(), "/api/live-speech")) {
             double startS = Clock.now();
             TrialRecording recording = new TrialRecording(startS);
             socket.connect();
             socket.send(Json.object()
                     .put("type", "start")
-                    .put("model", "small_rl")
+                    .put("model", MODEL)
                     .put("voice_profile", "emolia_c1699")
                     .put("temperature", 0)
                     .put("guidance", 2)
@@ -86,7 +90,7 @@ final class SocketProtocol implements Protocol {
         }
     }
 
-    private static void handle(String kind, TextSocket.Message message, TextSocket socket, TrialRecording recording) {
+    private void handle(String kind, TextSocket.Message message, TextSocket socket, TrialRecording recording) {
         if (kind.equals("error") || kind.equals("unavailable") || !(message.json() instanceof ObjectNode event)) {
             throw Failure.run(
                     "the speech server refused: %s", Fmt.line(message.json().toString()));
@@ -94,25 +98,36 @@ final class SocketProtocol implements Protocol {
         if (kind.equals("ready")) {
             submit(0, socket, recording);
         }
+        String job = event.path("id").asText();
         JsonNode pcm = event.remove("pcm_f32");
-        if (pcm != null) {
+        if (kind.equals("audio_chunk")) {
+            if (pcm == null || pcm.asText().isEmpty()) {
+                // It is no audio, so it is neither timed nor the cue for the later jobs.
+                return;
+            }
             if (recording.silent()) {
-                IntStream.range(1, JOBS).forEach(job -> submit(job, socket, recording));
+                IntStream.range(1, JOBS).forEach(later -> submit(later, socket, recording));
                 socket.send(Json.object().put("type", "finish"));
             }
-            recording.sampleRate = event.path("sample_rate").asInt();
-            recording.audio(event.path("id").asText(), decode(pcm.asText()));
+            recording.audio(job, decode(pcm.asText()), event.path("sample_rate").asInt());
+            if (event.path("channels").asInt(1) != 1) {
+                recording.flaws.put(job, "is not in one channel, as this protocol's always is");
+            }
+        }
+        if (kind.equals("job_done")
+                && (event.path("cancelled").asBoolean() || event.path("samples").asInt() > recording.samples(job))) {
+            recording.flaws.put(job, "was cut short: the server cancelled it, or counted more samples than arrived");
         }
         recording.event(event, message.atS());
     }
 
-    private static void submit(int job, TextSocket socket, TrialRecording recording) {
+    private void submit(int job, TextSocket socket, TrialRecording recording) {
         recording.submittedMs.put("" + job, recording.ms(Clock.now()));
         socket.send(Json.object()
                 .put("type", "submit")
                 .put("id", "" + job)
                 .put("order", job)
-                .put("message", "GENERAL: A calm, friendly voice.\nSCRIPT:\n(calm, warm) " + SENTENCES.get(job))
+                .put("message", texts.message(job))
                 .put("language", "de")
                 .put("seconds", 3)
                 .put("first", Trial.FIRST_FRAMES)

@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
@@ -58,7 +59,11 @@ record Trial(int index, Node node, List<Job> jobs, Node performance) {
                                     .toList(),
                             end,
                             live.get("chunk_samples").get(id)),
-                    end));
+                    end,
+                    Optional.of(live.get("flaw").get(id))
+                            .filter(Node::present)
+                            .map(flaw ->
+                                    new Sound(live.get("silence_ms").get(id).numberOrNaN(), flaw.text()))));
         }
         return new Trial(index, node, jobs, performance);
     }

@@ -11,9 +11,12 @@ import java.util.TreeMap;
 final class TrialRecording {
     final List<ObjectNode> events = new ArrayList<>();
     final Map<String, Double> submittedMs = new TreeMap<>();
+    final Map<String, Integer> sampleRates = new TreeMap<>();
+    /** What the protocol showed to be wrong with a job's audio. */
+    final Map<String, String> flaws = new TreeMap<>();
+
     private final Map<String, List<float[]>> chunks = new TreeMap<>();
     private final double startS;
-    int sampleRate;
     boolean rateAssumed;
 
     TrialRecording(double startS) {
@@ -28,7 +31,10 @@ final class TrialRecording {
         events.add(event.put("at_ms", ms(atS)));
     }
 
-    void audio(String job, float[] samples) {
+    void audio(String job, float[] samples, int rate) {
+        if (sampleRates.computeIfAbsent(job, _ -> rate) != rate) {
+            flaws.put(job, "changes its sample rate");
+        }
         chunks.computeIfAbsent(job, _ -> new ArrayList<>()).add(samples);
     }
 
@@ -38,6 +44,10 @@ final class TrialRecording {
 
     float[] wave(String job) {
         return Floats.concat(chunks.getOrDefault(job, List.of()).toArray(float[][]::new));
+    }
+
+    int samples(String job) {
+        return chunkSamples(job).stream().mapToInt(Integer::intValue).sum();
     }
 
     List<Integer> chunkSamples(String job) {

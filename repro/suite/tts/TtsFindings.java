@@ -24,6 +24,24 @@ final class TtsFindings {
 
     static List<Finding> of(Node root, List<Trial> trials, List<Job> jobs) {
         List<Finding> findings = new ArrayList<>();
+        flawed(trials, jobs).ifPresent(findings::add);
+        if (Stats.max(Stats.of(jobs, Job::firstSoundMs)) >= 0) {
+            findings.add(Finding.of(
+                    "When the first sound is heard",
+                    "The first audio arrives after %s, and opens with %s of silence. A player that starts at once makes its first sound after %s.",
+                    range(jobs, Job::waitedMs),
+                    range(jobs, job -> job.sound().map(Sound::silenceMs).orElse(Double.NaN)),
+                    range(jobs, Job::firstSoundMs)));
+        }
+        LiveNotes.of(root)
+                .ifPresent(notes -> Trial.events(trials.getFirst().node(), "ready").stream()
+                        .map(ready -> Fmt.line(ready.get("model").textOr("")))
+                        .filter(name -> !name.isEmpty())
+                        .forEach(name -> findings.add(Finding.of(
+                                "The server names its model",
+                                "It calls it '%s', which is %sthe name in the published record.",
+                                name,
+                                name.equals(SocketProtocol.MODEL) ? "" : "not "))));
         if (!trials.getFirst().performance().present()) {
             findings.add(Finding.of(
                     "What this engine cannot do",
@@ -68,6 +86,27 @@ final class TtsFindings {
                             : " That is the publisher's word: the audio is not in the record."));
         }
         return findings;
+    }
+
+    static Optional<Finding> flawed(List<Trial> trials, List<Job> jobs) {
+        List<Job> flawed = jobs.stream().filter(job -> !job.flaw().isEmpty()).toList();
+        return flawed.stream()
+                .findFirst()
+                .map(first -> Finding.of(
+                        "audio-unusable",
+                        Severity.WARNING,
+                        "Warning: the audio is not whole speech",
+                        "The audio of %s %s. In all, %d of %d jobs are faulty, so the times below say only when bytes arrived, and are compared with nothing.",
+                        first.label(trials),
+                        first.flaw(),
+                        flawed.size(),
+                        jobs.size()));
+    }
+
+    static Finding otherTexts() {
+        return Finding.of(
+                "The texts are not the publisher's",
+                "The work of a job depends on its sentence, cue and voice prompt, so this is not the published workload. --texts chooses them.");
     }
 
     /** The job whose wait the server's own figure understates most. */

@@ -1,9 +1,13 @@
 package repro.suite.tts;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
+import repro.base.Fmt;
 import repro.base.Json;
 import repro.base.Node;
+import repro.result.Setup;
 import repro.runner.Plan;
 import repro.runner.Provenance;
 import repro.runner.UnitLog;
@@ -24,8 +28,20 @@ final class TtsFold {
         record.set(
                 "audio_comparisons",
                 Json.tree(log.rows("comparison").stream().map(UnitLog::content).toList()));
-        Provenance.attach(record, plan, List.of(log))
-                .put(
+        ObjectNode repro = Provenance.attach(record, plan, List.of(log));
+        String model = trials.stream()
+                .flatMap(row -> Trial.events(row.get("published"), "ready").stream())
+                .map(ready -> Fmt.line(ready.get("model").textOr("")))
+                .filter(name -> !name.isEmpty())
+                .map(name -> name.equals(SocketProtocol.MODEL)
+                        ? new TtsSuite().setup().fact(Setup.MODEL)
+                        : name)
+                .distinct()
+                .collect(joining(Setup.MIXED));
+        if (!model.isEmpty()) {
+            repro.withObjectProperty("setup").put(Setup.MODEL, model);
+        }
+        repro.put(
                         "sample_rate_assumed",
                         trials.getFirst().get("sample_rate_assumed").flag())
                 .set(

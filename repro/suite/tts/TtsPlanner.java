@@ -1,10 +1,13 @@
 package repro.suite.tts;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import picocli.CommandLine.Option;
 import repro.base.Failure;
 import repro.base.Json;
+import repro.base.Source;
 import repro.suite.Planner;
 
 /** The options of tts-pilot. */
@@ -26,6 +29,13 @@ final class TtsPlanner implements Planner {
             paramLabel = "HZ",
             description = "The rate of raw PCM from a server that does not state it (default: 24000).")
     private int sampleRate;
+
+    @Option(
+            names = "--texts",
+            paramLabel = "published|stand-in|PATH",
+            description =
+                    "What to say: a JSON file of 3 sentences, or a copy of the publisher's repository (default: on its server the publisher's, a download; elsewhere stand-in).")
+    private String texts = "default";
 
     /** The whole pilot takes seconds. */
     @Override
@@ -52,7 +62,27 @@ final class TtsPlanner implements Planner {
                 .put("voice", voice)
                 .put("sample_rate", sampleRate)
                 .put("repeats", choices.repeat().orElse(1));
+        String origin = switch (texts) {
+            case "default", "published", "stand-in" -> {
+                data.put("texts", texts);
+                yield texts.equals("stand-in")
+                                || (texts.equals("default") && choices.engine().builtin())
+                        ? "not the publisher's, so the workload differs"
+                        : "the publisher's, to be downloaded"
+                                + (texts.equals("default") ? " if the server is theirs" : "");
+            }
+            default -> {
+                Path path = Path.of(texts);
+                Texts given = Files.isDirectory(path)
+                        ? PublishedTexts.pinned().in(path)
+                        : Texts.read(Source.of(path).json());
+                data.set("texts", Json.tree(given));
+                yield PublishedTexts.pinned().name(given);
+            }
+        };
         return new Work(
-                List.of(choices.engine()), data, "4 trials of 3 jobs; the later two are sent on the first audio");
+                List.of(choices.engine()),
+                data,
+                "4 trials of 3 jobs; the later two are sent on the first audio. The texts are " + origin);
     }
 }

@@ -1,10 +1,13 @@
 package repro.suite.tts;
 
 import com.fasterxml.jackson.databind.node.NullNode;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.ToDoubleFunction;
 import repro.analysis.Claim;
 import repro.analysis.Stats;
 import repro.base.Fmt;
@@ -32,12 +35,18 @@ final class TtsRecord implements Study {
     private final List<Trial> trials;
     private final List<Job> jobs;
     private final List<Claim> claims;
+    /** Whether the audio was examined. That of the published record and of earlier releases was not. */
+    private final boolean heard;
+
+    private final Optional<Finding> flawed;
 
     TtsRecord(Node root) {
         this.root = root;
         trials = Trial.all(root);
         jobs = trials.stream().flatMap(trial -> trial.jobs().stream()).toList();
         claims = TtsClaims.of(root, trials);
+        heard = jobs.getFirst().sound().isPresent();
+        flawed = TtsFindings.flawed(trials, jobs);
     }
 
     @Override
@@ -57,6 +66,10 @@ final class TtsRecord implements Study {
 
     @Override
     public Gist gist() {
+        if (flawed.isPresent()) {
+            return Gist.of("The server's audio is not whole speech, so this run says nothing about its speed.", "")
+                    .judged(Tone.BAD, "No result", flawed.get().text());
+        }
         String know = TtsFindings.queue(trials, jobs).map(Finding::text).orElse("");
         return Batching.of(trials)
                 .map(pair -> Gist.of(
@@ -76,8 +89,9 @@ final class TtsRecord implements Study {
                                         + pair.contrary(trials)))
                 .orElseGet(() -> Gist.of(
                         Fmt.of(
-                                "Listeners wait %s for the first audio, and a job typically takes %s as long as its audio plays.",
-                                TtsFindings.range(jobs, Job::waitedMs),
+                                "Listeners wait %s for the first %s, and a job typically takes %s as long as its audio plays.",
+                                TtsFindings.range(jobs, heard ? Job::firstSoundMs : Job::waitedMs),
+                                heard ? "sound" : "audio",
                                 Units.times(Stats.median(Stats.of(jobs, Job::realTimeFactor)))),
                         "This server has no switch for batching, so the run cannot show what batching saves."));
     }
@@ -93,24 +107,32 @@ final class TtsRecord implements Study {
 
     @Override
     public Map<String, Object> headline() {
-        return Map.of(
+        Map<String, Object> headline = new HashMap<>(Map.of(
                 "batching_saves",
-                Batching.of(trials).map(Batching::saving).orElse(Double.NaN),
+                usable(Batching.of(trials).map(Batching::saving).orElse(Double.NaN)),
                 "total_ms",
                 Stats.of(trials, Trial::totalMs),
                 "longest_wait_ms",
-                Stats.max(Stats.of(jobs, Job::waitedMs)),
+                usable(Stats.max(Stats.of(jobs, Job::waitedMs))),
                 "real_time_factor",
-                Stats.median(Stats.of(jobs, Job::realTimeFactor)),
+                usable(Stats.median(Stats.of(jobs, Job::realTimeFactor))),
                 "same_audio",
                 root.get("audio_comparisons").listOrEmpty().isEmpty()
                         ? NullNode.instance
-                        : (Object) (TtsFindings.differing(root) == 0));
+                        : (Object) (TtsFindings.differing(root) == 0)));
+        if (heard) {
+            headline.put("first_sound_ms", usable(Stats.max(Stats.of(jobs, Job::firstSoundMs))));
+        }
+        return headline;
     }
 
     @Override
     public List<Finding> findings() {
-        return TtsFindings.of(root, trials, jobs);
+        List<Finding> findings = new ArrayList<>(TtsFindings.of(root, trials, jobs));
+        if (!prompts().isEmpty() && !prompts().equals(PublishedTexts.NAME)) {
+            findings.add(TtsFindings.otherTexts());
+        }
+        return findings;
     }
 
     @Override
@@ -132,32 +154,70 @@ final class TtsRecord implements Study {
     @Override
     public Result result() {
         Node frames = jobs.getFirst().done().get("frames");
-        Workload workload = Workload.UNKNOWN.stated(
-                "jobs",
-                frames.present()
-                        ? frames.textOr("") + " frames, over the publisher's WebSocket"
-                        : "whole texts, over /v1/audio/speech");
+        Workload workload = Workload.UNKNOWN
+                .stated(
+                        "jobs",
+                        frames.present()
+                                ? frames.textOr("") + " frames, over the publisher's WebSocket"
+                                : "whole texts, over /v1/audio/speech")
+                .stated("prompts", prompts());
         return new Result(
                 kind(), List.of(LiveNotes.point(root, new Point(workload, Setup.UNKNOWN, List.of(), headlines()))));
     }
 
+    /** What a live run said. Earlier releases did not note it, and had only the stand-ins. */
+    private Texts texts() {
+        Node noted = root.at("/repro/trials/0/texts");
+        return noted.present()
+                ? Texts.read(noted)
+                : trials.getFirst().performance().present() ? Texts.GERMAN : Texts.ENGLISH;
+    }
+
+    /** Empty for an earlier release's run over HTTP, whose jobs already tell it from the pilot. */
+    private String prompts() {
+        if (notes().isEmpty()) {
+            return PublishedTexts.NAME;
+        }
+        return heard || trials.getFirst().performance().present()
+                ? PublishedTexts.pinned().name(texts())
+                : "";
+    }
+
     private List<Quantity> headlines() {
-        Trial last = trials.getLast();
-        return List.of(
+        List<Quantity> headlines = new ArrayList<>(List.of(
                 Quantity.of(
                                 "batched over plain time",
                                 "",
                                 Faster.LOWER,
-                                Batching.of(trials)
+                                usable(Batching.of(trials)
                                         .map(pair -> 1 - pair.saving())
-                                        .orElse(Double.NaN))
+                                        .orElse(Double.NaN)))
                         .labelled("time with batching as a share of the time without")
                         .deciding(true),
+                ofLastTrial("real-time factor", "", Job::realTimeFactor),
+                ofLastTrial("wait for first audio", "ms", Job::waitedMs),
                 Quantity.of(
-                        "real-time factor", "", Faster.LOWER, Stats.median(Stats.of(last.jobs(), Job::realTimeFactor))),
-                Quantity.of(
-                        "wait for first audio", "ms", Faster.LOWER, Stats.median(Stats.of(last.jobs(), Job::waitedMs))),
-                Quantity.of("time of the last trial", "ms", Faster.LOWER, last.totalMs()));
+                        "time of the last trial",
+                        "ms",
+                        Faster.LOWER,
+                        usable(trials.getLast().totalMs()))));
+        if (heard) {
+            headlines.add(ofLastTrial("wait for first sound", "ms", Job::firstSoundMs));
+        }
+        return headlines;
+    }
+
+    private Quantity ofLastTrial(String name, String unit, ToDoubleFunction<Job> value) {
+        return Quantity.of(
+                name,
+                unit,
+                Faster.LOWER,
+                usable(Stats.median(Stats.of(trials.getLast().jobs(), value))));
+    }
+
+    /** The speed at which a server sends silence or half an answer is no result. */
+    private double usable(double figure) {
+        return flawed.isPresent() ? Double.NaN : figure;
     }
 
     @Override
@@ -176,8 +236,7 @@ final class TtsRecord implements Study {
         for (Job job : jobs) {
             Node file = root.at("/repro/trials").get(job.trial()).get("wav").get(job.id());
             if (file.textOr("").matches("audio/[\\w-]+\\.wav")) {
-                List<String> texts =
-                        trials.get(job.trial()).performance().present() ? SocketProtocol.SENTENCES : HttpProtocol.TEXTS;
+                List<String> texts = texts().sentences();
                 int index = job.id().matches("\\d") ? Integer.parseInt(job.id()) : texts.size();
                 clips.put(
                         file.text(),

@@ -3,8 +3,10 @@ package repro.suite.tts;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.List;
+import repro.base.Disk;
 import repro.base.Failure;
 import repro.base.Json;
+import repro.base.Node;
 import repro.engine.Engine;
 import repro.runner.MeasuredEngine;
 import repro.runner.Plan;
@@ -50,17 +52,22 @@ final class TtsReplay {
             published.put("temperature", 0).set("events", Json.tree(recording.events));
             published.set("total_ms", recording.events.getLast().get("at_ms"));
             ObjectNode extra = row.putObject("extra").set("submitted_ms", Json.tree(recording.submittedMs));
+            extra.set("texts", Json.tree(protocol.texts()));
             for (int index = 0; index < Protocol.JOBS; index++) {
                 String job = "" + index;
                 float[] wave = recording.wave(job);
-                if (wave.length == 0 || recording.sampleRate <= 0) {
+                int rate = recording.sampleRates.getOrDefault(job, 0);
+                if (wave.length == 0 || rate <= 0) {
                     throw Failure.run("job %s of trial %d brought no audio", job, trial);
                 }
                 String file = "audio/" + prefix + "trial-" + trial + "-job-" + job + ".wav";
-                Waves.save(wave, recording.sampleRate, runner.folder().resolve(file));
+                Waves.save(wave, rate, runner.folder().resolve(file));
                 extra.withObjectProperty("wav").put(job, file);
                 extra.withObjectProperty("sha256").put(job, Waves.sha256(wave));
                 extra.withObjectProperty("chunk_samples").set(job, Json.tree(recording.chunkSamples(job)));
+                Sound sound = Sound.of(wave, rate);
+                extra.withObjectProperty("silence_ms").set(job, Json.tree(sound.silenceMs()));
+                extra.withObjectProperty("flaw").put(job, recording.flaws.getOrDefault(job, sound.flaw()));
                 if (trial > 0) {
                     runner.log(
                             "comparison",
@@ -76,10 +83,22 @@ final class TtsReplay {
 
     private static Protocol protocol(Engine engine, Plan plan) {
         if (!SocketProtocol.spokenBy(engine)) {
-            return new HttpProtocol(engine, plan.work(), plan.requestLimitS());
+            return new HttpProtocol(engine, texts(plan, Texts.ENGLISH, false), plan.work(), plan.requestLimitS());
         }
-        SocketProtocol protocol = new SocketProtocol(engine, plan.requestLimitS());
-        protocol.awaitIdle(plan.engine().launched() ? plan.startupLimitS() : plan.requestLimitS());
-        return protocol;
+        SocketProtocol.awaitIdle(engine, plan.engine().launched() ? plan.startupLimitS() : plan.requestLimitS());
+        return new SocketProtocol(engine, texts(plan, Texts.GERMAN, true), plan.requestLimitS());
+    }
+
+    /** A plan of an earlier release names no texts, and goes on with the stand-ins. */
+    private static Texts texts(Plan plan, Texts standIn, boolean publishersServer) {
+        Node choice = plan.work().get("texts");
+        if (choice.json().isObject()) {
+            return Texts.read(choice);
+        }
+        return choice.textOr("").equals("published") || (choice.textOr("").equals("default") && publishersServer)
+                ? PublishedTexts.pinned()
+                        .download(Disk.cache().resolve("prompts").resolve(TtsSuite.NAME))
+                        .orElse(standIn)
+                : standIn;
     }
 }

@@ -2,6 +2,7 @@ package repro.suite.tts;
 
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import repro.analysis.Columns;
 import repro.analysis.Stats;
 import repro.base.Fmt;
@@ -16,7 +17,7 @@ final class TtsTables {
     private TtsTables() {}
 
     static List<Table> of(List<Trial> trials, List<Job> jobs) {
-        return List.of(
+        List<Table> tables = List.of(
                 Columns.of("trials", trials)
                         .integer("trial", Trial::index)
                         .integer("max_active", Trial::maxActive)
@@ -84,6 +85,18 @@ final class TtsTables {
                         .number("ms", Trial.Step::ms)
                         .flag("codec", Trial.Step::codec)
                         .table());
+        if (jobs.getFirst().sound().isPresent()) {
+            Columns.of("sound", jobs)
+                    .number(
+                            "silence_ms",
+                            job -> job.sound().map(Sound::silenceMs).orElse(Double.NaN))
+                    .number("first_sound_ms", Job::firstSoundMs)
+                    .text("flaw", Job::flaw)
+                    .table()
+                    .columns()
+                    .forEach(tables.get(1)::addColumns);
+        }
+        return tables;
     }
 
     /** The tables as the report shows them. */
@@ -104,25 +117,30 @@ final class TtsTables {
                 .text("trial", row -> row + " (" + trials.get(row).setting() + ")")
                 .head("server_total_ms", "Total by the server's clock", "ms")
                 .head("gpu_allocated_mb", "GPU memory allocated", "MB");
+        boolean heard = tables.get(1).containsColumn("first_sound_ms");
         TableView byJob = TableView.of(tables.get(1))
                 .caption("Each job. The server counts its times from the start of the job's prefill.")
-                .only(
-                        "trial",
-                        "job",
-                        "submitted_ms",
-                        "waited_ms",
-                        "reported_ms",
-                        "prefill_ms",
-                        "generation_ms",
-                        "audio_ms",
-                        "buffer_ms",
-                        "stalls")
+                .only(Stream.of(
+                                "trial",
+                                "job",
+                                "submitted_ms",
+                                "waited_ms",
+                                "first_sound_ms",
+                                "reported_ms",
+                                "prefill_ms",
+                                "generation_ms",
+                                "audio_ms",
+                                "buffer_ms",
+                                "stalls")
+                        .filter(tables.get(1)::containsColumn)
+                        .toArray(String[]::new))
                 .text(
                         "trial",
                         row -> jobs.get(row).trial() + " ("
                                 + trials.get(jobs.get(row).trial()).setting() + ")")
                 .head("submitted_ms", "Submitted at", "ms")
-                .head("waited_ms", "Listener's wait", "ms")
+                .head("waited_ms", heard ? "Wait for audio" : "Listener's wait", "ms")
+                .head("first_sound_ms", "Wait for sound", "ms")
                 .head("reported_ms", "First audio, by the server", "ms")
                 .head("generation_ms", "Whole job, by the server", "ms");
         List<TableView> views = List.of(byTrial, byJob);

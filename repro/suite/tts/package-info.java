@@ -2,7 +2,10 @@
 //SOURCES HttpProtocol.java
 //SOURCES Job.java
 //SOURCES Protocol.java
+//SOURCES PublishedTexts.java
 //SOURCES SocketProtocol.java
+//SOURCES Sound.java
+//SOURCES Texts.java
 //SOURCES Trial.java
 //SOURCES TrialRecording.java
 //SOURCES TtsClaims.java

@@ -78,6 +78,7 @@ class SpeechTest {
         assertThat(speech.samples()).containsExactly(0.5f, -0.5f);
         assertThat(speech.arrivals()).containsExactly(new Speech.Arrival(0.001, 1), new Speech.Arrival(0.002, 1));
         assertThat(speech.sampleRate()).hasValue(48_000);
+        assertThat(speech.cut()).isEmpty();
     }
 
     @ParameterizedTest
@@ -126,6 +127,32 @@ class SpeechTest {
                 .exchange);
         assertThat(speech.samples()).containsExactly(0.5f);
         assertThat(speech.sampleRate()).isEmpty();
+    }
+
+    @Test
+    void aStreamThatEndsEarlySaysHow() {
+        assertThat(Speech.of(new Recorded("audio/wav").bytes(1, wav(1, 16, 2, 12, UP, new byte[0])).exchange)
+                        .cut())
+                .contains("its WAV header promises 8 more bytes");
+        assertThat(Speech.of(new Recorded("audio/pcm").bytes(1, new byte[3]).exchange)
+                        .cut())
+                .contains("it ends inside a sample");
+        Recorded events = new Recorded().event(7, "{'type':'speech.audio.delta','audio':'AEA='}");
+        assertThat(Speech.of(events.exchange).cut()).contains("its events end without speech.audio.done");
+        assertThat(Speech.of(events.event(8, "[DONE]").exchange).cut()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "Internal Server Error",
+                "<html><title>502 Bad Gateway</title></html>\n",
+                "\0\1\2\3{\"detail\": \"out of memory\"}",
+                "OggS\0\2\0\0"
+            })
+    void otherBytesAreNotTakenForSamples(String body) {
+        assertThatThrownBy(() -> Speech.of(new Recorded("audio/pcm").bytes(1, body.getBytes(UTF_8)).exchange))
+                .hasMessageMatching("the speech server sent (text in place of|compressed) audio.*");
     }
 
     @Test

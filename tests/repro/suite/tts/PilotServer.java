@@ -71,6 +71,8 @@ final class PilotServer implements AutoCloseable {
             "finish", Set.of("type"));
 
     final List<JsonNode> received = new CopyOnWriteArrayList<>();
+    volatile String model = SocketProtocol.MODEL;
+    volatile int lostFrames;
     private final List<Node> trials = Given.json(Given.TTS).get("trials").list();
     private final EventLoopGroup loop = new MultiThreadIoEventLoopGroup(1, NioIoHandler.newFactory());
     private final Channel listener;
@@ -157,12 +159,17 @@ final class PilotServer implements AutoCloseable {
             while (!kind.equals(last)) {
                 ObjectNode event = ((ObjectNode) events.removeFirst().json()).without("at_ms");
                 kind = event.get("event").asText();
+                if (kind.equals("ready")) {
+                    event.put("model", model);
+                }
                 if (kind.equals("audio_chunk")) {
                     int frames = List.of(2, 5, 5, 5, 1)
-                            .get(chunks.merge(event.get("id").asText(), 1, Integer::sum) - 1);
+                                    .get(chunks.merge(event.get("id").asText(), 1, Integer::sum) - 1)
+                            - lostFrames;
                     ByteBuffer pcm = ByteBuffer.allocate(4 * frames * 3840).order(ByteOrder.LITTLE_ENDIAN);
                     IntStream.range(0, frames * 3840)
-                            .forEach(_ -> pcm.putFloat(0.25f + (sessions == 4 ? driftInLastTrial : 0)));
+                            .forEach(i -> pcm.putFloat(
+                                    (float) Math.sin(i / 20.0) / 4 + (sessions == 4 ? driftInLastTrial : 0)));
                     event.put("pcm_f32", Base64.getEncoder().encodeToString(pcm.array()));
                 }
                 send(context, event);

@@ -74,7 +74,7 @@ class TtsTest {
     @Test
     void thePublishersProtocol() throws IOException, UnsupportedAudioFileException {
         try (PilotServer server = new PilotServer(0.001f)) {
-            Cli cli = Cli.run("tts-pilot", "--url", server.url(), "--json", "--out", folder)
+            Cli cli = Cli.run("tts-pilot", "--url", server.url(), "--texts", "stand-in", "--json", "--out", folder)
                     .exits(0);
             assertThat(cli.findings()).contains("6 of 9 later waves match");
             assertThat(server.received)
@@ -93,6 +93,17 @@ class TtsTest {
         assertThat(wav.getFormat().toString()).contains("48000", "16 bit");
         assertThat(Given.text(folder.resolve("report.html")).split("<audio ", -1))
                 .hasSize(13);
+    }
+
+    @Test
+    void audioThatFallsShortOfTheServersCountGivesNoResult() {
+        try (PilotServer server = new PilotServer(0)) {
+            server.lostFrames = 1;
+            Cli cli = Cli.run("tts-pilot", "--url", server.url(), "--texts", "stand-in", "--json", "--out", folder)
+                    .exits(0);
+            assertThat(cli.findings()).contains("was cut short");
+            assertThat(cli.json().get("batching_saves").present()).isFalse();
+        }
     }
 
     @ParameterizedTest
