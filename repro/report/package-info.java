@@ -25,7 +25,8 @@
 //SOURCES TableView.java
 //SOURCES Typeface.java
 //SOURCES Units.java
-//DEPS org.apache.pdfbox:pdfbox:3.0.5
+//DEPS org.knowm.xchart:xchart:4.0.3 org.apache.xmlgraphics:batik-svggen:1.19
+//DEPS de.rototor.pdfbox:graphics2d:3.0.5 org.apache.pdfbox:pdfbox:3.0.5
 //DEPS com.samskivert:jmustache:1.16 net.sf.jasperreports:jasperreports-fonts:7.1.1
 //FILES repro/report/html.mustache=html.mustache repro/report/markdown.mustache=markdown.mustache
 //FILES repro/report/glossary.txt=glossary.txt
