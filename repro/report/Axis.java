@@ -2,108 +2,105 @@ package repro.report;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import repro.analysis.Stats;
 
-/**
- * Turns values into places along one side of a figure, and chooses round values to label.
- *
- * @param whole whether all its values are whole numbers, so that no tick should fall between them
- * @param from the place of {@code low}
- * @param to the place of {@code high}
- */
-record Axis(double low, double high, boolean log, boolean whole, double from, double to) {
-    private static final double PADDING = 0.04;
+/** The range of one side of a chart, and the words for the ticks that XChart puts on it. */
+record Axis(double low, double high, Scale scale) {
+    enum Scale {
+        LINEAR,
+        /** Linear, with no label between whole numbers. */
+        WHOLE,
+        LOG,
+        /** For a sweep over 1, 2, 4, 8 and so on. XChart's logarithms are decimal, so it is given the exponents. */
+        DOUBLING
+    }
 
-    /** An axis that holds all the values, with a little room beyond them. It is not yet placed. */
-    static Axis around(double[] values, boolean log, boolean fromZero) {
+    /** The first digits at which a decade may be labelled, from the most room needed to the least. */
+    private static final List<List<Integer>> DIGITS =
+            List.of(List.of(1, 2, 3, 4, 6, 8, 10), List.of(1, 2, 5, 10), List.of(1, 3, 10));
+
+    /** An axis that holds all the values. It is not logarithmic if they are so close that it would have no ticks. */
+    static Axis around(double[] values, boolean log, boolean fromZero, boolean swept) {
         double least = Stats.min(values);
         double most = Stats.max(values);
-        if (log) {
-            double room = Math.max(1.1, Math.pow(most / least, PADDING));
-            return new Axis(least / room, most * room, true, false, 0, 1);
+        if (log
+                && swept
+                && most > least
+                && Arrays.stream(values).allMatch(v -> v >= 1 && v == Math.scalb(1.0, Math.getExponent(v)))) {
+            return new Axis(Math.getExponent(least) - 0.1, Math.getExponent(most) + 0.1, Scale.DOUBLING);
         }
-        boolean whole = most > 1 && Arrays.stream(values).allMatch(value -> value == Math.rint(value));
-        double low = fromZero ? Math.min(0, least) : least;
-        double high = fromZero ? Math.max(0, most) : most;
-        double room = high - low > 1e-9 * Math.abs(high) ? PADDING * (high - low) : Math.abs(high) / 10;
+        if (log && most / least > 3) {
+            return new Axis(least / 1.1, Math.min(most * 1.1, Double.MAX_VALUE), Scale.LOG);
+        }
+        double low = fromZero && !log ? Math.min(0, least) : least;
+        double high = fromZero && !log ? Math.max(0, most) : most;
+        double room = high - low > 1e-9 * Math.abs(high) ? 0.03 * high - 0.03 * low : Math.abs(high) / 10;
         return new Axis(
-                least >= 0 ? Math.max(0, low - room) : low - room, room == 0 ? 1 : high + room, false, whole, 0, 1);
+                Math.max(least >= 0 ? 0 : -Double.MAX_VALUE, low - room),
+                room == 0 ? 1 : Math.min(high + room, Double.MAX_VALUE),
+                most > 1 && Arrays.stream(values).allMatch(v -> v == Math.rint(v)) ? Scale.WHOLE : Scale.LINEAR);
     }
 
-    Axis between(double start, double end) {
-        return new Axis(low, high, log, whole, start, end);
+    /** The value as XChart is given it. */
+    double at(double value) {
+        return scale == Scale.DOUBLING ? Math.log(value) / Math.log(2) : value;
     }
 
-    double place(double value) {
-        double share = log ? Math.log(value / low) / Math.log(high / low) : (value - low) / (high - low);
-        return from + share * (to - from);
+    /** How many pixels apart the ticks should be. XChart takes the round step that comes nearest. */
+    int spacing(int length) {
+        double usual = scale == Scale.DOUBLING ? 40 : 50 + length / 16.0;
+        boolean counts = (scale == Scale.WHOLE || scale == Scale.DOUBLING) && high - low >= 2;
+        return (int) (counts ? Math.clamp(0.75 * length / (high - low), usual, Math.max(usual, 200)) : usual);
     }
 
-    /** Round values in rising order, about {@code most} of them at the most. */
-    double[] ticks(int most) {
-        if (log && high / low > 4) {
-            double[] fine = decades(1, 1, 2, 5);
-            if (fine.length <= most) {
-                return fine;
-            }
-            double[] middling = decades(1, 1, 3);
-            return middling.length <= most ? middling : decades((int) Math.ceil(Math.log10(high / low) / most), 1);
+    /** A tick's label, or nothing if it should have none. The axis has room for {@code most} labels. */
+    String label(double tick, double most) {
+        // XChart draws no ticks at all if both ends read the same.
+        boolean between = tick != Math.rint(tick) && tick != low && tick != high;
+        return switch (scale) {
+            case LINEAR -> text(tick);
+            case WHOLE -> between ? "" : text(tick);
+            case DOUBLING -> between ? "" : text(Math.min(Math.pow(2, tick), Double.MAX_VALUE));
+            case LOG -> hasRoom(tick, (Math.log10(high) - Math.log10(low)) / most) ? text(tick) : "";
+        };
+    }
+
+    /** The longest label that a logarithmic axis may have. */
+    String widestDecade() {
+        String first = text(Math.pow(10, Math.floor(Math.log10(low))));
+        String last = text(Math.pow(10, Math.floor(Math.log10(high))));
+        return first.length() > last.length() ? first : last;
+    }
+
+    /** The axis says whether it is logarithmic, whatever the plot's author expected. */
+    String title(String label) {
+        String plain = label.replaceFirst(", log scale| \\(log scale\\)", "");
+        if (scale != Scale.LOG && scale != Scale.DOUBLING) {
+            return plain;
         }
-        double rough = Math.max(whole ? 1 : 0, (high - low) / most);
-        double decade = Math.pow(10, Math.floor(Math.log10(rough)));
-        double step = decade
-                * DoubleStream.of(1, 2, 5)
-                        .filter(n -> n * decade >= rough)
-                        .findFirst()
-                        .orElse(10);
-        return IntStream.rangeClosed(0, most + 1)
-                .mapToDouble(i -> (Math.ceil(low / step) + i) * step)
-                .filter(value -> value <= high)
-                .toArray();
+        return plain.endsWith(")") ? plain.substring(0, plain.length() - 1) + ", log scale)" : plain + " (log scale)";
     }
 
-    /** Writes the ticks' values along the bottom of a scene, leaving out any that would touch the one before. */
-    void label(Scene scene, double[] ticks) {
-        double taken = -10;
-        for (double tick : ticks) {
-            double half = scene.widthOf(text(tick)) / 2;
-            double x = Math.clamp(place(tick), half, Math.max(half, scene.width - half));
-            if (x - half > taken + 6) {
-                scene.write(
-                        text(tick), x, scene.height + 3 + scene.lineHeight() / 2, Scene.Anchor.MIDDLE, Palette.MUTED);
-                taken = x + half;
-            }
+    /** XChart offers every digit of every decade, however close they are. */
+    private static boolean hasRoom(double tick, double decadesApart) {
+        int power = (int) Math.floor(Math.log10(tick) + 1e-9);
+        int digit = (int) Math.round(tick / Math.pow(10, power));
+        return DIGITS.stream()
+                .filter(digits -> IntStream.range(1, digits.size())
+                        .allMatch(i -> Math.log10((double) digits.get(i) / digits.get(i - 1)) >= decadesApart))
+                .findFirst()
+                .map(digits -> digits.contains(digit))
+                .orElse(digit == 1 && power % Math.ceil(decadesApart) == 0);
+    }
+
+    private static String text(double tick) {
+        if (!Double.isFinite(tick)) {
+            return "";
         }
-        scene.height += scene.lineHeight() + 4;
-    }
-
-    static String text(double tick) {
         BigDecimal round = BigDecimal.valueOf(tick).round(new MathContext(10)).stripTrailingZeros();
         return Math.abs(round.scale()) > 8 ? round.toString() : round.toPlainString();
-    }
-
-    /** A logarithmic axis says so in its title, whether or not the plot's author did. */
-    String title(String label) {
-        if (!log || label.contains("log scale")) {
-            return label;
-        }
-        return label.endsWith(")") ? label.substring(0, label.length() - 1) + ", log scale)" : label + " (log scale)";
-    }
-
-    private double[] decades(int stride, double... multiples) {
-        List<Double> ticks = new ArrayList<>();
-        for (double power = Math.floor(Math.log10(low)); power <= Math.min(308, Math.log10(high)); power += stride) {
-            double decade = Math.pow(10, power);
-            Arrays.stream(multiples).forEach(multiple -> ticks.add(multiple * decade));
-        }
-        return ticks.stream()
-                .mapToDouble(Double::doubleValue)
-                .filter(tick -> tick >= low && tick <= high)
-                .toArray();
     }
 }

@@ -1,26 +1,24 @@
 package repro.report;
 
 import java.awt.Color;
-import java.awt.geom.Ellipse2D;
 import java.awt.geom.Line2D;
-import java.awt.geom.Path2D;
 import java.awt.geom.Point2D;
 import java.awt.geom.Rectangle2D;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.knowm.xchart.AnnotationLine;
+import org.knowm.xchart.XYSeries;
 import repro.report.Plot.Annotation;
 import repro.report.Plot.Kind;
 import repro.report.Plot.Layer;
 import repro.report.Plot.Piece;
 import repro.report.Scene.Anchor;
 
-/** Draws lines and points on two axes. Each is named where it runs; if one name finds no room, all go to a legend. */
+/** Lines and points on two axes. Each is named where it runs; if one name finds no room, all go to a legend. */
 final class CurveChart {
     private static final int MOST_NAMES_IN_PLACE = 6;
-    private static final int MOST_SWEEP_TICKS = 10;
     private static final double RING = 9;
 
     private final Plot plot;
@@ -28,7 +26,9 @@ final class CurveChart {
     private final Scene scene;
     private final int margin;
     private final Axis x;
-    private final Axis y;
+    private final Chart chart;
+    private final Rectangle2D area;
+    private final double top;
     private final LabelPlacer placer;
 
     CurveChart(Plot plot, Palette palette, Scene scene, int margin) {
@@ -36,21 +36,22 @@ final class CurveChart {
         this.palette = palette;
         this.scene = scene;
         this.margin = margin;
-        Axis upright = plot.yAxis();
-        scene.paragraph(upright.title(plot.yLabel), margin, scene.width - 2 * margin, Anchor.START, Palette.MUTED);
-        double top = scene.height + 10;
-        y = upright.between(top + (scene.width < 500 ? 230 : 290), top);
-        double labels = Arrays.stream(y.ticks(6))
-                .map(tick -> scene.widthOf(Axis.text(tick)))
-                .max()
-                .orElse(0);
-        x = plot.xAxis().between(margin + labels + 8, scene.width - margin - 6);
-        placer = new LabelPlacer(
-                new Rectangle2D.Double(x.from() + 2, top - 8, x.to() - x.from() + 4, y.from() - top + 7));
+        x = plot.xAxis();
+        Axis y = plot.yAxis();
+        scene.paragraph(y.title(plot.yLabel), margin, scene.width - 2 * margin, Anchor.START, Palette.MUTED);
+        scene.height += 4;
+        top = scene.height;
+        chart = new Chart(scene.width - 2 * margin - 2, scene.width < 500 ? 260 : 320, scene.textSize, x, y);
+        area = chart.layOut();
+        placer = new LabelPlacer(new Rectangle2D.Double(area.getX() + 2, -2, area.getWidth(), area.getHeight()));
     }
 
-    Drawing.Chart draw() {
-        axes();
+    /** Returns the labels that are left for a legend. */
+    List<String> draw() {
+        scene.add(chart, margin);
+        scene.height += 6;
+        scene.paragraph(
+                x.title(plot.xLabel), margin + area.getCenterX(), area.getWidth(), Anchor.MIDDLE, Palette.MUTED);
         plot.layers.forEach(this::keepClear);
         List<String> unplaced = annotate();
         List<String> labels = plot.layers.stream()
@@ -61,40 +62,12 @@ final class CurveChart {
         boolean inPlace = nameInPlace(labels);
         Drawing.inPaintingOrder(plot).forEach(layer -> layer.pieces().forEach(piece -> paint(layer, piece, !inPlace)));
         unplaced.forEach(text -> scene.paragraph(text, margin, scene.width - 2 * margin, Anchor.START, Palette.INK));
-        return new Drawing.Chart(scene, inPlace ? List.of() : labels);
-    }
-
-    private void axes() {
-        for (double tick : y.ticks(6)) {
-            scene.line(x.from(), y.place(tick), x.to(), y.place(tick), Palette.GRID, 1);
-            scene.write(Axis.text(tick), x.from() - 7, y.place(tick), Anchor.END, Palette.MUTED);
-        }
-        double[] ticks = xTicks();
-        for (double tick : ticks) {
-            scene.line(x.place(tick), y.from(), x.place(tick), y.to(), Palette.GRID, 1);
-        }
-        scene.line(x.from(), y.from(), x.to(), y.from(), Palette.FAINT, 1);
-        scene.height = y.from() + 3;
-        x.label(scene, ticks);
-        scene.paragraph(x.title(plot.xLabel), (x.from() + x.to()) / 2, x.to() - x.from(), Anchor.MIDDLE, Palette.MUTED);
-    }
-
-    /** A sweep over a few round values, such as 1, 2, 4 and 8, is labelled at those values. */
-    private double[] xTicks() {
-        double[] swept = plot.layers.stream()
-                .flatMap(layer -> layer.pieces().stream())
-                .flatMapToDouble(piece -> Arrays.stream(piece.x()))
-                .distinct()
-                .sorted()
-                .toArray();
-        boolean round = swept.length <= MOST_SWEEP_TICKS
-                && Arrays.stream(swept).allMatch(value -> Axis.text(value).length() <= 5);
-        return round ? swept : x.ticks((int) ((x.to() - x.from()) / 55));
+        return inPlace ? List.of() : labels;
     }
 
     private List<Point2D> points(Piece piece) {
         return IntStream.range(0, piece.x().length)
-                .<Point2D>mapToObj(i -> new Point2D.Double(x.place(piece.x()[i]), y.place(piece.y()[i])))
+                .mapToObj(i -> chart.place(piece.x()[i], piece.y()[i]))
                 .toList();
     }
 
@@ -127,26 +100,24 @@ final class CurveChart {
             }
         }
         for (Annotation label : plot.pointLabels) {
-            write(label.text(), List.of(new Point2D.Double(x.place(label.x()), y.place(label.y()))), RING, Palette.INK);
+            write(label.text(), List.of(chart.place(label.x(), label.y())), RING, Palette.INK);
         }
         return unplaced;
     }
 
     /** Draws a ring or a rule, and returns the places beside which its text may go. */
     private List<Point2D> paint(Annotation annotation) {
-        double atX = x.place(annotation.x());
-        double atY = y.place(annotation.y());
-        if (Double.isFinite(atX + atY)) {
-            Point2D centre = new Point2D.Double(atX, atY);
-            scene.draw(
-                    new Ellipse2D.Double(atX - RING, atY - RING, 2 * RING, 2 * RING), Palette.INK, 1.5f, Scene.SOLID);
-            placer.avoid(around(centre, RING));
-            return List.of(centre);
+        Point2D at = chart.place(annotation.x(), annotation.y());
+        if (Double.isFinite(annotation.x() + annotation.y())) {
+            Palette.ring(chart.series(new double[] {annotation.x()}, new double[] {annotation.y()}, null), RING);
+            placer.avoid(around(at, RING));
+            return List.of(at);
         }
-        Line2D rule = Double.isNaN(atY)
-                ? new Line2D.Double(atX, y.to(), atX, y.from())
-                : new Line2D.Double(x.from(), atY, x.to(), atY);
-        scene.draw(rule, Palette.INK, 1, Palette.RULE_DASHES);
+        boolean upright = Double.isNaN(annotation.y());
+        chart.addAnnotation(new AnnotationLine(upright ? x.at(annotation.x()) : annotation.y(), upright, false));
+        Line2D rule = upright
+                ? new Line2D.Double(at.getX(), area.getMinY() + 6, at.getX(), area.getMaxY())
+                : new Line2D.Double(area.getMinX(), at.getY(), area.getMaxX(), at.getY());
         placer.avoid(rule);
         return along(rule.getP1(), rule.getP2(), 12);
     }
@@ -189,8 +160,8 @@ final class CurveChart {
             Optional<Rectangle2D> box = placer.near(near, width + 2, lines.size() * scene.lineHeight(), gap);
             if (box.isPresent() && !String.join("", lines).endsWith("…")) {
                 for (int i = 0; i < lines.size(); i++) {
-                    double middle = box.get().getY() + (i + 0.5) * scene.lineHeight();
-                    scene.write(lines.get(i), box.get().getCenterX(), middle, Anchor.MIDDLE, colour);
+                    double middle = top + box.get().getY() + (i + 0.5) * scene.lineHeight();
+                    scene.write(lines.get(i), margin + box.get().getCenterX(), middle, Anchor.MIDDLE, colour);
                 }
                 return true;
             }
@@ -200,21 +171,21 @@ final class CurveChart {
 
     /** Lines that only a legend names are dashed as well as coloured. */
     private void paint(Layer layer, Piece piece, boolean dashed) {
-        List<Point2D> points = points(piece);
-        Color colour = palette.colour(layer);
-        if (layer.kind() == Kind.POINT) {
-            double radius = points.size() > 60 ? 2.5 : 4.2;
-            points.forEach(point -> scene.fill(palette.marker(layer, point.getX(), point.getY(), radius), colour));
+        double[] y = piece.y();
+        if (layer.kind() == Kind.WHISKER) {
+            double half = Math.abs(y[1] - y[0]) / 2;
+            chart.series(new double[] {piece.x()[0]}, new double[] {Math.min(y[0], y[1]) + half}, new double[] {half})
+                    .setLineColor(palette.colour(layer));
             return;
         }
-        Path2D path = new Path2D.Double();
-        path.moveTo(points.getFirst().getX(), points.getFirst().getY());
-        points.stream().skip(1).forEach(point -> path.lineTo(point.getX(), point.getY()));
-        boolean line = layer.kind() == Kind.LINE;
-        scene.draw(path, colour, line ? 2 : 1.2f, line && dashed ? palette.dashes(layer) : Scene.SOLID);
-        if (layer.kind() == Kind.WHISKER) {
-            points.forEach(end -> scene.line(end.getX() - 4, end.getY(), end.getX() + 4, end.getY(), colour, 1.2f));
-        }
+        XYSeries series = chart.series(piece.x(), y, null);
+        float size = layer.kind() == Kind.POINT ? (y.length > 60 ? 5 : 8) : layer.kind() == Kind.LINE ? 2 : 1.2f;
+        palette.dress(series, layer, size, dashed);
+        // Only a smooth line is one path, along which dashes run on. Smoothing bends no level or narrow step.
+        List<Point2D> points = points(piece);
+        series.setSmooth(IntStream.range(1, y.length)
+                .allMatch(i -> y[i] == y[i - 1]
+                        || Math.abs(points.get(i).getX() - points.get(i - 1).getX()) < 3));
     }
 
     private static List<Point2D> along(Point2D from, Point2D to, int steps) {

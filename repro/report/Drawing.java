@@ -1,9 +1,11 @@
 package repro.report;
 
-import java.awt.geom.Line2D;
-import java.awt.geom.Rectangle2D;
+import java.awt.Color;
 import java.util.Comparator;
 import java.util.List;
+import org.knowm.xchart.XYSeries;
+import org.knowm.xchart.style.Styler.LegendPosition;
+import org.knowm.xchart.style.XYStyler;
 import repro.report.Plot.Layer;
 import repro.report.Scene.Anchor;
 
@@ -25,10 +27,10 @@ final class Drawing {
         }
     }
 
-    /** A chart, and the labels that it has left for the legend. */
-    record Chart(Scene scene, List<String> legend) {}
+    /** The width of a mark in the legend, with the gap after it. */
+    private static final int KEY = 24;
 
-    private static final int SWATCH = 24;
+    private static final Color CLEAR = new Color(0, true);
 
     private Drawing() {}
 
@@ -46,11 +48,11 @@ final class Drawing {
             scene.paragraph("Nothing was measured.", margin, size.width, Anchor.START, Palette.MUTED);
         } else {
             Scene area = new Scene(size.width, size.text);
-            Chart chart = plot.rows.isEmpty()
+            List<String> unnamed = plot.rows.isEmpty()
                     ? new CurveChart(plot, palette, area, margin).draw()
                     : new RowChart(plot, palette, area, margin, size == Size.NARROW).draw();
-            legend(scene, plot, palette, chart.legend(), margin);
-            scene.append(chart.scene());
+            legend(scene, plot, palette, unnamed, margin);
+            scene.append(area);
         }
         scene.height = Math.ceil(scene.height + margin);
         return scene;
@@ -60,36 +62,55 @@ final class Drawing {
         return plot.layers.stream().sorted(Comparator.comparing(Layer::kind)).toList();
     }
 
+    /** XChart's legend does not wrap, so each name has a legend of its own, and they are set in lines here. */
     private static void legend(Scene scene, Plot plot, Palette palette, List<String> labels, int margin) {
         double x = margin;
         for (String label : labels) {
-            String text = String.join("", Typeface.wrap(label, scene.textSize, scene.width - SWATCH - 2 * margin, 1));
-            double width = SWATCH + scene.widthOf(text);
-            if (x > margin && x + width > scene.width - margin) {
+            String text = String.join("", Typeface.wrap(label, scene.textSize, scene.width - KEY - 2 * margin, 1));
+            if (x > margin && x + KEY + scene.widthOf(text) > scene.width - margin) {
                 x = margin;
                 scene.height += scene.lineHeight() + 2;
             }
-            double y = scene.height + scene.lineHeight() / 2;
-            for (Layer layer : inPaintingOrder(plot)) {
-                if (layer.label().equals(label)) {
-                    swatch(scene, palette, layer, x, y);
-                }
-            }
-            scene.write(text, x + SWATCH, y, Anchor.START, Palette.INK);
-            x += width + 16;
+            XYSeries key = entry(scene, text, x, scene.height + scene.lineHeight() / 2);
+            inPaintingOrder(plot).stream()
+                    .filter(layer -> layer.label().equals(label))
+                    .forEach(layer -> palette.dress(key, layer, keySize(layer), true));
+            x += KEY + scene.widthOf(text) + 16;
         }
         scene.height += labels.isEmpty() ? 0 : scene.lineHeight() + 8;
     }
 
-    private static void swatch(Scene scene, Palette palette, Layer layer, double x, double y) {
-        double width = SWATCH - 5;
-        switch (layer.kind()) {
-            case BAND, BAR -> scene.fill(new Rectangle2D.Double(x, y - 6, width, 12), palette.colour(layer));
-            case POINT, SWARM -> scene.fill(palette.marker(layer, x + width / 2, y, 4.5), palette.colour(layer));
-            case TICK -> scene.line(x + width / 2, y - 7, x + width / 2, y + 7, palette.colour(layer), 2.5f);
-            case LINE ->
-                scene.draw(new Line2D.Double(x, y, x + width, y), palette.colour(layer), 2, palette.dashes(layer));
-            case FAINT_LINE, WHISKER -> scene.line(x, y, x + width, y, palette.colour(layer), 2);
+    /** Adds a chart that shows only the legend of one series, and returns that series. */
+    private static XYSeries entry(Scene scene, String text, double x, double middle) {
+        Axis none = new Axis(0, 1, Axis.Scale.LINEAR);
+        // XChart cuts a name that takes more than 45% of its chart's width.
+        Chart chart = new Chart(3 * scene.width, 30, scene.textSize, none, none);
+        chart.hideYAxis();
+        XYStyler style = chart.getStyler();
+        style.setXAxisTicksVisible(false).setXAxisTickMarkSpacingHint(Integer.MAX_VALUE);
+        style.setChartBackgroundColor(CLEAR).setPlotBackgroundColor(CLEAR);
+        style.setLegendVisible(true).setLegendPosition(LegendPosition.InsideNW).setMarkerSize(18);
+        style.setLegendBackgroundColor(CLEAR).setLegendBorderColor(CLEAR).setLegendPadding(5);
+        style.setLegendFont(Typeface.sized(scene.textSize)).setLegendSeriesLineLength(KEY - 5);
+        // The entry starts 11 pixels from the chart's corner, and is as tall as a marker.
+        scene.charts.add(new Scene.Placed(chart, x - 11, middle - 11 - 9));
+        XYSeries key = chart.series(new double[] {0}, new double[] {Double.NaN}, null);
+        if (Typeface.sized(scene.textSize).canDisplayUpTo(text) < 0) {
+            // XChart would take a name between two dollar signs for TeX.
+            key.setLabel(text + " ");
+        } else {
+            // A browser may have the letters that our font lacks.
+            key.setLabel(" ");
+            scene.write(text, x + KEY, middle, Anchor.START, Palette.INK);
         }
+        return key;
+    }
+
+    private static float keySize(Layer layer) {
+        return switch (layer.kind()) {
+            case BAND, BAR, TICK -> 13;
+            case POINT, SWARM -> 9;
+            case LINE, FAINT_LINE, WHISKER -> 2;
+        };
     }
 }

@@ -1,14 +1,18 @@
 package repro.report;
 
+import java.awt.BasicStroke;
 import java.awt.Color;
-import java.awt.Shape;
+import java.awt.Graphics2D;
 import java.awt.geom.Ellipse2D;
-import java.awt.geom.Path2D;
+import java.awt.geom.Rectangle2D;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.knowm.xchart.XYSeries;
+import org.knowm.xchart.style.markers.Marker;
+import org.knowm.xchart.style.markers.SeriesMarkers;
 
 /** The colour, marker and dashes of each name. One palette serves a whole report, so a name looks the same in all its figures. */
 final class Palette {
@@ -17,7 +21,6 @@ final class Palette {
     static final Color FAINT = new Color(0xB4BAC1);
     static final Color GRID = new Color(0xE6E9EC);
     static final Color BAND = new Color(0xDCEFE4);
-    static final float[] RULE_DASHES = {4, 3};
 
     private static final Color UNNAMED = new Color(0x7C8B9B);
     /** Six of Okabe and Ito's colours, which colour-blind readers can tell apart, and then four of Paul Tol's. */
@@ -25,7 +28,10 @@ final class Palette {
         0x0072B2, 0xE69F00, 0x009E73, 0xCC79A7, 0xD55E00, 0x56B4E9, 0x332288, 0x999933, 0x882255, 0x117733
     };
 
-    private static final float[][] DASHES = {Scene.SOLID, {8, 3}, {2, 3}, {10, 3, 2, 3}};
+    private static final float[][] DASHES = {{}, {8, 3}, {2, 3}, {10, 3, 2, 3}};
+    /** Names differ in print without colour too. */
+    private static final List<Marker> MARKERS =
+            List.of(SeriesMarkers.CIRCLE, SeriesMarkers.DIAMOND, SeriesMarkers.SQUARE);
     /** As many looks as there are pairs of a colour and a marker, which repeat after 10 and after 3 names. */
     private static final int LOOKS = 30;
 
@@ -66,29 +72,53 @@ final class Palette {
         return layer.kind() == Plot.Kind.FAINT_LINE ? MUTED : colour(layer).darker();
     }
 
-    float[] dashes(Plot.Layer layer) {
-        return DASHES[look(layer) % DASHES.length];
+    /** Gives a series the layer's look. The size is the width of its line, or the height of its marker. */
+    void dress(XYSeries series, Plot.Layer layer, float size, boolean dashed) {
+        Color colour = colour(layer);
+        Marker shape = MARKERS.get(look(layer) % MARKERS.size());
+        float[] dashes = DASHES[dashed ? look(layer) % DASHES.length : 0];
+        switch (layer.kind()) {
+            case BAND, BAR, FAINT_LINE, WHISKER -> series.setLineColor(colour).setLineStyle(stroke(size));
+            // XChart draws a line piece by piece, and round ends close the joints.
+            case LINE ->
+                series.setLineColor(colour)
+                        .setLineStyle(
+                                dashes.length > 0
+                                        ? stroke(size, dashes)
+                                        : new BasicStroke(size, BasicStroke.CAP_ROUND, BasicStroke.JOIN_ROUND));
+            case POINT, SWARM ->
+                series.setMarkerColor(colour).setMarker(marker((g, x, y) -> shape.paint(g, x, y, (int) size)));
+            case TICK ->
+                series.setMarkerColor(colour)
+                        .setMarker(
+                                marker((g, x, y) -> g.fill(new Rectangle2D.Double(x - 1.25, y - size / 2, 2.5, size))));
+        }
     }
 
-    /** A circle, a diamond or a square, so that names differ in print without colour too. */
-    Shape marker(Plot.Layer layer, double x, double y, double radius) {
-        int form = look(layer) % 3;
-        if (form == 0) {
-            return new Ellipse2D.Double(x - radius, y - radius, 2 * radius, 2 * radius);
-        }
-        Path2D path = new Path2D.Double();
-        for (int corner = 0; corner < 4; corner++) {
-            double angle = Math.PI / 2 * corner + (form == 1 ? 0 : Math.PI / 4);
-            double cornerX = x + 1.25 * radius * Math.cos(angle);
-            double cornerY = y + 1.25 * radius * Math.sin(angle);
-            if (corner == 0) {
-                path.moveTo(cornerX, cornerY);
-            } else {
-                path.lineTo(cornerX, cornerY);
+    static void ring(XYSeries series, double radius) {
+        series.setMarkerColor(INK).setMarker(marker((g, x, y) -> {
+            g.setStroke(stroke(1.5f));
+            g.draw(new Ellipse2D.Double(x - radius, y - radius, 2 * radius, 2 * radius));
+        }));
+    }
+
+    static BasicStroke stroke(float width, float... dashes) {
+        return new BasicStroke(
+                width, BasicStroke.CAP_BUTT, BasicStroke.JOIN_ROUND, 1, dashes.length == 0 ? null : dashes, 0);
+    }
+
+    private interface Stamp {
+        void at(Graphics2D g, double x, double y);
+    }
+
+    /** XChart has one size for all markers of a chart, so ours keep their own. */
+    private static Marker marker(Stamp stamp) {
+        return new Marker() {
+            @Override
+            public void paint(Graphics2D g, double x, double y, int size) {
+                stamp.at(g, x, y);
             }
-        }
-        path.closePath();
-        return path;
+        };
     }
 
     private int look(Plot.Layer layer) {

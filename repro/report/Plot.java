@@ -227,11 +227,11 @@ public final class Plot {
     }
 
     Axis xAxis() {
-        return Axis.around(values(Piece::x, Annotation::x), logX, fromZero);
+        return Axis.around(values(Piece::x, Annotation::x), logX, fromZero, rows.isEmpty());
     }
 
     Axis yAxis() {
-        return Axis.around(values(Piece::y, Annotation::y), logY, true);
+        return Axis.around(values(Piece::y, Annotation::y), logY, true, false);
     }
 
     private double[] values(Function<Piece, double[]> ofPiece, ToDoubleFunction<Annotation> ofAnnotation) {

@@ -26,8 +26,6 @@ public record Report(FirstScreen top, List<Section> sections, List<Claim> claims
         Path figureFolder = folder.resolve("figures");
         Path tableFolder = folder.resolve("tables");
         List<Runnable> jobs = new ArrayList<>();
-        jobs.add(() -> figures.forEach(figure -> Disk.replace(
-                figureFolder.resolve(figure.name() + ".pdf"), file -> Pdf.write(figure.scene(Size.FILE), file))));
         tables.forEach(table -> jobs.add(() -> Csv.write(table, tableFolder.resolve(table.name() + ".csv"))));
         forPapers()
                 .forEach((name, table) ->
@@ -35,8 +33,12 @@ public record Report(FirstScreen top, List<Section> sections, List<Claim> claims
         jobs.add(() -> Disk.write(folder.resolve("report.html"), Page.html(this)));
         jobs.add(() -> Disk.write(folder.resolve("report.md"), Page.markdown(this)));
         for (Figure figure : figures) {
-            jobs.add(() -> Disk.write(figureFolder.resolve(figure.name() + ".png"), figure.png()));
-            jobs.add(() -> Disk.write(figureFolder.resolve(figure.name() + ".svg"), figure.svg(Size.FILE)));
+            jobs.add(() -> {
+                Scene scene = figure.scene(Size.FILE);
+                Disk.write(figureFolder.resolve(figure.name() + ".png"), Encoder.png(scene));
+                Disk.write(figureFolder.resolve(figure.name() + ".svg"), Encoder.svg(scene, figure.title()));
+                Disk.replace(figureFolder.resolve(figure.name() + ".pdf"), file -> Encoder.pdf(scene, file));
+            });
         }
         jobs.parallelStream().forEach(Runnable::run);
     }

@@ -1,7 +1,6 @@
 package repro.report;
 
 import java.awt.Color;
-import java.awt.geom.Line2D;
 import java.awt.geom.Rectangle2D;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -12,6 +11,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import org.knowm.xchart.AnnotationLine;
+import org.knowm.xchart.XYSeries;
+import repro.analysis.Stats;
 import repro.report.Plot.Annotation;
 import repro.report.Plot.Kind;
 import repro.report.Plot.Layer;
@@ -19,7 +21,8 @@ import repro.report.Plot.Piece;
 import repro.report.Scene.Anchor;
 
 /**
- * Draws labelled rows along one axis. Where there is room, a row's label and note stand at its two ends. On a phone
+ * Labelled rows along one axis. They are series of an XY chart whose other axis counts pixels, since XChart's bar chart
+ * takes neither dots nor bars that start away from zero. Where there is room, a row's label and note stand at its two ends. On a phone
  * they stand above it, so that the marks have the whole width.
  */
 final class RowChart {
@@ -29,7 +32,7 @@ final class RowChart {
     private static final double TALLEST_STRIP = 170;
 
     /** One value of a strip, and how far it is from the middle of its row. */
-    private record Dot(Layer layer, double x, double offset, double radius) {}
+    private record Dot(Layer layer, double x, double offset) {}
 
     private final Plot plot;
     private final Palette palette;
@@ -37,7 +40,9 @@ final class RowChart {
     private final int margin;
     private final boolean stacked;
     private final Axis axis;
-    private final double[] ticks;
+    private final double left;
+    private final Chart chart;
+    private final Rectangle2D area;
     private final double dotRadius;
 
     RowChart(Plot plot, Palette palette, Scene scene, int margin, boolean stacked) {
@@ -46,21 +51,32 @@ final class RowChart {
         this.scene = scene;
         this.margin = margin;
         this.stacked = stacked;
-        double left = margin + (stacked ? 5 : widest(plot.rows, WIDEST_LABEL) + GAP);
-        double right = margin + (stacked ? 5 : widest(plot.notes.values(), WIDEST_NOTE) + GAP);
-        axis = plot.xAxis().between(left, scene.width - right);
-        ticks = axis.ticks((int) Math.max(3, (axis.to() - axis.from()) / 52));
+        axis = plot.xAxis();
+        left = margin + (stacked ? 0 : Math.ceil(widest(plot.rows, WIDEST_LABEL)) + GAP);
+        double right = margin + (stacked ? 0 : widest(plot.notes.values(), WIDEST_NOTE) + GAP);
+        chart = new Chart(
+                (int) (scene.width - left - right), 200, scene.textSize, axis, new Axis(0, 1, Axis.Scale.LINEAR));
+        chart.hideYAxis();
+        area = chart.layOut();
         dotRadius = dotRadius();
     }
 
-    Drawing.Chart draw() {
+    /** Returns the labels that are left for a legend. */
+    List<String> draw() {
         labelRules();
+        double top = scene.height;
         for (int row = 0; row < plot.rows.size(); row++) {
             row(row);
         }
-        scene.line(axis.from(), scene.height, axis.to(), scene.height, Palette.FAINT, 1);
-        axis.label(scene, ticks);
-        double middle = (axis.from() + axis.to()) / 2;
+        rules().forEach(rule -> chart.addAnnotation(new AnnotationLine(rule.x(), true, false)));
+        double height = Math.ceil(scene.height - top);
+        double rim = height * (1 - Chart.CONTENT) / 2;
+        chart.getStyler().setYAxisMax(-top - rim).setYAxisMin(-top - height + rim);
+        chart.grow((int) (height - area.getHeight()));
+        scene.height = top;
+        scene.add(chart, left);
+        scene.height += 6;
+        double middle = left + area.getCenterX();
         scene.paragraph(
                 axis.title(plot.xLabel),
                 middle,
@@ -68,13 +84,11 @@ final class RowChart {
                 Anchor.MIDDLE,
                 Palette.MUTED);
         // A label that is also a row's name is explained by that row.
-        return new Drawing.Chart(
-                scene,
-                plot.layers.stream()
-                        .map(Layer::label)
-                        .filter(label -> !label.isEmpty() && !plot.rows.contains(label))
-                        .distinct()
-                        .toList());
+        return plot.layers.stream()
+                .map(Layer::label)
+                .filter(label -> !label.isEmpty() && !plot.rows.contains(label))
+                .distinct()
+                .toList();
     }
 
     /** Writes each rule's label above it, starting a new line where two would touch. */
@@ -83,7 +97,8 @@ final class RowChart {
         for (Annotation rule : rules()) {
             String text = String.join("", Typeface.wrap(rule.text(), scene.textSize, scene.width - 2 * margin, 1));
             double half = scene.widthOf(text) / 2;
-            double x = Math.max(margin + half, Math.min(axis.place(rule.x()), scene.width - margin - half));
+            double x = Math.max(
+                    margin + half, Math.min(left + chart.getScreenXFromChart(rule.x()), scene.width - margin - half));
             if (!text.isEmpty()) {
                 scene.height += x - half < taken + GAP ? scene.lineHeight() : 0;
                 scene.write(text, x, scene.height - scene.lineHeight() / 2, Anchor.MIDDLE, Palette.INK);
@@ -105,32 +120,25 @@ final class RowChart {
         List<String> label = Typeface.wrap(plot.rows.get(row), scene.textSize, room, 3);
         double textHeight = Math.max(label.size(), note.size()) * scene.lineHeight();
         List<Dot> strip = squeezed(heap(row, dotRadius));
-        double height = Math.max(
-                stacked ? 18 : Math.max(28, textHeight + 8),
-                strip.stream()
-                        .mapToDouble(dot -> 2 * (Math.abs(dot.offset()) + dot.radius()) + 8)
-                        .max()
-                        .orElse(0));
+        double height =
+                Math.ceil(Math.max(stacked ? 18 : Math.max(28, textHeight + 8), height(strip) + 2 * dotRadius + 8));
         double textMiddle = scene.height + (stacked ? 6 + textHeight / 2 : height / 2);
-        write(label, stacked ? margin : axis.from() - GAP, textMiddle, stacked ? Anchor.START : Anchor.END);
+        write(label, stacked ? margin : left - GAP, textMiddle, stacked ? Anchor.START : Anchor.END);
         write(note, scene.width - margin, textMiddle, Anchor.END);
         double top = scene.height + (stacked ? 6 + textHeight : 0);
-        for (double tick : ticks) {
-            scene.line(axis.place(tick), top, axis.place(tick), top + height, Palette.GRID, 1);
+        if (stacked) {
+            scene.blanks.add(new Rectangle2D.Double(0, scene.height, scene.width, top - scene.height));
         }
+        double y = -top - height / 2;
         for (Layer layer : Drawing.inPaintingOrder(plot)) {
-            if (layer.kind() == Kind.SWARM) {
-                strip.stream()
-                        .filter(dot -> dot.layer().label().equals(layer.label()))
-                        .forEach(dot -> scene.fill(
-                                palette.marker(layer, dot.x(), top + height / 2 + dot.offset(), 0.9 * dot.radius()),
-                                palette.colour(layer)));
+            List<Dot> dots =
+                    strip.stream().filter(dot -> dot.layer().equals(layer)).toList();
+            if (dots.isEmpty()) {
+                pieces(layer, row).forEach(piece -> paint(layer, piece.x(), y, (float) height));
+            } else {
+                XYSeries series = chart.series(Stats.of(dots, Dot::x), Stats.of(dots, dot -> y - dot.offset()), null);
+                palette.dress(series, layer, Math.round(1.8 * dotRadius), false);
             }
-            pieces(layer, row).forEach(piece -> paint(layer, piece, top + height / 2, height));
-        }
-        for (Annotation rule : rules()) {
-            double x = axis.place(rule.x());
-            scene.draw(new Line2D.Double(x, top, x, top + height), Palette.INK, 1, Palette.RULE_DASHES);
         }
         scene.height = top + height;
     }
@@ -141,24 +149,32 @@ final class RowChart {
                 .toList();
     }
 
-    private void paint(Layer layer, Piece piece, double y, double height) {
-        double[] x = Arrays.stream(piece.x()).map(axis::place).toArray();
-        double from = Math.min(x[0], x[x.length - 1]);
-        double length = Math.abs(x[0] - x[x.length - 1]);
-        switch (layer.kind()) {
-            case BAND -> scene.fill(new Rectangle2D.Double(from, y - height / 2, length, height), Palette.BAND);
+    private void paint(Layer layer, double[] x, double y, float height) {
+        double[] level = Arrays.stream(x).map(_ -> y).toArray();
+        if (layer.kind() == Kind.POINT) {
+            // A white rim sets a dot off from the bar or the dot behind it.
+            XYSeries rim = chart.series(x, level, null);
+            palette.dress(rim, layer, 11, false);
+            rim.setMarkerColor(Color.WHITE);
+        }
+        XYSeries series = chart.series(x, level, null);
+        palette.dress(
+                series,
+                layer,
+                switch (layer.kind()) {
+                    case BAND -> height;
+                    case BAR -> 14;
+                    case TICK -> height - 4;
+                    case POINT, SWARM -> 9;
+                    case FAINT_LINE, LINE, WHISKER -> 2;
+                },
+                false);
+        if (layer.kind() == Kind.BAR
+                && Math.abs(chart.getScreenXFromChart(x[1]) - chart.getScreenXFromChart(x[0])) < 0.7) {
             // A bar that is too short to see is drawn as a hairline.
-            case BAR ->
-                scene.fill(new Rectangle2D.Double(from, y - 7, Math.max(0.7, length), 14), palette.colour(layer));
-            case FAINT_LINE, LINE, WHISKER -> scene.line(from, y, from + length, y, palette.colour(layer), 2);
-            case TICK -> scene.line(from, y - height / 2 + 2, from, y + height / 2 - 2, palette.colour(layer), 2.5f);
-            case POINT -> {
-                for (double at : x) {
-                    scene.fill(palette.marker(layer, at, y, 5.5), Color.WHITE);
-                    scene.fill(palette.marker(layer, at, y, 4.5), palette.colour(layer));
-                }
-            }
-            case SWARM -> {}
+            chart.series(new double[] {x[0], x[0]}, new double[] {y - 7, y + 7}, null)
+                    .setLineColor(palette.colour(layer))
+                    .setLineStyle(Palette.stroke(0.7f));
         }
     }
 
@@ -180,7 +196,7 @@ final class RowChart {
     private static List<Dot> squeezed(List<Dot> dots) {
         double factor = Math.min(1, TALLEST_STRIP / height(dots));
         return dots.stream()
-                .map(dot -> new Dot(dot.layer(), dot.x(), factor * dot.offset(), dot.radius()))
+                .map(dot -> new Dot(dot.layer(), dot.x(), factor * dot.offset()))
                 .toList();
     }
 
@@ -191,9 +207,9 @@ final class RowChart {
         for (Layer layer : plot.layers) {
             for (Piece piece : layer.kind() == Kind.SWARM ? pieces(layer, row) : List.<Piece>of()) {
                 for (double value : piece.x()) {
-                    double x = axis.place(value);
+                    double x = chart.getScreenXFromChart(value);
                     int nth = filled.merge(Math.round(x / (2 * radius)), 1, Integer::sum);
-                    dots.add(new Dot(layer, x, (nth % 2 == 0 ? -2 : 2) * radius * Math.floorDiv(nth, 2), radius));
+                    dots.add(new Dot(layer, value, (nth % 2 == 0 ? -2 : 2) * radius * Math.floorDiv(nth, 2)));
                 }
             }
         }

@@ -1,16 +1,14 @@
 package repro.report;
 
 import java.awt.Color;
-import java.awt.Shape;
-import java.awt.geom.AffineTransform;
-import java.awt.geom.Line2D;
+import java.awt.Graphics2D;
+import java.awt.geom.Rectangle2D;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A figure once it is laid out: shapes and words at their places, in the order of painting. Y grows downwards. */
+/** A figure once it is laid out: XChart's charts, and the words that it cannot wrap or place. Y grows downwards. */
 final class Scene {
-    /** A shape, which is filled if its {@code stroke} is 0 and outlined otherwise. */
-    record Mark(Shape shape, Color colour, float stroke, float[] dashes) {}
+    record Placed(Chart chart, double x, double y) {}
 
     /** Which part of a line of text is at its {@code x}. */
     enum Anchor {
@@ -30,11 +28,12 @@ final class Scene {
         }
     }
 
-    static final float[] SOLID = {};
-
     final int width;
     final float textSize;
-    final List<Mark> marks = new ArrayList<>();
+    final List<Placed> charts = new ArrayList<>();
+    /** Parts of the charts that are wiped, so that no line runs through the words there. */
+    final List<Rectangle2D> blanks = new ArrayList<>();
+
     final List<Words> words = new ArrayList<>();
     /** How far down it has been filled. */
     double height;
@@ -52,16 +51,23 @@ final class Scene {
         return Typeface.width(text, textSize);
     }
 
-    void fill(Shape shape, Color colour) {
-        marks.add(new Mark(shape, colour, 0, SOLID));
+    /** Puts a chart below all that is there. */
+    void add(Chart chart, double x) {
+        charts.add(new Placed(chart, x, height));
+        height += chart.getHeight();
     }
 
-    void draw(Shape shape, Color colour, float stroke, float[] dashes) {
-        marks.add(new Mark(shape, colour, stroke, dashes));
-    }
-
-    void line(double x1, double y1, double x2, double y2, Color colour, float stroke) {
-        draw(new Line2D.Double(x1, y1, x2, y2), colour, stroke, SOLID);
+    /** Paints all but the words. */
+    void paintCharts(Graphics2D g) {
+        g.setColor(Color.WHITE);
+        g.fill(new Rectangle2D.Double(0, 0, width, height));
+        for (Placed placed : charts) {
+            g.translate(placed.x, placed.y);
+            placed.chart.paint(g, placed.chart.getWidth(), placed.chart.getHeight());
+            g.translate(-placed.x, -placed.y);
+        }
+        g.setColor(Color.WHITE);
+        blanks.forEach(g::fill);
     }
 
     /** Writes one line, whose middle is at the height {@code y}. */
@@ -81,9 +87,9 @@ final class Scene {
 
     /** Puts another scene below all that is there. */
     void append(Scene other) {
-        AffineTransform down = AffineTransform.getTranslateInstance(0, height);
-        other.marks.forEach(
-                m -> marks.add(new Mark(down.createTransformedShape(m.shape), m.colour, m.stroke, m.dashes)));
+        other.charts.forEach(c -> charts.add(new Placed(c.chart, c.x, c.y + height)));
+        other.blanks.forEach(
+                b -> blanks.add(new Rectangle2D.Double(b.getX(), b.getY() + height, b.getWidth(), b.getHeight())));
         other.words.forEach(w -> words.add(new Words(w.text, w.x, w.baseline + height, w.size, w.anchor, w.colour)));
         height += other.height;
     }

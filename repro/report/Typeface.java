@@ -1,5 +1,7 @@
 package repro.report;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.awt.Font;
 import java.awt.FontFormatException;
 import java.awt.font.FontRenderContext;
@@ -79,13 +81,6 @@ final class Typeface {
                 : 1.1;
     }
 
-    static byte[] file() throws IOException {
-        try (InputStream font =
-                Typeface.class.getResourceAsStream("/net/sf/jasperreports/fonts/dejavu/DejaVuSansCondensed.ttf")) {
-            return Objects.requireNonNull(font).readAllBytes();
-        }
-    }
-
     /** Loads the font on first use, outside any static initialiser, so that a failure reaches the user as one line. */
     private static synchronized Font font() {
         if (loaded == null) {
@@ -96,18 +91,27 @@ final class Typeface {
 
     private static Font load() {
         System.getProperties().putIfAbsent("java.awt.headless", "true");
-        try {
+        try (InputStream file =
+                Typeface.class.getResourceAsStream("/net/sf/jasperreports/fonts/dejavu/DejaVuSansCondensed.ttf")) {
+            byte[] font = Objects.requireNonNull(file).readAllBytes();
             if (System.getProperty("os.name").equals("Linux")) {
                 // On a server with no fonts Java refuses to load any, unless it is given a configuration of its own.
-                Path configuration = Files.createTempFile("repro-fonts", ".properties");
-                configuration.toFile().deleteOnExit();
-                Files.writeString(configuration, "version=1\nsequence.allfonts=default\n");
-                System.getProperties().putIfAbsent("sun.awt.fontconfig", configuration.toString());
+                // Ours then also stands in for "SansSerif" and the like, which a script's own charts ask for.
+                String fonts = "version=1\nsequence.allfonts=default\nallfonts.default=ours\nfilename.ours="
+                        + temporary(".ttf", font);
+                System.getProperties()
+                        .putIfAbsent("sun.awt.fontconfig", temporary(".properties", fonts.getBytes(UTF_8)));
             }
-            return Font.createFont(Font.TRUETYPE_FONT, new ByteArrayInputStream(file()))
+            return Font.createFont(Font.TRUETYPE_FONT, new ByteArrayInputStream(font))
                     .deriveFont(100f);
         } catch (IOException | FontFormatException e) {
             throw Failure.run("the figures' font cannot be loaded: %s", Failure.cause(e));
         }
+    }
+
+    private static String temporary(String suffix, byte[] content) throws IOException {
+        Path file = Files.createTempFile("repro-fonts", suffix);
+        file.toFile().deleteOnExit();
+        return Files.write(file, content).toString();
     }
 }

@@ -1,8 +1,10 @@
 //SOURCES Axis.java
+//SOURCES Chart.java
 //SOURCES Clip.java
 //SOURCES Csv.java
 //SOURCES CurveChart.java
 //SOURCES Drawing.java
+//SOURCES Encoder.java
 //SOURCES Figure.java
 //SOURCES Finding.java
 //SOURCES FirstScreen.java
@@ -15,13 +17,11 @@
 //SOURCES Markdown.java
 //SOURCES Page.java
 //SOURCES Palette.java
-//SOURCES Pdf.java
 //SOURCES Plot.java
 //SOURCES Report.java
 //SOURCES RowChart.java
 //SOURCES Scene.java
 //SOURCES Section.java
-//SOURCES Svg.java
 //SOURCES TableView.java
 //SOURCES Typeface.java
 //SOURCES Units.java

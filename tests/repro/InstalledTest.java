@@ -109,11 +109,13 @@ class InstalledTest {
     }
 
     @Test
-    void theLibraryExampleRuns() {
-        assertThat(Cli.of(new ProcessBuilder(JBANG.toString(), "docs/Example.java"))
-                        .exits(0)
-                        .out())
-                .contains("risk-register", "94.431");
+    void theLibraryExampleRunsAndDrawsWithXChartOnAServerWithNoFonts() {
+        ProcessBuilder script = new ProcessBuilder(JBANG.toString(), "-Djava.io.tmpdir=" + folder, "docs/Example.java");
+        Path noFonts = Given.file(folder.resolve("fonts.conf"), "<fontconfig></fontconfig>");
+        script.environment().put("FONTCONFIG_FILE", noFonts.toString());
+        String out = Cli.of(script).exits(0).out();
+        assertThat(out).contains("risk-register", "94.431");
+        assertThat(Path.of(out.lines().toList().getLast())).startsWith(folder).isNotEmptyFile();
     }
 
     /** With a JBang folder of its own, so that the user's catalogs and trust are left alone. */

@@ -74,12 +74,18 @@ class BrowserTest {
             browser.open(
                     Given.file(
                             folder.resolve("spoilt.html"),
-                            html.replace("font-size=\"12.5\"", "font-size=\"8\"")
+                            html.replace("font-size=\"12.5", "font-size=\"8")
+                                    .replaceAll("matrix\\(1,0,0,1,[\\d.]+", "matrix(1,0,0,1,50")
                                     .replace("id=\"about\"", "style=\"width:900px\"")),
                     390,
                     844);
             assertThat(browser.run(INSPECTION).toString())
-                    .contains("small text", "dead link #about", "scrolls sideways");
+                    .contains(
+                            "small text: baseline",
+                            "small text: an outline",
+                            "overlap: an outline",
+                            "dead link #about",
+                            "scrolls sideways");
         }
     }
 
