@@ -59,7 +59,7 @@ public final class Records implements Study {
                 .orElse(timed);
         result = changed(Setup.MODEL)
                 .map(values -> watched.with(
-                        new Condition("one model served the whole run", "the model changed: it was " + values)))
+                        new Condition("one model served the whole run", "the set-up changed: the model was " + values)))
                 .orElse(watched);
     }
 

@@ -65,7 +65,11 @@ class RunFolderAuditTest {
 
     @Test
     void aRunThatWasResumedOnAnotherModelIsInvalid() {
-        record("record.json", root -> Given.set(root, "/repro/setup/model", "one | another"));
+        record("record.json", root -> {
+            ObjectNode window = root.withObject("/repro/units/0/windows/0").put("model", "one");
+            root.withArray("/repro/units/0/windows").add(window.deepCopy().put("model", "another"));
+            Given.set(root, "/repro/setup/model", "one | another");
+        });
         assertThat(audit().exits(3).findings()).contains("model was one, and then another");
     }
 

@@ -216,7 +216,7 @@ class BenchRecordTest {
 
         Given.set(record, "/repro/units/1/windows/0/model", "/home/ada/Qwen3");
         assertThat(read().result().invalid())
-                .containsExactly("the model changed: it was Qwen3 8B | FP8, and then /home/ada/Qwen3");
+                .containsExactly("the set-up changed: the model was Qwen3 8B | FP8, and then /home/ada/Qwen3");
         assertThat(SummaryWriter.json(read()).toString()).doesNotContain("/home/ada");
     }
 
