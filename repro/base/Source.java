@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -17,6 +19,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,9 +45,47 @@ public final class Source {
         return read(file, LIMIT_MIB);
     }
 
-    /** A record that a run wrote. A long load run makes one past the usual limit, and it must still open. */
+    /**
+     * A record that a run wrote. A long run makes one past the usual limit, and it must still open. So neither its text
+     * nor its runs' requests stay in memory.
+     */
     public static Source stored(Path file) {
+        if (Files.isRegularFile(file)) {
+            try (JsonParser parser = Json.MAPPER.createParser(file.toFile())) {
+                parser.enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION);
+                if (parser.nextToken() == JsonToken.START_OBJECT) {
+                    Source source = new Source(file.toString(), new byte[0], file);
+                    source.documents = List.of(new Node(source.name, "", shelved(parser, "", new Shelf())));
+                    if (parser.nextToken() == null) {
+                        return source;
+                    }
+                }
+            } catch (IOException damaged) {
+                // The usual reading says what is wrong with it.
+            }
+        }
         return read(file, STORED_LIMIT_MIB);
+    }
+
+    /** Reads the value at the parser. In its place, * stands for an index. */
+    private static JsonNode shelved(JsonParser parser, String place, Shelf shelf) throws IOException {
+        if (parser.isExpectedStartObjectToken() && (place.isEmpty() || place.equals("/runs/*"))) {
+            ObjectNode object = Json.object();
+            for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+                parser.nextToken();
+                object.set(key, shelved(parser, place + "/" + key, shelf));
+            }
+            return object;
+        }
+        if (parser.isExpectedStartArrayToken() && (place.equals("/runs") || place.equals("/runs/*/requests"))) {
+            List<Supplier<JsonNode>> items = new ArrayList<>();
+            while (parser.nextToken() != JsonToken.END_ARRAY) {
+                JsonNode item = shelved(parser, place + "/*", shelf);
+                items.add(place.equals("/runs") ? () -> item : shelf.keep(Json.MAPPER.writeValueAsBytes(item)));
+            }
+            return Shelf.list(items, Supplier::get);
+        }
+        return Json.MAPPER.readTree(parser);
     }
 
     private static Source read(Path file, int limitMib) {

@@ -25,10 +25,12 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import repro.base.Failure;
 import repro.base.Json;
 import repro.base.Node;
+import repro.base.Shelf;
 
 /** A run's only state: one JSON object a line, only ever added to. One process at a time holds it. */
 public final class Journal implements AutoCloseable {
@@ -127,12 +129,13 @@ public final class Journal implements AutoCloseable {
         Map<String, UnitLog> finished = new LinkedHashMap<>();
         Map<String, Integer> tries = new HashMap<>();
         BufferedReader lines = new BufferedReader(new InputStreamReader(in, UTF_8));
+        Shelf shelf = new Shelf();
         int number = 0;
         for (String line = lines.readLine(); line != null; line = lines.readLine()) {
-            Node row = new Node(file + ", line " + ++number, "", parse(line));
+            Node row = row(file, ++number, parse(line));
             if (row.json().isNull()) {
                 // Cut short by a crash, or damaged: the unit that it belongs to must be run again.
-                open.replaceAll((id, log) -> new UnitLog("", log.rows()));
+                open.replaceAll((id, log) -> new UnitLog("", log.entries()));
             } else if (row.exists()) {
                 String unit = row.get("unit").text();
                 String type = row.get("type").text();
@@ -141,8 +144,13 @@ public final class Journal implements AutoCloseable {
                     open.put(unit, new UnitLog(unit, new ArrayList<>()));
                 }
                 UnitLog log = open.get(unit);
-                if (log != null && log.id().equals(unit) && log.rows().add(row) && type.equals("done")) {
-                    finished.put(unit, open.remove(unit));
+                if (log != null && log.id().equals(unit)) {
+                    Supplier<JsonNode> kept = type.equals("request") ? shelf.keep(line.getBytes(UTF_8)) : row::json;
+                    int at = number;
+                    log.entries().add(new UnitLog.Entry(type, () -> row(file, at, kept.get())));
+                    if (type.equals("done")) {
+                        finished.put(unit, open.remove(unit));
+                    }
                 }
             }
         }
@@ -154,9 +162,13 @@ public final class Journal implements AutoCloseable {
                 tries);
     }
 
+    private static Node row(Path file, int line, JsonNode json) {
+        return new Node(file + ", line " + line, "", json);
+    }
+
     private static JsonNode parse(String line) {
         try {
-            return WholeNumbers.packIn(Json.MAPPER.readTree(line));
+            return Json.MAPPER.readTree(line);
         } catch (IOException e) {
             return NullNode.instance;
         }

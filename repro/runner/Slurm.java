@@ -114,7 +114,9 @@ public record Slurm(RunFolder folder, Plan plan, List<Unit> units) {
             return false;
         }
         for (UnitLog log : logs.get()) {
-            log.rows().forEach(row -> journal.add(log.id(), row.get("type").text(), UnitLog.content(row)));
+            log.entries()
+                    .forEach(entry -> journal.add(
+                            log.id(), entry.type(), UnitLog.content(entry.row().get())));
         }
         try (OutputStream all =
                 new FileOutputStream(folder.path().resolve("engine.log").toFile(), true)) {

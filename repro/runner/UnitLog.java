@@ -1,15 +1,23 @@
 package repro.runner;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Lists;
 import java.util.List;
+import java.util.function.Supplier;
 import repro.base.Failure;
 import repro.base.Json;
 import repro.base.Node;
 
 /** The journal's rows for one finished unit. */
-public record UnitLog(String id, List<Node> rows) {
+public record UnitLog(String id, List<Entry> entries) {
+    /** A row, which may be on the disk until it is asked for. */
+    public record Entry(String type, Supplier<Node> row) {}
+
+    /** Each row is read when it is asked for, so a caller that keeps none needs no memory for them. */
     public List<Node> rows(String type) {
-        return rows.stream().filter(row -> row.get("type").text().equals(type)).toList();
+        return Lists.transform(
+                entries.stream().filter(entry -> entry.type().equals(type)).toList(),
+                entry -> entry.row().get());
     }
 
     public Node row(String type) {

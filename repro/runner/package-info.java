@@ -11,7 +11,6 @@
 //SOURCES Unit.java
 //SOURCES UnitLog.java
 //SOURCES UsersFiles.java
-//SOURCES WholeNumbers.java
 
 /** The run folder: its plan, its journal, and running the units that it lacks, here or on a cluster. */
 @NullMarked

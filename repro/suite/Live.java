@@ -56,6 +56,8 @@ public final class Live {
         Runner.warmMeanwhile(suite::rehearsalRow);
         List<UnitLog> logs = Runner.complete(plan, units, folder.path(), folder.path(), telemetry);
         List<ObjectNode> records = suite.fold(plan, logs);
+        // The heap would rather grow than collect what the folding left, which is as much as the report will need.
+        System.gc();
         List<Study> studies = new ArrayList<>();
         for (int i = 0; i < records.size(); i++) {
             folder.save(i, records.get(i));

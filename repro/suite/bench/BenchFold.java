@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import repro.base.Json;
 import repro.base.Node;
+import repro.base.Shelf;
 import repro.runner.Plan;
 import repro.runner.Provenance;
 import repro.runner.UnitLog;
@@ -61,10 +62,14 @@ final class BenchFold {
             run.set("probe", UnitLog.content(log.row("done")));
         }
         run.putNull("summary");
-        ArrayNode requests = run.putArray("requests");
-        log.rows("request").stream()
-                .sorted(Comparator.comparingInt(row -> row.get("index").integer()))
-                .forEach(row -> requests.add(UnitLog.content(row)));
+        List<Node> rows = log.rows("request");
+        int[] indices =
+                rows.stream().mapToInt(row -> row.get("index").integer()).toArray();
+        List<Integer> order = IntStream.range(0, indices.length)
+                .boxed()
+                .sorted(Comparator.comparingInt(i -> indices[i]))
+                .toList();
+        run.set("requests", Shelf.list(order, i -> UnitLog.content(rows.get(i))));
         run.set(
                 "summary",
                 Json.tree(BenchRun.of(new Node("the journal", "", run)).summary()));

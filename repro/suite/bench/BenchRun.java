@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import repro.analysis.Lateness;
 import repro.analysis.Stats;
@@ -34,9 +35,13 @@ record BenchRun(Node node, PointSettings point, List<BenchRequest> requests, Run
         Map<String, String> flags = new LinkedHashMap<>();
         node.get("flags").members().forEach((key, value) -> flags.put(key, value.text()));
         PointSettings point = new PointSettings(flags);
-        List<BenchRequest> requests =
-                node.get("requests").list().stream().map(BenchRequest::of).toList();
-        node.get("requests").require(!requests.isEmpty(), "a list of at least one request");
+        Node rows = node.get("requests");
+        rows.require(rows.json().isArray(), "a list");
+        // One at a time, since those of a long run are on the disk.
+        List<BenchRequest> requests = IntStream.range(0, rows.json().size())
+                .mapToObj(i -> BenchRequest.of(rows.get(i)))
+                .toList();
+        rows.require(!requests.isEmpty(), "a list of at least one request");
         List<Request> timed = requests.stream().map(BenchRequest::request).toList();
         // As in vLLM, the duration includes the gap before the first arrival.
         double durationS = Stats.max(Stats.of(requests, BenchRequest::endedS));
@@ -49,9 +54,9 @@ record BenchRun(Node node, PointSettings point, List<BenchRequest> requests, Run
         }
         // A report asks for each statistic many times, and a long run has millions of gaps.
         for (Metric metric : TIMES) {
-            double[] samples = metric.samples(timed);
+            Tally samples = Tally.of(metric, timed);
             for (String statistic : statistics(point)) {
-                run = run.with(metric.key(statistic), Stats.named(statistic, samples));
+                run = run.with(metric.key(statistic), samples.named(statistic));
             }
         }
         return new BenchRun(node, point, requests, run);

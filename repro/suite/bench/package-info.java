@@ -21,7 +21,7 @@
 //SOURCES ProbeJudge.java
 //SOURCES QueueGrowth.java
 //SOURCES RateSearch.java
-//SOURCES Sweep.java
+//SOURCES Sweep.java Tally.java
 //SOURCES VllmLines.java
 
 /** A workload of the user's own, with no published record: repro bench. */
