@@ -9,7 +9,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
-import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -91,14 +90,11 @@ final class LiveOptions {
     @Mixin
     private Margin margin = new Margin();
 
-    @Option(names = "--timeout", paramLabel = "SECONDS", description = "The time limit of a request (default: 600).")
-    private double requestLimitS = 600;
+    @Mixin
+    private TimeLimits limits = new TimeLimits();
 
-    @Option(
-            names = "--startup-timeout",
-            paramLabel = "SECONDS",
-            description = "How long an engine may take to get ready (default: 1800).")
-    private double startupLimitS = 1800;
+    /** What a request may take unless the user says otherwise. */
+    private double usualLimitS = TimeLimits.SUITE_S;
 
     @Option(names = "--slurm", description = "Submit one Slurm array task for each independent run.")
     private boolean slurm;
@@ -144,6 +140,7 @@ final class LiveOptions {
     /** The plan of an experiment that has no published set-up. Its engine is the built-in one unless another is named. */
     Planned plan(String name, Planner planner, Telemetry machine) {
         check();
+        allowRequests(TimeLimits.VENDORS_S);
         if (!named() && !model.isEmpty() && !model.equals(Models.small()) && !model.endsWith(".gguf")) {
             throw Failure.input(
                     "say where %s is served: give --base-url (vLLM's default is http://127.0.0.1:8000), or --engine to launch it",
@@ -197,6 +194,11 @@ final class LiveOptions {
         }
     }
 
+    /** Lets a request take at least this long, unless the user set a limit. */
+    void allowRequests(double limitS) {
+        usualLimitS = Math.clamp(limitS, usualLimitS, TimeLimits.MOST_S);
+    }
+
     void repeatByDefault(int runs) {
         repeat = requireNonNullElse(repeat, runs);
     }
@@ -239,8 +241,8 @@ final class LiveOptions {
                 quick && planner.scalesDown(),
                 sameSetup,
                 within.isPresent() ? within.getAsDouble() : null,
-                requestLimitS,
-                startupLimitS,
+                limits.requestS(usualLimitS),
+                limits.startupS(TimeLimits.STARTUP_S),
                 slurm ? sbatch : null,
                 gpu());
     }
@@ -291,9 +293,6 @@ final class LiveOptions {
         }
         if (repeat != null && (repeat < 1 || repeat > Unit.MOST_REPEATS)) {
             throw Failure.input("--repeat should be from 1 to %d", Unit.MOST_REPEATS);
-        }
-        if (!DoubleStream.of(requestLimitS, startupLimitS).allMatch(limit -> limit > 0 && limit <= 86_400)) {
-            throw Failure.input("a time limit should be above 0 and at most 86400 seconds");
         }
         if (!sbatch.isEmpty() && !slurm) {
             throw Failure.input("--sbatch needs --slurm");

@@ -140,6 +140,7 @@ final class RerunCommand implements Callable<Outcome> {
         if (theirs.filter(Plan::quick).isPresent()) {
             options.makeQuick();
         }
+        theirs.ifPresent(plan -> options.allowRequests(plan.requestLimitS()));
         Optional<Suite> suite = Catalog.SUITES.stream()
                 .filter(each -> each.name().equals(study.kind()))
                 .findFirst();

@@ -1,5 +1,6 @@
 package repro.cli;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -8,9 +9,11 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import repro.base.Json;
 import repro.base.Secrets;
 import repro.gpu.Telemetry;
 import repro.rerun.Rerun;
+import repro.runner.Plan;
 import repro.runner.RunFolder;
 import repro.study.Outcome;
 import repro.suite.Live;
@@ -32,11 +35,22 @@ final class Resume implements Callable<Outcome> {
             description = "A header of a bench run, whose value was not saved. Repeatable.")
     private Map<String, String> headers = new LinkedHashMap<>();
 
+    @Mixin
+    private TimeLimits limits = new TimeLimits();
+
     @Override
     public Outcome call() {
         output.refuseOtherThan(path);
         headers.forEach(Secrets::rememberHeader);
         RunFolder folder = new RunFolder(path);
+        if (limits.given()) {
+            // They are saved, since a cluster's tasks and a later resume read the plan.
+            Plan plan = folder.plan();
+            ObjectNode changed = ((ObjectNode) Json.tree(plan))
+                    .put("request_limit_s", limits.requestS(plan.requestLimitS()))
+                    .put("startup_limit_s", limits.startupS(plan.startupLimitS()));
+            folder.note(Map.of("plan", changed));
+        }
         return Live.advance(new Rerun(Catalog.experiment(folder.plan().suite(), headers)), folder, Telemetry.find());
     }
 }

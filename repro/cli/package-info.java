@@ -8,6 +8,7 @@
 //SOURCES PlanView.java Resume.java SuiteCommand.java Task.java WarmStart.java
 //SOURCES RerunCommand.java
 //SOURCES ServerOptions.java
+//SOURCES TimeLimits.java
 //SOURCES Training.java
 //SOURCES Unreadable.java
 //SOURCES VerdictOptions.java

@@ -47,7 +47,11 @@ record AiPerfChecks(AiPerfFiles files, List<Node> rows, Claims claims) {
         } else {
             double spanS = run.value(Run.DURATION);
             claims.recomputed(average("request_count"), rows.size(), NOTE);
-            claims.recomputed(average("benchmark_duration"), spanS, 1e-3 * spanS, NOTE);
+            claims.recomputed(
+                    average("benchmark_duration"),
+                    spanS,
+                    1e-3 * spanS + Digits.half(average("benchmark_duration")),
+                    NOTE);
             TOTALS.forEach((total, name) -> claims.recomputed(average(total), Stats.sum(values(name)), NOTE));
         }
         return throughputs(run);
@@ -84,14 +88,17 @@ record AiPerfChecks(AiPerfFiles files, List<Node> rows, Claims claims) {
         }
         double[] sorted = Arrays.stream(values).sorted().toArray();
         ranks.forEach((published, rank) -> claims.recomputed(
-                published, Stats.percentile(sorted, rank), 1e-6 * Math.abs(Stats.percentile(sorted, rank)), NOTE));
+                published,
+                Stats.percentile(sorted, rank),
+                Digits.tolerance(published, Stats.percentile(sorted, rank)),
+                NOTE));
         new TreeMap<>(Map.of(
                         "avg", Stats.mean(values),
                         "std", Stats.populationStdev(values),
                         "count", (double) values.length,
                         "sum", Stats.sum(values)))
                 .forEach((key, value) -> claims.recomputed(
-                        JsonValues.unquoted(metric.get(key)), value, 1e-6 * Math.abs(value) + 1e-12, NOTE));
+                        JsonValues.unquoted(metric.get(key)), value, Digits.tolerance(metric.get(key), value), NOTE));
     }
 
     private void crossCheck(Node metric, Map<Node, Double> ranks) {
@@ -102,7 +109,7 @@ record AiPerfChecks(AiPerfFiles files, List<Node> rows, Claims claims) {
             claims.consistent(
                     JsonValues.unquoted(metric.get("sum")),
                     sum,
-                    1e-6 * Math.abs(sum) + 1e-9,
+                    Digits.tolerance(metric.get("sum"), sum, metric.get("avg")),
                     "the mean times the count; " + Order.NO_ROWS);
         }
     }
@@ -111,8 +118,17 @@ record AiPerfChecks(AiPerfFiles files, List<Node> rows, Claims claims) {
         double sum = JsonValues.number(average(name))
                 * JsonValues.number(files.metrics().get(name).get("count"));
         if (Double.isFinite(sum) && average(total).present()) {
-            claims.consistent(average(total), sum, 1e-6 * sum + 1e-9, "the mean times the count; " + Order.NO_ROWS);
+            claims.consistent(
+                    average(total),
+                    sum,
+                    Digits.tolerance(average(total), sum, average(name)),
+                    "the mean times the count; " + Order.NO_ROWS);
         }
+    }
+
+    /** How far a rate may be from its value for its own digits, and without rows for those of the duration. */
+    private double rounding(String rate, double value) {
+        return Digits.half(average(rate)) + (rows.isEmpty() ? value * Digits.share(average("benchmark_duration")) : 0);
     }
 
     /** AIPerf divides by the span of its requests, or in some modes by the whole time that it ran. */
@@ -133,7 +149,9 @@ record AiPerfChecks(AiPerfFiles files, List<Node> rows, Claims claims) {
                 Stats.of(totals.entrySet(), total -> total.getValue() / JsonValues.number(average(total.getKey())));
         double impliedS = Stats.median(timesS);
         double windowS = DoubleStream.of(spanS, ranS())
-                .filter(s -> Arrays.stream(timesS).anyMatch(time -> Math.abs(s / time - 1) < 1e-3))
+                .filter(s -> totals.entrySet().stream()
+                        .anyMatch(total -> Math.abs(total.getValue() / s - JsonValues.number(average(total.getKey())))
+                                < 1e-3 * total.getValue() / s + rounding(total.getKey(), total.getValue() / s)))
                 .findFirst()
                 .orElse(Double.NaN);
         totals.forEach((name, total) -> {
@@ -142,15 +160,24 @@ record AiPerfChecks(AiPerfFiles files, List<Node> rows, Claims claims) {
             }
             if (Double.isFinite(windowS) && rows.isEmpty()) {
                 claims.consistent(
-                        average(name), total / windowS, 2e-3 * total / windowS, "the totals over the run's time");
+                        average(name),
+                        total / windowS,
+                        2e-3 * total / windowS + rounding(name, total / windowS),
+                        "the totals over the run's time");
             } else if (Double.isFinite(windowS)) {
                 claims.recomputed(
-                        average(name), total / windowS, 2e-3 * total / windowS, "the rows' totals over the run's time");
+                        average(name),
+                        total / windowS,
+                        2e-3 * total / windowS + rounding(name, total / windowS),
+                        "the rows' totals over the run's time");
             } else if (timesS.length > 1) {
                 claims.consistent(
                         average(name),
                         total / impliedS,
-                        1e-6 * total / impliedS,
+                        Digits.tolerance(
+                                average(name),
+                                total / impliedS,
+                                totals.keySet().stream().map(this::average).toArray(Node[]::new)),
                         "all throughputs divide by the same time");
             }
         });

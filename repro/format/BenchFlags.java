@@ -114,6 +114,12 @@ record BenchFlags(ShownCommand command) {
             settings.put(Workloads.TOOL, "sglang");
             settings.put("sglang-backend", requireNonNullElse(settings.remove(Flag.BACKEND.key()), ""));
             settings.put(Flag.IGNORE_EOS.key(), text("disable-ignore-eos").isEmpty() ? "true" : "");
+            settings.put(Flag.EXTRA_BODY.key(), Secrets.hide(Fmt.line(text("extra-request-body"))));
+            // Only its own route takes these two flags; on the others it always sends temperature 0.
+            if (!text(Flag.BACKEND.key()).matches("|sglang(-native)?")) {
+                settings.remove(Flag.TEMPERATURE.key());
+                settings.remove(Flag.TOP_P.key());
+            }
             String ratio = settings.remove(Flag.RANDOM_RANGE_RATIO.key());
             if (dataset().startsWith("random")) {
                 settings.put(SGLANG_RATIO, ratio == null ? "0" : ratio);

@@ -2,10 +2,6 @@ package repro.format;
 
 import static repro.format.JsonValues.known;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -95,33 +91,7 @@ final class ClaimFile implements Format {
         if (source.bytes().length > LIMIT_BYTES) {
             throw Failure.input("%s: larger than a claim file's limit of 1 MiB", source.name());
         }
-        if (source.isJson()) {
-            return source.json();
-        }
-        ClaimLists.refuseCommasInNumbers(source.name(), LogText.of(source));
-        try {
-            YAMLMapper yaml = YAMLMapper.builder()
-                    .enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION)
-                    .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-                    .build();
-            // YAML's own word for infinity is one that this parser does not convert.
-            return new Node(
-                    source.name(),
-                    "",
-                    yaml.readTree(LogText.of(source)
-                            .replaceAll("(?m)^```\\w*$", "")
-                            .replaceAll("(?i)(?<=: )\\.inf\\b", "inf")));
-        } catch (JsonProcessingException e) {
-            throw Failure.input(
-                    "%s: not a valid claim file%s: %s",
-                    source.name(),
-                    e.getLocation() == null
-                            ? ""
-                            : " near line " + e.getLocation().getLineNr(),
-                    e.getOriginalMessage().startsWith("Duplicate")
-                            ? Fmt.line(e.getOriginalMessage()).replace("Duplicate field", "it has twice the key")
-                            : "check its brackets, indent with spaces, and put a text that holds ': ' in quotes");
-        }
+        return source.isJson() ? source.json() : ClaimYaml.read(source.name(), LogText.of(source));
     }
 
     /** What the top of the file, or one point, says of the workload and the set-up. */
@@ -141,7 +111,18 @@ final class ClaimFile implements Format {
                             .orElse(Setup.UNKNOWN));
             ClaimKeys.check(place.get("setup"), ClaimKeys.SETUP);
             for (Map.Entry<String, Node> fact : place.get("setup").members().entrySet()) {
-                facts = facts.stated(fact.getKey().replace('_', ' '), text(fact.getValue()));
+                String name = fact.getKey().replace('_', ' ');
+                String value = text(fact.getValue());
+                facts = facts.stated(
+                        name,
+                        switch (name) {
+                            // A server may be given these, so they are never shortened.
+                            case Setup.ENGINE_FLAGS ->
+                                Secrets.hide(fact.getValue().textOr("").replaceAll("\\\\?\\p{Cc}+", " "));
+                            // An earlier audit wrote llama-bench's libraries here too.
+                            case Setup.CPU -> LlamaBench.processor(value);
+                            default -> value;
+                        });
             }
             return new Described(load, facts);
         }

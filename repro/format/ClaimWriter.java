@@ -89,7 +89,8 @@ public final class ClaimWriter {
             if (keys.contains(key)
                     && (fact.basis() == Fact.Basis.STATED
                             || fact.basis() == Fact.Basis.MEASURED
-                            || (fact.basis() == Fact.Basis.INFERRED && keys.equals(ClaimKeys.SETUP)))
+                            || (fact.basis() == Fact.Basis.INFERRED
+                                    && (keys.equals(ClaimKeys.SETUP) || key.equals(Workloads.TEMPERATURE))))
                     && !key.matches("request-rate|max-concurrency|num-prompts")) {
                 known.put(key, fact.value());
             }

@@ -135,10 +135,10 @@ final class ConsoleLog implements Format {
     }
 
     private static Entry entry(ConsoleTable table, ConsoleRun run, String place, Claims claims) {
-        StatedFigures stated = new StatedFigures(table.hasTwoDecimals() ? 0.005 : 0);
+        StatedFigures stated = new StatedFigures(table.rounding());
         table.cells().forEach((key, cell) -> {
             if (!ConsoleTable.LOAD.contains(key)) {
-                stated.put(key, place + ": " + cell.label(), cell.number());
+                stated.put(key, place + ": " + cell.label(), cell);
             }
         });
         stated.check(claims);
@@ -188,8 +188,8 @@ final class ConsoleLog implements Format {
 
     private static List<Finding> remarks(int skipped) {
         Finding glossary = ToolStudy.glossary(
-                "The table's TPOT is our time per output token, and its ITL the gap between chunks. It prints two decimals, so each"
-                        + " check allows 0.005 in every figure. Its peak rows count whole seconds, and may exceed the cap.");
+                "The table's TPOT is our time per output token, and its ITL the gap between chunks. Each"
+                        + " check allows half of a figure's last digit. Its peak rows count whole seconds, and may exceed the cap.");
         return skipped == 0
                 ? List.of(glossary)
                 : List.of(

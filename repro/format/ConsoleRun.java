@@ -81,7 +81,8 @@ record ConsoleRun(Workload workload, Setup setup, double failed, List<Finding> f
         if (Math.abs(cap - asked.maxConcurrency()) > 0) {
             return differ("cap on concurrency", asked.maxConcurrency(), cap);
         }
-        if (Math.abs(rate - asked.requestRate()) > 0.00501) {
+        ConsoleTable.Cell printed = table.cells().get(ConsoleTable.RATE);
+        if (printed != null && Math.abs(rate - asked.requestRate()) > 1.002 * Digits.half(printed.text())) {
             return differ("request rate", asked.requestRate(), rate);
         }
         if (flags.dataset().matches("random|sharegpt|sonnet") && completed > asked.count()) {
@@ -181,6 +182,10 @@ record ConsoleRun(Workload workload, Setup setup, double failed, List<Finding> f
             workload = workload.stated("burstiness", burstiness.text());
         }
         ConsoleTable.Cell backend = table.cells().get(ConsoleTable.BACKEND);
+        // vLLM has printed its failures since 0.11.1.
+        if (!table.isSglangs() && table.cells().containsKey(Run.COMPLETED) && !printsLimits) {
+            workload = Workloads.greedy(workload);
+        }
         return table.isSglangs()
                 ? workload.stated(Workloads.TOOL, "sglang")
                         .stated("sglang-backend", backend == null ? "" : backend.text())

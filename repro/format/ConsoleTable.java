@@ -57,7 +57,7 @@ final class ConsoleTable {
             entry("acceptance length", "accept_length"));
 
     private static final Pattern PART = Pattern.compile(
-            "(?i)(?=[=a-z])(?:(?<title>Serving Benchmark Result[ \\t]{0,3}={0,40})|(?<rule>={30,200})|(?<![a-z_-])(?<label>"
+            "(?i)(?=[=a-z])(?:(?<title>Serving Benchmark Result[ \\t]{0,3}={0,40})|(?<excerpt>Steady-State (?:Metrics|Result) =|Turn \\d{1,6} \\(\\d{1,9} samples\\) -)|(?<rule>={30,200})|(?<![a-z_-])(?<label>"
                     + "(?<statistic>Mean|Median|Max|Std|P\\d{1,3}(?:\\.\\d{1,4})?) (?<time>TTFT|TPOT|ITL|E2EL|E2E Latency) \\(ms\\)|"
                     + KEYS.keySet().stream()
                             .sorted(Comparator.comparing(String::length).reversed())
@@ -99,10 +99,22 @@ final class ConsoleTable {
     static List<ConsoleTable> in(String text) {
         List<ConsoleTable> tables = new ArrayList<>();
         ConsoleTable open = new ConsoleTable(0);
+        boolean inExcerpt = false;
         for (Matcher part = PART.matcher(text); part.find(); ) {
             String key = part.group("label") == null ? "" : key(part);
             boolean title = part.group("title") != null;
             boolean rule = part.group("rule") != null;
+            // A block about a window or a turn has the same labels, and is part of the run above it.
+            inExcerpt = part.group("excerpt") != null || (inExcerpt && !title && !LOAD.contains(key));
+            if (inExcerpt) {
+                open.keepIn(tables);
+                open = new ConsoleTable(part.end());
+                if (!tables.isEmpty()) {
+                    tables.getLast().end = part.end();
+                }
+                inExcerpt = !rule;
+                continue;
+            }
             if (!key.isEmpty()
                     && key.equals(open.lastKey)
                     && open.hasResults()
@@ -201,12 +213,16 @@ final class ConsoleTable {
                 : number(key) > 0 ? number(key) : Double.NaN;
     }
 
-    /** Whether its figures have the tools' two decimals, and were not rounded further by whoever published them. */
-    boolean hasTwoDecimals() {
-        return cells.entrySet().stream()
+    /** Half of the last digit, if all its times and rates have as many: 0.005 as the tools print them. Otherwise 0. */
+    double rounding() {
+        double[] halves = cells.entrySet().stream()
                 .filter(row -> row.getKey().matches(".*(_ms|put)|duration|concurrency")
+                        && !LOAD.contains(row.getKey())
                         && !Double.isNaN(row.getValue().number()))
-                .allMatch(row -> row.getValue().text().matches(".*\\.\\d{2,}"));
+                .mapToDouble(row -> Math.max(0.005, Digits.half(row.getValue().text())))
+                .distinct()
+                .toArray();
+        return halves.length == 1 ? halves[0] : 0;
     }
 
     boolean isSglangs() {

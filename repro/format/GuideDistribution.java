@@ -47,7 +47,7 @@ final class GuideDistribution {
                         "total_sum",
                         old ? Stats.sum(Stats.of(all, Weighted::value)) : mean * weight))
                 .forEach((key, value) ->
-                        claims.recomputed(summary.get(key), value, 1e-6 * Math.abs(value) + 1e-12, NOTE));
+                        claims.recomputed(summary.get(key), value, Digits.tolerance(summary.get(key), value), NOTE));
         ranks(summary).forEach((published, rank) -> {
             if (rank > 0 && rank < 100) {
                 // Where a rank falls exactly between two rows, the tool's own rounding decides.
@@ -55,7 +55,7 @@ final class GuideDistribution {
                 double above = nearestRank(values, (rank / 100 + 1e-9) * weight);
                 double stated = published.numberOrNaN();
                 double value = Math.abs(stated - above) < Math.abs(stated - below) ? above : below;
-                claims.recomputed(published, value, 1e-6 * Math.abs(value), NOTE);
+                claims.recomputed(published, value, Digits.tolerance(published, value), NOTE);
             }
         });
     }
@@ -65,7 +65,14 @@ final class GuideDistribution {
         Order.checkMean(claims, summary.get("mean"), summary.get("min"), summary.get("max"));
         double deviation = Math.sqrt(JsonValues.number(summary.get("variance")));
         if (Double.isFinite(deviation)) {
-            claims.consistent(summary.get("std_dev"), deviation, 0, "the root of the variance; " + Order.NO_ROWS);
+            claims.consistent(
+                    summary.get("std_dev"),
+                    deviation,
+                    Digits.tolerance(summary.get("std_dev"), deviation)
+                            + Math.min(
+                                    Math.sqrt(Digits.half(summary.get("variance"))),
+                                    Digits.half(summary.get("variance")) / Math.max(deviation, 1e-9)),
+                    "the root of the variance; " + Order.NO_ROWS);
         }
     }
 

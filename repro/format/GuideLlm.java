@@ -114,7 +114,9 @@ final class GuideLlm implements Format {
         claims.consistent(
                 node.get("duration"),
                 node.get("end_time").number() - node.get("start_time").number(),
-                1e-5,
+                1e-5
+                        + Digits.half(node.get("duration"))
+                        + 2 * Math.min(Digits.half(node.get("start_time")), Digits.half(node.get("end_time"))),
                 "the end less the start");
         TIMES.values().forEach(name -> claims.expect(metrics.get(name).get("successful")));
         remainder(claims, metrics);

@@ -141,31 +141,47 @@ final class InferencePerf implements Format {
                 claims,
                 load.get("achieved_rate"),
                 JsonValues.number(load.get("count")) / JsonValues.number(load.get("send_duration")),
-                "the count over the time of sending");
+                "the count over the time of sending",
+                load.get("send_duration"));
         consistent(
                 claims,
                 rates.get("requests_per_sec"),
                 completed / JsonValues.number(summary.get("benchmark_time_seconds")),
-                "the count over the duration");
-        consistent(claims, rates.get("total_tokens_per_sec"), inputPerS + outputPerS, "input and output together");
+                "the count over the duration",
+                summary.get("benchmark_time_seconds"));
+        consistent(
+                claims,
+                rates.get("total_tokens_per_sec"),
+                inputPerS + outputPerS,
+                "input and output together",
+                rates.get("input_tokens_per_sec"),
+                rates.get("output_tokens_per_sec"));
         consistent(
                 claims,
                 rates.get("input_tokens_per_sec"),
                 perSecond * input,
-                "the rate of requests times their mean length");
+                "the rate of requests times their mean length",
+                rates.get("requests_per_sec"),
+                summary.at("/successes/prompt_len/mean"));
         // An option makes it count the server's tokens, and the file does not say which it counted.
         double served = perSecond * JsonValues.number(summary.at("/successes/output_tokens/mean"));
         consistent(
                 claims,
                 rates.get("output_tokens_per_sec"),
                 Math.abs(served - outputPerS) < Math.abs(perSecond * output - outputPerS) ? served : perSecond * output,
-                "the rate of requests times their mean length");
+                "the rate of requests times their mean length",
+                rates.get("requests_per_sec"),
+                summary.at("/successes/output_len/mean"));
         distributions(claims, summary);
     }
 
-    private static void consistent(Claims claims, Node published, double value, String note) {
+    private static void consistent(Claims claims, Node published, double value, String note, Node... factors) {
         if (Double.isFinite(value) && published.present()) {
-            claims.consistent(JsonValues.unquoted(published), value, 1e-6 * value, note + "; " + Order.NO_ROWS);
+            claims.consistent(
+                    JsonValues.unquoted(published),
+                    value,
+                    Digits.tolerance(published, value, factors),
+                    note + "; " + Order.NO_ROWS);
         }
     }
 

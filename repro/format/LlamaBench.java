@@ -36,6 +36,10 @@ final class LlamaBench implements Format {
 
     private static final Pattern RATE_KEY = Pattern.compile("\"avg_ts\" ?:");
 
+    /** llama-bench lists the libraries that speed the processor up before it, as if they were devices. */
+    private static final Pattern LIBRARY =
+            Pattern.compile("\\G(Accelerate|MKL|BLIS|NVPL|[\\w-]{0,20}BLAS|ZenDNN[^,]{0,200}), ");
+
     /** JSON and CSV print six decimals, and the samples' rates have six digits. */
     private static final double DECIMALS = 1e-6;
 
@@ -92,7 +96,8 @@ final class LlamaBench implements Format {
                     ? fromSamples
                     : row.number("avg_ts");
             Run run = Run.ofSummary(
-                    Map.of(Metric.TOKENS_PER_S.id(), rate), row.fields().containsKey("avg_ns") ? 0 : 0.005);
+                    Map.of(Metric.TOKENS_PER_S.id(), rate),
+                    row.fields().containsKey("avg_ns") ? 0 : tolerance(row, "avg_ts"));
             // A test that comes twice in one invocation shares its process, or has a setting that the table hides.
             int occurrence = seen.merge(List.of(row.invocation(), workload, setup), 1, Integer::sum);
             // A table that was pasted without its build may be from another one.
@@ -122,13 +127,25 @@ final class LlamaBench implements Format {
         String build = row.text("build_number");
         return Setup.UNKNOWN
                 .stated(Setup.ENGINE, "llama.cpp" + (build.matches("[1-9]\\d{0,8}") ? " b" + build : ""))
-                .stated(Setup.ENGINE_FLAGS, Fmt.line(Fmt.shell(settings.flags(row))))
+                .stated(Setup.ENGINE_FLAGS, Fmt.shell(settings.flags(row)).replaceAll("\\p{Cc}", " "))
                 .stated(Setup.MODEL, Fmt.line(row.text("model_type")))
-                .stated(Setup.CPU, Fmt.line(row.text("cpu_info")))
+                .stated(Setup.CPU, processor(Fmt.line(row.text("cpu_info"))))
+                .stated(
+                        "libraries",
+                        Fmt.line(String.join(
+                                ", ",
+                                LIBRARY.matcher(row.text("cpu_info"))
+                                        .results()
+                                        .map(found -> found.group(1))
+                                        .toList())))
                 .stated(Setup.GPU, Fmt.line(row.text("gpu_info")))
                 .stated("backend", Fmt.line(row.text("backends")))
                 .stated("model file", Fmt.line(row.text("model_filename")).replaceFirst("^.*[/\\\\]", ""))
                 .stated("model size", Fmt.line(row.text("size")));
+    }
+
+    static String processor(String cpuInfo) {
+        return LIBRARY.matcher(cpuInfo).replaceAll("");
     }
 
     /** Checks a test by llama-bench's own formulas, and returns the rate that its samples give, if it has any. */
@@ -138,7 +155,7 @@ final class LlamaBench implements Format {
         double[] rates = Stats.of(row.samplesNs(), ns -> ns > 0 ? 1e9 * tokens / ns : Double.NaN);
         if (rates.length == 0 || rates.length < row.samplesNs().size()) {
             double ofMeanTime = 1e9 * tokens / row.number("avg_ns");
-            double tolerance = 0.005 + DIGITS * ofMeanTime;
+            double tolerance = Math.max(0.005, tolerance(row, "avg_ts")) + DIGITS * ofMeanTime;
             double excess = row.number("avg_ts") - ofMeanTime;
             if (Double.isFinite(excess) && excess <= tolerance + row.number("stddev_ts")) {
                 claims.crossCheck(
@@ -167,7 +184,8 @@ final class LlamaBench implements Format {
                 claims.recomputed(
                         new Node("", name(row, "samples_ts"), Json.tree(row.samplesTs())),
                         rates,
-                        0.005 + DIGITS * Stats.max(rates),
+                        Math.max(0.005, Stats.min(Stats.of(row.samplesTs(), ts -> Digits.half(ts.toString()))))
+                                + DIGITS * Stats.max(rates),
                         "the sample's tokens over its time");
             }
         }
@@ -182,9 +200,9 @@ final class LlamaBench implements Format {
         return Stats.mean(rates);
     }
 
-    /** A script may have rounded the figure to two decimals. */
+    /** A script may have rounded the figure. */
     private static double tolerance(LlamaBenchRow row, String field) {
-        return row.text(field).matches("\\d+\\.\\d{5,}") ? DECIMALS : 0.005;
+        return row.text(field).matches("\\d+\\.\\d{5,}") ? DECIMALS : Math.max(0.005, Digits.half(row.text(field)));
     }
 
     private static Node place(LlamaBenchRow row, String field) {

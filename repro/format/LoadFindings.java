@@ -41,7 +41,7 @@ record LoadFindings(Workload workload, Run run) {
     /** How far rounding may have moved the rate of requests. One that was typed as 0.02 may have been 0.015. */
     private static double slack(Run run) {
         Double stated = run.stated().get(Metric.REQUEST_THROUGHPUT.id());
-        return stated == null || run.rounding() > 0 ? run.rounding() : TotalsFindings.halfDigit(stated);
+        return stated == null || run.rounding() > 0 ? run.rounding() : Digits.half(stated);
     }
 
     /** The mean length of the answers that came, which may be under the length asked for. */

@@ -17,7 +17,15 @@ final class ServeCommand {
     private ServeCommand() {}
 
     static Setup setup(ShownCommand server, Basis basis) {
-        List<String> words = server.words();
+        return setup(server.words(), basis).with(Setup.ENGINE, server.program().engine(), basis);
+    }
+
+    /** The flags among a server's arguments, for a shell. */
+    static String flags(List<String> words) {
+        return words.isEmpty() ? "" : setup(words, Basis.STATED).value(Setup.ENGINE_FLAGS);
+    }
+
+    private static Setup setup(List<String> words, Basis basis) {
         boolean modelFirst = !words.getFirst().startsWith("-");
         String model = modelFirst ? words.getFirst() : "";
         List<String> flags = new ArrayList<>();
@@ -32,7 +40,6 @@ final class ServeCommand {
             model = parts[0].matches(MODEL_FLAGS) ? value : model;
         }
         return Setup.UNKNOWN
-                .with(Setup.ENGINE, server.program().engine(), basis)
                 .with(Setup.MODEL, ShownCommand.isPlaceholder(model) ? "" : Fmt.line(model), basis)
                 .with(Setup.ENGINE_FLAGS, Secrets.hide(Fmt.shell(flags).replaceAll("\\p{Cc}", " ")), basis);
     }

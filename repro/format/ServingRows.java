@@ -140,7 +140,7 @@ final class ServingRows {
         double[] digits = Stats.of(
                 rows,
                 row -> Double.isFinite(row.send().sentS())
-                        ? TotalsFindings.halfDigit(row.send().sentS())
+                        ? Digits.half(row.send().sentS())
                         : Double.NaN);
         return Stats.sum(0.005, 2 * Stats.min(digits));
     }
@@ -274,7 +274,7 @@ final class ServingRows {
                     "chunk-without-token",
                     NOTE,
                     "A chunk with no token is timed as one",
-                    "%d of %d requests have as many gaps as tokens, which is one too many. On chat the tool takes the role chunk for the first token, so its TTFT can be early"
+                    "%d of %d requests have as many gaps as tokens, which is one too many. On chat, vLLM before 0.33 takes the role chunk for the first token, so its TTFT can be early"
                             + " and its ITL holds gaps of nearly 0.",
                     extra,
                     good));

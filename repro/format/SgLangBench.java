@@ -17,16 +17,19 @@ import repro.result.Setup;
 import repro.result.Workload;
 import repro.study.Format;
 import repro.study.Study;
+import repro.workload.Flag;
 
 /** The lines that SGLang's {@code bench_serving} appends, with or without --output-details. */
 final class SgLangBench implements Format {
     private static final String RANGE_RATIO = "sglang-random-range-ratio";
+    private static final String LIMITS = "goodput_slos_ms";
     private static final String RETOKENIZED = "total_output_tokens_retokenized";
 
-    /** The server's settings that bear on its speed. It reports some 300, among them a new random seed at each start. */
+    /** For a server that does not report its command: those of its some 300 settings that bear most on its speed. */
     private static final List<String> SERVER_FLAGS = List.of(
             "tp_size",
             "dp_size",
+            "attn_dp_size",
             "pp_size",
             "ep_size",
             "dtype",
@@ -35,8 +38,13 @@ final class SgLangBench implements Format {
             "attention_backend",
             "chunked_prefill_size",
             "max_running_requests",
+            "mem_fraction_static",
+            "context_length",
+            "max_total_tokens",
             "schedule_policy",
             "speculative_algorithm",
+            "speculative_draft_model_path",
+            "speculative_eagle_topk",
             "speculative_num_steps",
             "speculative_num_draft_tokens",
             "disable_radix_cache",
@@ -72,7 +80,13 @@ final class SgLangBench implements Format {
     private static Entry entry(Node result, Claims claims) {
         ServingResult serving = new ServingResult(result);
         serving.stated().put(StatedFigures.CONCURRENCY, result.get("concurrency"), 1);
-        Stream.of("server_info", "random_input_len", "random_output_len", "random_range_ratio", "sharegpt_output_len")
+        Stream.of(
+                        "server_info",
+                        LIMITS,
+                        "random_input_len",
+                        "random_output_len",
+                        "random_range_ratio",
+                        "sharegpt_output_len")
                 .forEach(setting -> claims.exempt(result.get(setting)));
         StatedFigures stated = serving.stated();
         Workload workload = workload(serving.load(), result);
@@ -97,7 +111,12 @@ final class SgLangBench implements Format {
         String dataset = result.get("dataset_name").textOr("");
         Workload workload = load.stated(Workloads.TOOL, "sglang")
                 .stated(Workload.DATASET, dataset)
-                .stated("sglang-backend", result.get("backend").textOr(""));
+                .stated("sglang-backend", result.get("backend").textOr(""))
+                .stated(
+                        Flag.GOODPUT.key(),
+                        result.get(LIMITS).members().entrySet().stream()
+                                .map(limit -> Fmt.line(limit.getKey() + ":" + JsonValues.text(limit.getValue())))
+                                .collect(Collectors.joining(" ")));
         // It saves the lengths of every dataset, used or not.
         if (!dataset.startsWith(Workloads.RANDOM)) {
             return workload.stated(
@@ -115,11 +134,6 @@ final class SgLangBench implements Format {
     private static Setup setup(Node result) {
         // A server that splits prefill from decode reports each of its workers.
         Node server = JsonValues.first(result, "/server_info/decode/0", "/server_info");
-        String flags = SERVER_FLAGS.stream()
-                .filter(flag -> !JsonValues.text(server.get(flag)).matches("|false|auto"))
-                .map(flag -> "--" + flag.replace('_', '-')
-                        + (server.get(flag).json().isBoolean() ? "" : " " + JsonValues.text(server.get(flag))))
-                .collect(Collectors.joining(" "));
         String version = server.get("version").textOr("");
         String backend = result.get("backend").textOr("").replaceFirst("-(oai|native|chat).*", "");
         return Setup.UNKNOWN
@@ -129,8 +143,24 @@ final class SgLangBench implements Format {
                                 .textOr(result.get("model").textOr("")))
                 .with(Setup.ENGINE, backend, Basis.INFERRED)
                 .stated(Setup.ENGINE, version.isEmpty() ? "" : "sglang " + version)
-                .stated(Setup.ENGINE_FLAGS, Fmt.line(flags))
+                .stated(Setup.ENGINE_FLAGS, ServeCommand.flags(words(server)))
                 .stated("tag", result.get("tag").textOr(""));
+    }
+
+    private static List<String> words(Node server) {
+        String command = server.get("launch_command").textOr("").strip();
+        if (command.startsWith("-")) {
+            // It joins its arguments with spaces and no quotes, so a value in JSON lasts until the next flag.
+            return Stream.of(command.split("\\s+(?=--[a-z])"))
+                    .flatMap(flag -> Stream.of(flag.split(
+                            "\\s+", flag.matches("(?s)[\\w-]+=.*") ? 1 : flag.matches("(?s)\\S+\\s+[{\\[].*") ? 2 : 0)))
+                    .toList();
+        }
+        return SERVER_FLAGS.stream()
+                .filter(flag -> !JsonValues.text(server.get(flag)).matches("|false|auto"))
+                .flatMap(flag -> Stream.of("--" + flag.replace('_', '-'), JsonValues.text(server.get(flag)))
+                        .limit(server.get(flag).json().isBoolean() ? 1 : 2))
+                .toList();
     }
 
     /** Where the server reports no usage, the tool counts the tokens that it asked for, whatever came. */

@@ -154,8 +154,11 @@ record ShownCommand(Program program, boolean logged, List<String> words, Map<Str
         for (String argument : arguments) {
             String[] halves = argument.split("=", 2);
             if (halves.length == 2 && !halves[1].equals("None")) {
+                // SGLang logs each KEY:VALUE as a tuple.
                 String value = halves[1].startsWith("[")
-                        ? halves[1].replaceAll("[\\[\\]',]", "")
+                        ? halves[1]
+                                .replaceAll("\\('(\\w+)', ?([^()]*)\\)", "$1:$2")
+                                .replaceAll("[\\[\\]',]", "")
                         : halves[1].replaceAll("^['\"]|['\"]$", "");
                 flags.put(
                         halves[0].replace('_', '-'),

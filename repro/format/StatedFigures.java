@@ -3,6 +3,7 @@ package repro.format;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.DoubleNode;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,31 +46,28 @@ final class StatedFigures {
     private final Map<String, Figure> figures = new LinkedHashMap<>();
     private final double rounding;
 
-    /** @param rounding 0.005 for a source that prints two decimals; 0 to judge each number by its own digits */
+    /** @param rounding half of the last digit, for a source that prints all figures alike; otherwise 0 */
     StatedFigures(double rounding) {
         this.rounding = rounding;
     }
 
     /** Adds a figure of a text format. Its claim is named by its place, which must be unique in the file. */
-    StatedFigures put(String key, String place, double value) {
-        return put(key, new Node("", place, DoubleNode.valueOf(value)), 1);
+    StatedFigures put(String key, String place, ConsoleTable.Cell cell) {
+        return put(key, new Node("", place, DoubleNode.valueOf(cell.number())), 1, Digits.half(cell.text()));
     }
 
     /** Adds a figure, unless the file has no number there. The scale turns it into the unit of its key. */
     StatedFigures put(String key, Node published, double scale) {
+        return put(key, published, scale, Digits.half(published));
+    }
+
+    private StatedFigures put(String key, Node published, double scale, double halfDigit) {
         double value = JsonValues.number(published);
         if (Double.isFinite(value)) {
-            double digits = rounding > 0 ? rounding + 1e-9 * Math.abs(value) : ownRounding(value);
-            double slack = COUNTS.contains(key) ? 0 : digits;
+            double slack = COUNTS.contains(key) ? 0 : halfDigit + 1e-9 * Math.abs(value);
             figures.putIfAbsent(key, new Figure(published, scale, scale * value, scale * slack));
         }
         return this;
-    }
-
-    /** People round a tool's output before they publish it, but seldom past two decimals or three digits. */
-    private static double ownRounding(double value) {
-        return Math.min(TotalsFindings.halfDigit(value), Math.max(0.005, 0.005 * Math.abs(value)))
-                + 1e-9 * Math.abs(value);
     }
 
     /** NaN if the file does not state it. */
@@ -208,6 +206,7 @@ final class StatedFigures {
 
     private void distribution(Claims claims, Metric time) {
         Map<Node, Double> ranks = new LinkedHashMap<>();
+        Map<Node, Double> slacks = new HashMap<>();
         for (String key : keys(time)) {
             if (time == Metric.E2EL && !key.startsWith("std_")) {
                 // These are reported only when they fail, so that each figure still gets the other checks.
@@ -220,7 +219,9 @@ final class StatedFigures {
                 }
             }
             if (!Double.isNaN(rank(key))) {
-                ranks.put(requireNonNull(figures.get(key)).published(), rank(key));
+                Figure figure = requireNonNull(figures.get(key));
+                ranks.put(figure.published(), rank(key));
+                slacks.put(figure.published(), figure.slack() / figure.scale());
             }
         }
         String mean = time.key("mean");
@@ -233,7 +234,7 @@ final class StatedFigures {
                 bound(claims, key, holds, "a mean lies within one standard deviation of its median; " + Order.NO_ROWS);
             }
         }
-        Order.check(claims, ranks);
+        Order.check(claims, ranks, node -> slacks.getOrDefault(node, 0.0));
     }
 
     private void atMost(Claims claims, String key, String limit, String note) {

@@ -3,7 +3,6 @@ package repro.format;
 import static repro.report.Finding.Severity.SERIOUS;
 import static repro.report.Finding.Severity.WARNING;
 
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -91,17 +90,7 @@ final class TotalsFindings {
     }
 
     private static boolean apart(double rate, double durationS, double total) {
-        return (rate - halfDigit(rate)) * (durationS - halfDigit(durationS)) > TYPED_FACTOR * total
-                || (rate + halfDigit(rate)) * (durationS + halfDigit(durationS)) < total / TYPED_FACTOR;
-    }
-
-    /** Half of a number's last decimal, or of 1 if it is whole. */
-    static double halfDigit(double value) {
-        return 0.5
-                * Math.pow(
-                        10,
-                        -Math.max(
-                                0,
-                                BigDecimal.valueOf(value).stripTrailingZeros().scale()));
+        return (rate - Digits.half(rate)) * (durationS - Digits.half(durationS)) > TYPED_FACTOR * total
+                || (rate + Digits.half(rate)) * (durationS + Digits.half(durationS)) < total / TYPED_FACTOR;
     }
 }

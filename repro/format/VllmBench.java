@@ -7,6 +7,7 @@ import java.util.Set;
 import repro.audit.Claims;
 import repro.base.Fmt;
 import repro.base.Node;
+import repro.base.Secrets;
 import repro.base.Source;
 import repro.result.Fact.Basis;
 import repro.result.Run;
@@ -26,7 +27,11 @@ final class VllmBench implements Format {
 
     /** The flags that describe the traffic. The tool saves a few; a sweep or --metadata adds the others. */
     private static final String FLAGS =
-            "backend|burstiness|seed|dataset-(name|path)|ignore-eos|temperature|top-[pk]|ramp-up-.*|(random|sonnet|sharegpt|custom|hf|prefix-repetition)-.*";
+            "backend|burstiness|seed|dataset-(name|path)|ignore-eos|temperature|top-[pk]|min-p|.*-penalty|logprobs|num-warmups|extra-body|goodput|vllm-release"
+                    + "|ramp-up-.*|(random|sonnet|sharegpt|custom|hf|prefix-repetition)-.*|skip-chat-template|disable-shuffle|no-oversample|timed-trace-.*|no-self-timed";
+
+    /** The day on which vLLM's source stopped sending temperature 0. A file with no count of failures is older too. */
+    private static final String GREEDY_UNTIL = "20260120";
 
     /** A total divides evenly by chance once in as many tries as there are requests, so a few show nothing. */
     private static final int ENOUGH_TO_INFER = 8;
@@ -54,12 +59,16 @@ final class VllmBench implements Format {
         for (Map.Entry<String, Node> member : result.members().entrySet()) {
             String flag = member.getKey().replace('_', '-').replaceFirst("^--", "");
             if (flag.matches(FLAGS)) {
-                workload = workload.stated(flag, Fmt.line(JsonValues.text(member.getValue())));
+                workload = workload.stated(flag, Secrets.hide(Fmt.line(JsonValues.text(member.getValue()))));
                 claims.exempt(member.getValue());
             } else if (!OWN.contains(member.getKey())
                     && ServingResult.key(member.getKey()).isEmpty()) {
                 metadata.put(member.getKey(), member.getValue());
             }
+        }
+        String date = result.get("date").textOr("").replace("-", "");
+        if (!result.get(Run.FAILED).exists() || (date.matches("20\\d{6}.*") && date.compareTo(GREEDY_UNTIL) < 0)) {
+            workload = Workloads.greedy(workload);
         }
         Setup setup =
                 Metadata.of(metadata).stated(Setup.MODEL, result.get("model_id").textOr(""));

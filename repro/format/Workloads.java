@@ -18,6 +18,7 @@ final class Workloads {
 
     static final String INPUT_LEN = "random-input-len";
     static final String OUTPUT_LEN = "random-output-len";
+    static final String TEMPERATURE = "temperature";
     static final String RANDOM = "random";
 
     private Workloads() {}
@@ -55,6 +56,11 @@ final class Workloads {
         return came >= 0.9 * output || Double.isNaN(came)
                 ? random(workload, input, output, Basis.STATED)
                 : random(workload, input, came, Basis.STATED).with(OUTPUT_LEN, JsonValues.text(came), Basis.INFERRED);
+    }
+
+    /** For a file that shows itself to be of vLLM before 0.15, which sent temperature 0 unless it was told otherwise. */
+    static Workload greedy(Workload workload) {
+        return workload.setting(TEMPERATURE).isEmpty() ? workload.with(TEMPERATURE, "0", Basis.INFERRED) : workload;
     }
 
     static Workload withConversations(Workload workload, boolean has) {

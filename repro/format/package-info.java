@@ -6,9 +6,11 @@
 //SOURCES ClaimKeys.java
 //SOURCES ClaimLists.java
 //SOURCES ClaimWriter.java
+//SOURCES ClaimYaml.java
 //SOURCES ConsoleLog.java
 //SOURCES ConsoleRun.java
 //SOURCES ConsoleTable.java
+//SOURCES Digits.java
 //SOURCES Entry.java
 //SOURCES Formats.java
 //SOURCES GuideDistribution.java

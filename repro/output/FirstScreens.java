@@ -1,6 +1,8 @@
 package repro.output;
 
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.summingInt;
 
 import java.util.Comparator;
 import java.util.List;
@@ -15,6 +17,7 @@ import repro.report.FirstScreen.Tone;
 import repro.result.Fact;
 import repro.result.Run;
 import repro.result.Setup;
+import repro.result.Workload;
 import repro.study.Gist;
 import repro.study.Study;
 import repro.verdict.Comparison;
@@ -90,9 +93,16 @@ public final class FirstScreens {
     }
 
     private static String runs(Study study) {
+        // One run of llama-bench makes all of its tests. Other points have no test, and so all their runs add up.
         int runs = study.result().points().stream()
-                .mapToInt(point -> point.runs().size())
-                .sum();
+                .collect(groupingBy(
+                        point -> List.of(
+                                point.workload().setting(Workload.TEST),
+                                point.workload().setting("variant")),
+                        summingInt(point -> point.runs().size())))
+                .values()
+                .stream()
+                .reduce(0, Math::max);
         return (runs == 0 ? "a result" : Fmt.count(runs, "run")) + " of " + study.kind();
     }
 

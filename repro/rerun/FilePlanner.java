@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.regex.Pattern;
 import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import repro.base.Failure;
 import repro.base.Fmt;
@@ -32,6 +33,7 @@ import repro.verdict.Difference;
 import repro.verdict.WorkloadDifferences;
 import repro.workload.Flag;
 import repro.workload.PointSettings;
+import repro.workload.TokenizerFiles;
 
 /** Plans a bench run that replays the points of another tool's file, or of a claim file. */
 public final class FilePlanner implements RerunPlanner {
@@ -64,7 +66,7 @@ public final class FilePlanner implements RerunPlanner {
 
     @Override
     public TheirEngine engine() {
-        return theirs.map(plan -> TheirEngine.of(plan.engine())).orElseGet(() -> TheirEngine.of(setup()));
+        return theirs.map(plan -> TheirEngine.of(plan.engine(), setup())).orElseGet(() -> TheirEngine.of(setup()));
     }
 
     private Setup setup() {
@@ -109,18 +111,20 @@ public final class FilePlanner implements RerunPlanner {
     public Work workload(Choices choices) {
         Map<Integer, Replay> replays = replays(choices.quick());
         EngineSpec engine = BenchPlan.leavingACore(engine().applyTo(choices.engine(), wishes.serveFlags()));
-        Optional<String> onHub = tokenizerOnHub();
-        TokenCheck.Outcome checked = TokenCheck.of(
-                List.copyOf(replays.values()),
-                choices.model().isEmpty() ? onHub.orElse(engine.model()) : choices.model());
-        // A server of the user's need not say its model's name on the hub, and the file's tokenizer makes the file's
-        // prompts.
-        boolean useTheirs = engine.recipe().isEmpty()
-                && onHub.isPresent()
-                && checked.tokenizer().equals(onHub);
-        List<PointSettings> points = checked.replays().stream()
+        TokenCheck.Outcome checked = TokenCheck.of(List.copyOf(replays.values()), () -> tokenizer(choices));
+        List<Replay> planned = IntStream.range(0, replays.size())
+                .mapToObj(i -> EachLength.of(checked.replays().get(i), checked.confirms(i)))
+                .toList();
+        // A server need not say its model's name on the hub. A small model that stands in keeps its own tokenizer.
+        boolean standIn = engine.builtin()
+                || (engine.recipe().isPresent() && choices.model().isEmpty());
+        Optional<String> onHub = tokenizerOnHub()
+                .filter(name -> !standIn && !choices.dryRun() && !name.equals(engine.model()))
+                .filter(name -> tokenizer(choices).map(TokenizerFiles::name).equals(Optional.of(name)));
+        List<PointSettings> points = planned.stream()
                 .map(Replay::settings)
-                .map(point -> useTheirs ? point.with(Flag.TOKENIZER, onHub.get()) : point)
+                .map(point ->
+                        onHub.map(name -> point.with(Flag.TOKENIZER, name)).orElse(point))
                 .toList();
 
         Study replayed =
@@ -130,17 +134,17 @@ public final class FilePlanner implements RerunPlanner {
                         leftOut(List.copyOf(replays.keySet())).stream(),
                         checked.findings().stream(),
                         aboutTheSetup(choices).stream(),
-                        checked.replays().stream().flatMap(replay -> replay.findings().stream()),
-                        engine().unusedFlags(wishes.serveFlags()).stream())
+                        planned.stream().flatMap(replay -> replay.findings().stream()),
+                        engine().findings(choices, wishes.serveFlags()).stream())
                 .flatMap(each -> each)
                 .forEach(finding -> findings.putIfAbsent(finding.id() + finding.severity(), finding));
         List<RecoveredFact> facts = RecoveredFact.ofPoints(
                 List.copyOf(replays.keySet()),
-                checked.replays().stream().map(Replay::facts).toList());
+                planned.stream().map(Replay::facts).toList());
         // The first token of an answer that came in one piece says nothing that a streamed run could be held to.
         boolean streamed =
                 replayed.findings().stream().noneMatch(finding -> finding.id().equals("not-streamed"));
-        List<Point> published = checked.replays().stream()
+        List<Point> published = planned.stream()
                 .map(replay ->
                         streamed ? replay.reference() : replay.reference().withoutTokenTimes())
                 .toList();
@@ -193,6 +197,18 @@ public final class FilePlanner implements RerunPlanner {
                                         ? ""
                                         : " No engine was named, so this run is on the small built-in one; --url or --engine chooses yours."))
                 .filter(_ -> !wishes.sameSetup());
+    }
+
+    /** The user's tokenizer, or that of another model which they name, or else the file's. */
+    private Optional<TokenizerFiles> tokenizer(Choices choices) {
+        String given = wishes.flags().getOrDefault(Flag.TOKENIZER.key(), "");
+        if (!given.isEmpty()) {
+            return Optional.of(TokenizerFiles.find(given, ""));
+        }
+        return Optional.of(choices.model())
+                .filter(model -> !Untrusted.hubName(setup().value(Setup.MODEL)).equals(Optional.of(model)))
+                .flatMap(TokenizerFiles::ofModel)
+                .or(() -> tokenizerOnHub().flatMap(TokenizerFiles::ofModel));
     }
 
     private Optional<String> tokenizerOnHub() {

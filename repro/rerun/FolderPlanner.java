@@ -42,7 +42,7 @@ public record FolderPlanner(Study study, Optional<Plan> theirs, Optional<Planner
 
     @Override
     public TheirEngine engine() {
-        return theirs.map(plan -> TheirEngine.of(plan.engine()))
+        return theirs.map(plan -> TheirEngine.of(plan.engine(), study.result().setup()))
                 .orElseGet(() -> TheirEngine.of(study.result().setup()));
     }
 
@@ -65,7 +65,7 @@ public record FolderPlanner(Study study, Optional<Plan> theirs, Optional<Planner
         List<Point> points = study.result().points().stream()
                 .map(FolderPlanner::withoutFolders)
                 .toList();
-        engine().unusedFlags(wishes.serveFlags()).ifPresent(findings::add);
+        findings.addAll(engine().findings(asked, wishes.serveFlags()));
         Reference.of(
                         wishes.name(),
                         study,
@@ -123,6 +123,9 @@ public record FolderPlanner(Study study, Optional<Plan> theirs, Optional<Planner
                     "that run launches its engine with %s %s; add --serve-flags to pass that to an engine that repro launches",
                     Fmt.line(bench.vary().flag()),
                     Fmt.line(String.join(", ", bench.vary().values())));
+        }
+        if (bench.vary() != null) {
+            engine().requireSameEngine(choices.engine());
         }
         EngineSpec engine = BenchPlan.leavingACore(choices.engine());
         List<PointSettings> points = new ArrayList<>();

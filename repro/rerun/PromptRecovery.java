@@ -67,7 +67,7 @@ record PromptRecovery(Recovery recovery, Point published) {
         if (recovery.given(DATASET_PATH).isEmpty()) {
             throw Failure.input(
                     "its prompts come from a %s file, and repro reads no path that a result names; give %s with your copy,"
-                            + " or %s random to match only the mean lengths",
+                            + " or %s random to match only the lengths",
                     dataset, DATASET_PATH, DATASET_NAME);
         }
         recovery.copy(DATASET_NAME);
@@ -179,7 +179,7 @@ record PromptRecovery(Recovery recovery, Point published) {
                 "text-differs",
                 synthetic ? Finding.Severity.NOTE : Finding.Severity.WARNING,
                 "The text differs",
-                "%s, so this run sends random prompts with the same mean lengths, under the same load.%s",
+                "%s, so this run sends random prompts of matching lengths, under the same load.%s",
                 !tool.isEmpty()
                         ? "The file is from " + tool + ", whose " + (dataset.isEmpty() ? "" : dataset + " ")
                                 + "prompts repro does not make"
@@ -188,7 +188,7 @@ record PromptRecovery(Recovery recovery, Point published) {
                                 : "The file's dataset is " + dataset,
                 synthetic
                         ? " Speculative decoding and prefix caching gain less on random text than on prose."
-                        : " Real prompts vary in length and can share prefixes, which moves the median first token most. If you have"
+                        : " Real prompts can share prefixes, and a mean hides how their lengths vary. Both move the median first token most. If you have"
                                 + " the dataset, give " + DATASET_NAME + " and " + DATASET_PATH + ".");
     }
 

@@ -30,7 +30,10 @@ public record RecoveredFact(String flag, String value, String basis) {
 
     static RecoveredFact of(String key, String value, Fact.Basis basis) {
         Fact.Basis shown = basis == Fact.Basis.MEASURED ? Fact.Basis.STATED : basis;
-        return new RecoveredFact("--" + key, value, shown.name().toLowerCase(Locale.ROOT));
+        return new RecoveredFact(
+                "--" + key,
+                key.startsWith("each-") ? value.replaceFirst("^((\\S+ ){5}).+", "$1...") : value,
+                shown.name().toLowerCase(Locale.ROOT));
     }
 
     /** Merges the facts of the points with these numbers. Where they know a flag in different ways, each value names its point. */

@@ -20,6 +20,7 @@ import repro.report.Finding;
 import repro.result.Fact;
 import repro.result.Point;
 import repro.result.Run;
+import repro.result.Setup;
 import repro.result.Workload;
 import repro.workload.Flag;
 import repro.workload.PointSettings;
@@ -218,6 +219,9 @@ final class Recovery {
                 backend.isBlank()
                         ? ASSUMED
                         : setting(Flag.BACKEND.key()).matches("vllm|openai(-chat)?") ? basis(Flag.BACKEND) : INFERRED);
+        if (setting("tool").matches("sglang|inferencex") || isEarlyVllm()) {
+            put(Flag.TEMPERATURE, "0", INFERRED);
+        }
         COPIED.stream().sorted().forEach(this::copy);
         for (Flag flag : List.of(Flag.EXTRA_BODY, Flag.CHAT_TEMPLATE_KWARGS)) {
             if (!setting(flag.key()).isEmpty() && !given.containsKey(flag.key())) {
@@ -236,6 +240,13 @@ final class Recovery {
                 reference = reference.stated(Workload.SCALE, "full");
             }
         }
+    }
+
+    /** vLLM's benchmark comes with its server, and sent temperature 0 before 0.15, as SGLang's and InferenceX's do. */
+    private boolean isEarlyVllm() {
+        return setting("tool").isEmpty()
+                && setting(Flag.VLLM_RELEASE.key()).isEmpty()
+                && published.setup().value(Setup.ENGINE).matches("(?i)vllm\\W*v?0\\.(\\d|1[0-4])(\\D.*)?");
     }
 
     static Finding withheld(String key, String value, String why) {

@@ -3,6 +3,7 @@ package repro.rerun;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import repro.base.Failure;
 import repro.base.Fmt;
 import repro.report.Finding;
@@ -32,22 +33,32 @@ public record TokenCheck(int point, long published, long regenerated, boolean sa
     private static final double MOST_TOKENS = 2e7;
 
     /** What the check found, and the points as they are to be replayed after it. */
-    record Outcome(List<Replay> replays, List<TokenCheck> checks, List<Finding> findings, Optional<String> tokenizer) {}
+    record Outcome(List<Replay> replays, List<TokenCheck> checks, List<Finding> findings) {
+        /** Whether the point with this index is known to have the publisher's own lengths of prompts. */
+        boolean confirms(int index) {
+            return !isFromTheTotal(replays.get(index))
+                    && checks.stream().anyMatch(check -> check.point == index + 1 && check.same);
+        }
+    }
 
-    /** {@code model} is the one whose tokenizer counts, unless the user named a tokenizer. */
-    static Outcome of(List<Replay> replays, String model) {
+    /** {@code published} finds the tokenizer that made the file's prompts. No other could confirm them. */
+    static Outcome of(List<Replay> replays, Supplier<Optional<TokenizerFiles>> published) {
         double tokens = replays.stream()
                 .filter(TokenCheck::isCheckable)
                 .mapToDouble(TokenCheck::total)
                 .sum();
         if (tokens == 0 || tokens > MOST_TOKENS) {
-            return new Outcome(replays, List.of(), List.of(), Optional.empty());
+            return new Outcome(replays, List.of(), List.of());
         }
-        try (Tokenizer tokenizer = Tokenizer.open(replays.getFirst().settings(), model)) {
-            TokenizerFiles files = tokenizer.files();
+        Optional<TokenizerFiles> found = published.get();
+        if (found.isEmpty()) {
+            return unchecked(replays, "The published model's tokenizer was not found; " + Flag.TOKENIZER + " names it");
+        }
+        TokenizerFiles files = found.get();
+        try (Tokenizer tokenizer = Tokenizer.open(files)) {
             List<Replay> chosen = replays;
             List<TokenCheck> checks = all(replays, tokenizer);
-            if (checks.stream().noneMatch(TokenCheck::same) && !files.approximate()) {
+            if (checks.stream().noneMatch(TokenCheck::same)) {
                 Optional<String> release = release(replays.get(checks.getFirst().point - 1), tokenizer);
                 if (release.isPresent()) {
                     chosen = replays.stream()
@@ -56,21 +67,18 @@ public record TokenCheck(int point, long published, long regenerated, boolean sa
                     checks = all(chosen, tokenizer);
                 }
             }
-            return new Outcome(
-                    chosen,
-                    checks,
-                    List.of(finding(chosen, checks, files)),
-                    files.approximate() ? Optional.empty() : Optional.of(files.name()));
+            return new Outcome(chosen, checks, List.of(finding(chosen, checks, files)));
         } catch (Failure e) {
             if (e.exitCode() == 2) {
                 throw e;
             }
-            return new Outcome(
-                    replays,
-                    List.of(),
-                    List.of(new Finding("The total of input tokens was not checked", e.getMessage() + ".")),
-                    Optional.empty());
+            return unchecked(replays, String.valueOf(e.getMessage()));
         }
+    }
+
+    private static Outcome unchecked(List<Replay> replays, String why) {
+        return new Outcome(
+                replays, List.of(), List.of(new Finding("The total of input tokens was not checked", why + ".")));
     }
 
     /** The published total leaves out the requests that failed, and the file does not say which those were. */
@@ -137,7 +145,7 @@ public record TokenCheck(int point, long published, long regenerated, boolean sa
                     share > 0.05 ? Finding.Severity.WARNING : Finding.Severity.NOTE,
                     "The requests do not add up to the published total",
                     "%s regenerated prompts have %d input tokens and the file has %d: %d %s, or %s. They were counted with the tokenizer"
-                            + " of %s%s. A chat template, another tokenizer (%s) or another %s can cause that.",
+                            + " of %s. A chat template, another tokenizer (%s) or another %s can cause that.",
                     replays.size() > 1 ? "At point " + check.point + " the" : "The",
                     check.regenerated,
                     check.published,
@@ -145,7 +153,6 @@ public record TokenCheck(int point, long published, long regenerated, boolean sa
                     check.regenerated > check.published ? "more" : "fewer",
                     Fmt.percent(share),
                     files.name(),
-                    files.approximate() ? ", because the model's was not found" : "",
                     Flag.TOKENIZER,
                     Flag.SEED);
         }

@@ -1,3 +1,4 @@
+//SOURCES EachLength.java
 //SOURCES FilePlanner.java
 //SOURCES FolderPlanner.java
 //SOURCES LlamaBenchCommands.java

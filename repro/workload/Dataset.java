@@ -25,6 +25,9 @@ sealed interface Dataset permits RandomDataset, ShareGptDataset, CustomDataset, 
                     "%s needs %s sharegpt, custom or timed_trace; the random dataset reads no file",
                     DATASET_PATH, DATASET_NAME);
         }
+        if (!name.equals("random") && (values.has(Flag.EACH_INPUT_LEN) || values.has(Flag.EACH_OUTPUT_LEN))) {
+            throw Failure.input("%s and %s are for the random dataset", Flag.EACH_INPUT_LEN, Flag.EACH_OUTPUT_LEN);
+        }
         return switch (name) {
             case "random" -> RandomDataset.of(values);
             case "sharegpt" -> ShareGptDataset.of(values);

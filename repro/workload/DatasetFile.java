@@ -3,6 +3,8 @@ package repro.workload;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.CharConversionException;
 import java.io.IOException;
@@ -114,6 +116,15 @@ record DatasetFile(String name) {
                         "%s, line %d: more follows the end of the list",
                         name, parser.currentTokenLocation().getLineNr());
             }
+        } catch (StreamConstraintsException e) {
+            throw Failure.input(
+                    "%s%s: %s",
+                    name,
+                    line > 0 ? ", line " + line : "",
+                    e.getOriginalMessage().startsWith("String")
+                            ? "a text is longer than the limit of "
+                                    + StreamReadConstraints.DEFAULT_MAX_STRING_LEN / 1_000_000 + " million characters"
+                            : "it has nesting too deep, or a number or a key too long, to be read");
         } catch (JsonProcessingException e) {
             throw notJson(e, line);
         } catch (CharConversionException e) {
@@ -131,7 +142,7 @@ record DatasetFile(String name) {
                 : "not valid JSON: "
                         + error.getOriginalMessage()
                                 .replaceAll(
-                                        "(?s)(: (was )?expect| \\((start marker|for|not recognized)).*| \\(code [^)]*\\)",
+                                        "(?s)(: (was )?expect|: enable| \\((start marker|for|not recognized|consider)).*| \\(code [^)]*\\)",
                                         "");
         String within =
                 entryLine > 0 && entryLine < line ? " (in the entry that starts on line " + entryLine + ")" : "";

@@ -17,6 +17,8 @@ public enum Flag {
     RANDOM_OUTPUT_LEN("N,...", "128", "Tokens in its answer"),
     RANDOM_RANGE_RATIO("R", "0", "Lengths vary by this fraction either way; or {\"input\": R, \"output\": R}"),
     RANDOM_PREFIX_LEN("N,...", "0", "Further tokens that every random prompt starts with"),
+    EACH_INPUT_LEN("N...", "", "Tokens in each random prompt, in turn. This flag is repro's own"),
+    EACH_OUTPUT_LEN("N...", "", "Tokens in each answer, in the same way"),
     SHAREGPT_OUTPUT_LEN("N,...", "", "Tokens in an answer (default: as many as the file's answer has)"),
     CUSTOM_OUTPUT_LEN("N,...", "256", "Tokens in an answer; -1 takes each line's output_tokens"),
     SKIP_CHAT_TEMPLATE("", "", "Send custom prompts without the tokenizer's chat template"),

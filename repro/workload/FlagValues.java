@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Map;
 import java.util.function.DoublePredicate;
+import java.util.regex.Pattern;
 import repro.base.Failure;
 import repro.base.Fmt;
 import repro.base.Json;
@@ -38,6 +39,19 @@ record FlagValues(Map<String, String> flags) {
 
     int integer(Flag flag, int least, int most) {
         return (int) whole(flag, least, most);
+    }
+
+    /** Lengths with spaces between them; none if the flag is not given. */
+    List<Integer> lengths(Flag flag) {
+        List<Integer> lengths = Pattern.compile("[\\s,]+")
+                .splitAsStream(text(flag).strip())
+                .filter(_ -> has(flag))
+                .map(word -> (int) (parse(word) % 1 == 0 ? parse(word) : 0))
+                .toList();
+        if (!lengths.stream().allMatch(length -> length >= 1 && length <= Limits.TOKENS)) {
+            throw wrong(flag, "whole numbers from 1 to " + Limits.TOKENS);
+        }
+        return lengths;
     }
 
     double number(Flag flag, DoublePredicate allowed, String expected) {

@@ -52,7 +52,8 @@ final class OtherFlags {
 
     /** Whether the flag, of either kind, takes every word up to the next flag. */
     static boolean takesMany(String key) {
-        return List.of("header", "goodput", "metadata", "lora-modules").contains(key);
+        return List.of("header", "goodput", "metadata", "lora-modules", "each-input-len", "each-output-len")
+                .contains(key);
     }
 
     static void refuseIfLacking(String key, String value) {

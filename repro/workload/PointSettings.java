@@ -28,8 +28,14 @@ import repro.result.Workload;
  */
 public record PointSettings(Map<String, String> flags) {
     /** What a {@link Workload} holds apart from its settings. */
-    private static final List<Flag> APART =
-            List.of(Flag.REQUEST_RATE, Flag.MAX_CONCURRENCY, NUM_PROMPTS, Flag.INPUT_LEN, Flag.OUTPUT_LEN);
+    private static final List<Flag> APART = List.of(
+            Flag.REQUEST_RATE,
+            Flag.MAX_CONCURRENCY,
+            NUM_PROMPTS,
+            Flag.INPUT_LEN,
+            Flag.OUTPUT_LEN,
+            Flag.EACH_INPUT_LEN,
+            Flag.EACH_OUTPUT_LEN);
 
     public PointSettings {
         flags = Collections.unmodifiableSortedMap(new TreeMap<>(flags));

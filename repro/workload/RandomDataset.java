@@ -13,8 +13,20 @@ import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import repro.base.Failure;
 
-/** Synthetic prompts: each is a run of consecutive token ids, turned into text of the length that was asked for. */
-record RandomDataset(int input, int output, int prefix, double inputRatio, double outputRatio, Release release)
+/**
+ * Synthetic prompts: each is a run of consecutive token ids, turned into text of the length that was asked for.
+ *
+ * @param inputs lengths that replace, in turn, those that are drawn; and likewise {@code outputs}
+ */
+record RandomDataset(
+        int input,
+        int output,
+        int prefix,
+        double inputRatio,
+        double outputRatio,
+        Release release,
+        List<Integer> inputs,
+        List<Integer> outputs)
         implements Dataset {
     private static final int FITTING_ROUNDS = 10;
 
@@ -29,9 +41,11 @@ record RandomDataset(int input, int output, int prefix, double inputRatio, doubl
                 values.integer(RANDOM_PREFIX_LEN, 0, Limits.TOKENS),
                 ratio(values, "input", release),
                 ratio(values, "output", release),
-                release);
+                release,
+                values.lengths(Flag.EACH_INPUT_LEN),
+                values.lengths(Flag.EACH_OUTPUT_LEN));
         long count = values.integer(Flag.NUM_PROMPTS, 1, Limits.PROMPTS);
-        Limits.checkTokens(count * (dataset.input + dataset.prefix));
+        Limits.checkTokens(count * (dataset.inputLen().orElse(0) + dataset.prefix));
         dataset.checkInput(dataset.input);
         return dataset;
     }
@@ -43,12 +57,17 @@ record RandomDataset(int input, int output, int prefix, double inputRatio, doubl
 
     @Override
     public OptionalInt inputLen() {
-        return OptionalInt.of(input);
+        return mean(inputs, input);
     }
 
     @Override
     public OptionalInt outputLen() {
-        return OptionalInt.of(output);
+        return mean(outputs, output);
+    }
+
+    private static OptionalInt mean(List<Integer> lengths, int otherwise) {
+        return OptionalInt.of((int)
+                Math.round(lengths.stream().mapToInt(length -> length).average().orElse(otherwise)));
     }
 
     @Override
@@ -87,19 +106,21 @@ record RandomDataset(int input, int output, int prefix, double inputRatio, doubl
     /** The order of these draws decides every number that follows. */
     private Plan plan(Integers random, int count, Vocabulary vocabulary, int alphabetSize) {
         // The server adds its special tokens to the prompt, and the length that was asked for includes them.
-        int room = Math.max(0, input - (release.cutsPrompts() ? vocabulary.addedToPrompt() : 0));
+        int added = release.cutsPrompts() ? vocabulary.addedToPrompt() : 0;
+        int room = Math.max(0, input - added);
         checkInput(room);
         int[] early = random.between(0, alphabetSize - 1, release.usesPcg() ? 0 : prefix);
-        int[] inputs = random.between(shortest(room, inputRatio), longest(room, inputRatio), count);
+        int[] prompts = random.between(shortest(room, inputRatio), longest(room, inputRatio), count);
         // Releases before PCG64 could draw an answer of 0 tokens, which no server takes.
-        int[] outputs = random.between(
+        int[] answers = random.between(
                 Math.max(release.usesPcg() ? 1 : 0, shortest(output, outputRatio)),
                 Math.max(1, longest(output, outputRatio)),
                 count);
-        Arrays.setAll(outputs, i -> Math.max(1, outputs[i]));
+        Arrays.setAll(prompts, i -> inputs.isEmpty() ? prompts[i] : Math.max(1, inputs.get(i % inputs.size()) - added));
+        Arrays.setAll(answers, i -> outputs.isEmpty() ? Math.max(1, answers[i]) : outputs.get(i % outputs.size()));
         int[] starts = random.between(0, vocabulary.size() - 1, count);
         return new Plan(
-                inputs, outputs, starts, release.usesPcg() ? random.between(0, alphabetSize - 1, prefix) : early);
+                prompts, answers, starts, release.usesPcg() ? random.between(0, alphabetSize - 1, prefix) : early);
     }
 
     private Prompt prompt(int[] ids, int length, int maxTokens, Tokenizer tokenizer, Integers random) {

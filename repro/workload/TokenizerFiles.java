@@ -30,6 +30,9 @@ public record TokenizerFiles(String name, Path folder, String standIn) {
 
     private static final Pattern HUB_NAME = Pattern.compile("(\\w[\\w.-]*(?:/\\w[\\w.-]*)?)(/[\\w./-]+\\.gguf)?");
 
+    /** The hub answered, and did not say that there is no such file. */
+    private static final Pattern WITHHELD = Pattern.compile("HTTP (?!404)\\d{3}|run again later");
+
     /** Finds the files of {@code tokenizer}, or if that is empty those of {@code model}, and fetches what is missing. */
     public static TokenizerFiles find(String tokenizer, String model) {
         if (!tokenizer.isEmpty()) {
@@ -39,24 +42,37 @@ public record TokenizerFiles(String name, Path folder, String standIn) {
                 throw Failure.input("%s %s: %s", Flag.TOKENIZER, Fmt.line(tokenizer), e.getMessage());
             }
         }
-        // A name with no owner is an alias of a server's own, such as llama3 or gpt-4o.
-        if (!model.contains("/") && !new File(model).exists()) {
-            return pinned(model.isEmpty() ? "no model is named" : Fmt.line(model) + " is no folder or hub name");
+        return ofModel(model)
+                .orElseGet(() -> new TokenizerFiles(
+                        Models.small(),
+                        folder(Models.small()),
+                        model.isEmpty() ? "no model is named" : "none was found for " + Fmt.line(model)));
+    }
+
+    /** The model's own; empty if it has none, or the hub is out of reach. One that the hub withholds is an error. */
+    public static Optional<TokenizerFiles> ofModel(String model) {
+        // Such a name is a server's own, as llama3, gpt-4o and models/small.gguf are.
+        if (model.isEmpty() || (model.matches("[^/]*(/[^/]*\\.gguf)?") && !new File(model).exists())) {
+            return Optional.empty();
         }
         try {
-            return new TokenizerFiles(model, folder(model), "");
+            return Optional.of(new TokenizerFiles(model, folder(model), ""));
         } catch (Failure e) {
-            return pinned(Fmt.line(model) + ": " + e.getMessage());
+            if (Thread.currentThread().isInterrupted()) {
+                throw e;
+            }
+            if (WITHHELD.matcher(String.valueOf(e.getMessage())).find()) {
+                throw Failure.input(
+                        "cannot get the tokenizer of %s: %s; or name a copy, or a stand-in, with %s",
+                        Fmt.line(model), e.getMessage(), Flag.TOKENIZER);
+            }
+            return Optional.empty();
         }
     }
 
     /** Whether the lengths were counted by another tokenizer than the model's. */
     public boolean approximate() {
         return !standIn.isEmpty();
-    }
-
-    private static TokenizerFiles pinned(String why) {
-        return new TokenizerFiles(Models.small(), folder(Models.small()), why);
     }
 
     private static Path folder(String name) {

@@ -37,6 +37,11 @@ import repro.workload.PointSettings;
 final class VllmLines {
     static final String FILE = "vllm.jsonl";
 
+    /** The flags that shape the requests and hold no path. */
+    private static final String METADATA =
+            "dataset-name|(random|sharegpt|custom|timed-trace)-.*|ignore-eos|temperature|top-[pk]|min-p|.*-penalty|logprobs|num-warmups"
+                    + "|extra-body|goodput|vllm-release|skip-chat-template|disable-shuffle|no-oversample|no-self-timed";
+
     private static final DateTimeFormatter DATE =
             DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss", Locale.ROOT).withZone(ZoneOffset.UTC);
 
@@ -123,6 +128,13 @@ final class VllmLines {
                 .put("model_id", record.setup().value("model"))
                 .put("tokenizer_id", run.node().get("tokenizer").text())
                 .put("num_prompts", run.requests().size());
+        // These are what vLLM's --metadata would add, so that an audit or a rerun need not guess them.
+        line.put("seed", point.seed());
+        point.describe().settings().forEach((flag, fact) -> {
+            if (flag.matches(METADATA)) {
+                line.put(flag.replace('-', '_'), fact.value());
+            }
+        });
         double rate = point.load().rate();
         double burstiness = point.load().burstiness();
         line.set("request_rate", Json.tree(Double.isInfinite(rate) ? "inf" : rate));

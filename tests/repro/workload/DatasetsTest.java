@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -90,6 +91,29 @@ class DatasetsTest {
             }
         }
         assertThat(openings(second)).doesNotContainAnyElementsOf(openings(first));
+    }
+
+    @Test
+    void aLimitOrAFaultOfTheParserIsSaidInOurWords() throws IOException {
+        Path file = Files.writeString(folder.resolve("long"), "{\"prompt\": \"" + "a".repeat(21_000_000) + "\"}");
+        assertThatThrownBy(() -> requests("custom", file, 0))
+                .hasMessageEndingWith("line 1: a text is longer than the limit of 20 million characters");
+        for (String value : List.of("[".repeat(2000), "1".repeat(2000), "+1", "\u001e", "/* */", "01")) {
+            Files.writeString(file, "{\"prompt\": " + value + "}");
+            assertThatThrownBy(() -> requests("custom", file, 0))
+                    .isInstanceOf(Failure.class)
+                    .hasMessageNotContainingAny("`", "Feature", "Constraints");
+        }
+    }
+
+    @Test
+    void eachRandomRequestMayHaveItsOwnLengths() {
+        PointSettings point = new PointSettings(Map.of(
+                "num-prompts", "3", "each-input-len", "9 40", "each-output-len", "2 7 3", "vllm-release", "0.9.0"));
+        assertThat(Requests.of(point, TOKENIZER, 1).prompts())
+                .map(prompt -> prompt.tokens() + " " + prompt.maxTokens())
+                .containsExactly("9 2", "40 7", "9 3");
+        assertThat(point.describe().lengths()).isEqualTo("25 tokens in, 4 out");
     }
 
     @Test
