@@ -115,10 +115,7 @@ final class ConsoleTable {
                 inExcerpt = !rule;
                 continue;
             }
-            if (!key.isEmpty()
-                    && key.equals(open.lastKey)
-                    && open.hasResults()
-                    && text.indexOf('\n', open.end, part.start()) < 0) {
+            if (open.repeatsInItsLine(key, text, part.start())) {
                 open.severalColumns = true;
                 open.end = part.end();
                 continue;
@@ -138,13 +135,21 @@ final class ConsoleTable {
                 open.add(key, part);
             }
         }
-        if (open.titled && open.end == text.length() && open.cells.containsKey(open.lastKey)) {
-            // The text stops inside the table, and unless its last figure has both decimals, perhaps inside that.
-            open.cutOff = true;
-            open.cells.computeIfPresent(open.lastKey, (_, cell) -> cell.text().matches(".*\\.\\d\\d") ? cell : null);
-        }
+        open.cutIfItEndsAt(text.length());
         open.keepIn(tables);
         return tables;
+    }
+
+    private boolean repeatsInItsLine(String key, String text, int at) {
+        return !key.isEmpty() && key.equals(lastKey) && hasResults() && text.indexOf('\n', end, at) < 0;
+    }
+
+    private void cutIfItEndsAt(int length) {
+        if (titled && end == length && cells.containsKey(lastKey)) {
+            // The text stops inside the table, and unless its last figure has both decimals, perhaps inside that.
+            cutOff = true;
+            cells.computeIfPresent(lastKey, (_, cell) -> cell.text().matches(".*\\.\\d\\d") ? cell : null);
+        }
     }
 
     private static String key(Matcher part) {

@@ -151,7 +151,7 @@ final class SgLangBench implements Format {
         String command = server.get("launch_command").textOr("").strip();
         if (command.startsWith("-")) {
             // It joins its arguments with spaces and no quotes, so a value in JSON lasts until the next flag.
-            return Stream.of(command.split("\\s+(?=--[a-z])"))
+            return Stream.of(command.split("\\s+(?=--[a-z])", -1))
                     .flatMap(flag -> Stream.of(flag.split(
                             "\\s+", flag.matches("(?s)[\\w-]+=.*") ? 1 : flag.matches("(?s)\\S+\\s+[{\\[].*") ? 2 : 0)))
                     .toList();
