@@ -92,8 +92,9 @@ final class Drawing {
         style.setLegendVisible(true).setLegendPosition(LegendPosition.InsideNW).setMarkerSize(18);
         style.setLegendBackgroundColor(CLEAR).setLegendBorderColor(CLEAR).setLegendPadding(5);
         style.setLegendFont(Typeface.sized(scene.textSize)).setLegendSeriesLineLength(KEY - 5);
-        // The entry starts 11 pixels from the chart's corner, and is as tall as a marker.
-        scene.charts.add(new Scene.Placed(chart, x - 11, middle - 11 - 9));
+        // The entry starts 11 pixels from the chart's corner. XChart lowers a name by half of its outline's height.
+        double sunk = (Typeface.height(text, scene.textSize) - 0.75 * scene.textSize) / 2;
+        scene.charts.add(new Scene.Placed(chart, x - 11, middle - 11 - 9 - sunk));
         XYSeries key = chart.series(new double[] {0}, new double[] {Double.NaN}, null);
         if (Typeface.sized(scene.textSize).canDisplayUpTo(text) < 0) {
             // XChart would take a name between two dollar signs for TeX.

@@ -6,9 +6,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.knowm.xchart.AnnotationLine;
@@ -200,19 +198,25 @@ final class RowChart {
                 .toList();
     }
 
-    /** Values that fall within one dot's width share a column, which fills from the middle outwards. */
+    /** From left to right, each dot takes the level nearest to the middle on which it covers no other. */
     private List<Dot> heap(int row, double radius) {
         List<Dot> dots = new ArrayList<>();
-        Map<Long, Integer> filled = new HashMap<>();
         for (Layer layer : plot.layers) {
             for (Piece piece : layer.kind() == Kind.SWARM ? pieces(layer, row) : List.<Piece>of()) {
-                for (double value : piece.x()) {
-                    double x = chart.getScreenXFromChart(value);
-                    int nth = filled.merge(Math.round(x / (2 * radius)), 1, Integer::sum);
-                    dots.add(new Dot(layer, value, (nth % 2 == 0 ? -2 : 2) * radius * Math.floorDiv(nth, 2)));
-                }
+                Arrays.stream(piece.x()).forEach(value -> dots.add(new Dot(layer, value, 0)));
             }
         }
+        dots.sort(Comparator.comparingDouble(Dot::x));
+        double[] freeFrom = new double[dots.size()];
+        dots.replaceAll(dot -> {
+            double x = chart.getScreenXFromChart(dot.x());
+            int level = 0;
+            while (freeFrom[level] > x) {
+                level++;
+            }
+            freeFrom[level] = x + 1.8 * radius;
+            return new Dot(dot.layer(), dot.x(), (level % 2 == 0 ? 2 : -2) * radius * Math.ceilDiv(level, 2));
+        });
         return dots;
     }
 

@@ -43,6 +43,10 @@ final class Typeface {
         return size * ems;
     }
 
+    static double height(String text, float size) {
+        return sized(size).createGlyphVector(MEASURE, text).getVisualBounds().getHeight();
+    }
+
     /** Breaks text into lines that fit the room. What the last line cannot hold becomes an ellipsis. */
     static List<String> wrap(String text, float size, double room, int mostLines) {
         List<String> lines = new ArrayList<>();

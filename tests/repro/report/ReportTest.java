@@ -200,9 +200,9 @@ class ReportTest {
                     .toList();
             assertThat(dots)
                     .allMatch(dot -> dots.stream()
-                                    .filter(other -> other.distance(dot) < 2.5)
+                                    .filter(other -> other.distance(dot) < 4)
                                     .count()
-                            <= 2);
+                            == 1);
         }
     }
 
