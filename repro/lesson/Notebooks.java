@@ -17,6 +17,9 @@ import repro.base.Version;
 import repro.engine.Engine;
 import repro.engine.EngineSpec;
 import repro.engine.Recipe;
+import repro.model.Models;
+import repro.workload.Tokenizer;
+import repro.workload.TokenizerFiles;
 
 /** The {@code notebooks} command. */
 @Command(
@@ -68,6 +71,10 @@ public final class Notebooks implements Callable<Integer> {
             Stream.of("builtin", "builtin-speech")
                     .forEach(name -> Engine.prepare(
                             EngineSpec.recipe(name, Recipe.named(name).smallModel(), List.of())));
+            // It is fetched and built on first use, which must not be in a cell that may be stopped or have no network.
+            try (Tokenizer tokenizer = Tokenizer.open(TokenizerFiles.find("", Models.small()))) {
+                tokenizer.addedToPrompt();
+            }
         }
         if (check || refresh) {
             LessonCheck lessons = new LessonCheck(jupyter);

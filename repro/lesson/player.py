@@ -9,16 +9,22 @@ from kernel import java_kernel
 from nbformat.v4 import output_from_msg
 
 
-def wait(limit_s, condition):
-    deadline = time.monotonic() + limit_s
-    while not condition() and time.monotonic() < deadline:
+def count_children(until):
+    """Counts the kernel's processes until the count is a wanted one, and returns that very count.
+
+    A stopped cell's thread tidies up after the cell has ended, for as long as a busy machine makes it take. A process
+    that was left behind never ends, so the limit only bounds a check that fails anyway.
+    """
+    deadline = time.monotonic() + 180
+    while not until(count := len(kernel.children())) and time.monotonic() < deadline:
         time.sleep(0.05)
+    return count
 
 
-def play(step):
+def play(step, running):
     request = client.execute(step["code"], stop_on_error=False)
     if step["stop"]:
-        wait(30, kernel.children)
+        count_children(lambda count: count > 0)
     outputs = []
     while True:
         try:
@@ -36,13 +42,14 @@ def play(step):
             outputs.append(output_from_msg(message))
         elif message["content"].get("execution_state") == "idle":
             break
-    wait(20, lambda: len(kernel.children()) <= step["engines"])
-    return {"outputs": outputs, "engines": len(kernel.children())}
+    return {"outputs": outputs, "engines": count_children(lambda count: count <= max(step["engines"], running))}
 
 
 with java_kernel() as (manager, client):
     kernel = psutil.Process(manager.provisioner.pid)
     with open("steps.json", encoding="utf-8") as file:
-        played = [play(step) for step in json.load(file)]
+        played = []
+        for step in json.load(file):
+            played.append(play(step, played[-1]["engines"] if played else 0))
     with open("played.json", "w", encoding="utf-8") as file:
         json.dump(played, file)
