@@ -135,7 +135,7 @@ final class RowChart {
                 pieces(layer, row).forEach(piece -> paint(layer, piece.x(), y, (float) height));
             } else {
                 XYSeries series = chart.series(Stats.of(dots, Dot::x), Stats.of(dots, dot -> y - dot.offset()), null);
-                palette.dress(series, layer, Math.round(1.8 * dotRadius), false);
+                palette.dress(series, layer, (int) Math.round(1.8 * dotRadius), false);
             }
         }
         scene.height = top + height;
