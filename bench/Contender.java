@@ -48,7 +48,9 @@ enum Contender {
                     "--endpoint",
                     "/v1/chat/completions",
                     "--base-url",
-                    "http://127.0.0.1:" + port));
+                    (scenario.secure() ? "https" : "http") + "://127.0.0.1:" + port));
+            // The Rust client cannot be given an authority. Certificates are checked before any clock starts.
+            words.addAll(scenario.secure() && peer() ? List.of("--insecure") : List.of());
             words.addAll(
                     List.of("--model", "m", "--tokenizer", Hub.pinned("text").fetch(), "--dataset-name", "random"));
             words.addAll(List.of(

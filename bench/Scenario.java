@@ -1,6 +1,7 @@
 package bench;
 
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * One load, and the pace at which the server answers it.
@@ -8,8 +9,13 @@ import java.util.List;
  * @param gapUs the time between tokens; negative for the whole answer in one write
  */
 record Scenario(String name, int inputTokens, int outputTokens, int atOnce, int requests, int ttftUs, int gapUs) {
+    private static final String TLS = "tls-";
+
     static final List<Scenario> TIMING =
-            List.of(single(1024), single(8192), twenty(1024), twenty(8192), streams(1024), streams(8192));
+            Stream.of("", TLS)
+                    .flatMap(route -> Stream.of(single(1024), single(8192), twenty(1024), twenty(8192), streams(1024), streams(8192))
+                            .map(plain -> plain.named(route + plain.name)))
+                    .toList();
 
     /** The server never waits, so the client's own work is the limit. */
     static final Scenario PACKED = new Scenario("packed", 16, 512, 32, 2000, 0, -1);
@@ -40,6 +46,14 @@ record Scenario(String name, int inputTokens, int outputTokens, int atOnce, int 
 
     private static Scenario streams(int inputTokens) {
         return new Scenario("streams-" + inputTokens, inputTokens, 128, 256, 512, 20_000, 10_000);
+    }
+
+    private Scenario named(String other) {
+        return new Scenario(other, inputTokens, outputTokens, atOnce, requests, ttftUs, gapUs);
+    }
+
+    boolean secure() {
+        return name.startsWith(TLS);
     }
 
     boolean watchesMemory() {

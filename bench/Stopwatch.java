@@ -46,8 +46,8 @@ public final class Stopwatch {
 
     /** The measures that are printed, for the scenarios whose names match. */
     private static final List<List<String>> SHOWN = List.of(
-            List.of("(single|twenty|streams).*", "first_median_ms", "first_p99_ms"),
-            List.of("streams.*", "p99_gap_ms", "each_gap_p99_ms", "server_cpu"),
+            List.of("(tls-)?(single|twenty|streams).*", "first_median_ms", "first_p99_ms"),
+            List.of("(tls-)?streams.*", "p99_gap_ms", "each_gap_p99_ms", "server_cpu"),
             List.of("packed", "tokens_per_s", "server_cpu", "untimed_chunks"),
             List.of("memory|tenfold", "sending_mb", "peak_mb"),
             List.of("start|prepare", "first_request_s"),
@@ -77,7 +77,7 @@ public final class Stopwatch {
                         SCENARIOS.stream().map(Scenario::name))
                 .toList();
         if ((args.length > 0 && !args[0].matches("[1-9]\\d?"))
-                || !names.stream().allMatch(name -> known.contains(name) || known.contains(name + "-1024"))) {
+                || !names.stream().allMatch(name -> known.stream().anyMatch(other -> other.equals(name) || other.startsWith(name + "-")))) {
             System.err.println("Give the number of rounds, and then any of " + String.join(", ", known) + ".");
             System.exit(2);
         }
@@ -89,8 +89,8 @@ public final class Stopwatch {
             Programs.run(600, "./jbang", "repro@catalog", "--version").orFail("building repro");
         }
         List<String> command = new ArrayList<>(java("bench.TimingServer"));
-        command.add("" + port);
         Path scratch = Files.createTempDirectory("repro-bench");
+        command.addAll(List.of("" + port, scratch.toString()));
         Stopwatch stopwatch = new Stopwatch(names);
         try (Child _ = Child.start(new ProcessBuilder(command).inheritIO());
                 Client control = new Client(Endpoint.loopback(port))) {
@@ -119,7 +119,11 @@ public final class Stopwatch {
     private void measure(Trial trial, int rounds) throws IOException {
         // The server must be warm too.
         trial.run(Contender.FLOOR, Scenario.PACKED);
-        trial.run(Contender.FLOOR, Scenario.TIMING.getLast());
+        for (Scenario scenario : Scenario.TIMING) {
+            if (scenario.name().endsWith("streams-8192")) {
+                trial.run(scenario.secure() ? Contender.REPRO : Contender.FLOOR, scenario);
+            }
+        }
         for (int round = 0; round < rounds; round++) {
             List<Contender> order = new ArrayList<>(contenders);
             Collections.rotate(order, round);
@@ -137,8 +141,8 @@ public final class Stopwatch {
         if (contender == Contender.PYTHON && !allOfPython) {
             return lastRound && Scenario.OF_PYTHON.contains(scenario);
         }
-        // The floor makes no prompts, and its memory and its start are a Java program's of no interest.
-        boolean timing = Scenario.TIMING.contains(scenario) || scenario.equals(Scenario.PACKED);
+        // The floor has no TLS and makes no prompts, and its memory and its start are a Java program's of no interest.
+        boolean timing = (Scenario.TIMING.contains(scenario) && !scenario.secure()) || scenario.equals(Scenario.PACKED);
         return (timing || contender != Contender.FLOOR) && (lastRound || !Scenario.ONCE.contains(scenario));
     }
 

@@ -28,6 +28,16 @@ import io.netty.handler.codec.http.HttpResponseEncoder;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.LastHttpContent;
+import io.netty.handler.ssl.OptionalSslHandler;
+import io.netty.handler.ssl.SslContext;
+import io.netty.handler.ssl.SslContextBuilder;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import javax.net.ssl.KeyManagerFactory;
+import repro.base.Programs;
 import java.lang.management.ManagementFactory;
 import java.util.HashMap;
 import java.util.List;
@@ -40,12 +50,16 @@ import repro.base.Json;
 /**
  * The scripted server that every client is measured against. It runs in its own process, never looks at a prompt, and
  * logs when it read each request and wrote each token. GET /script/TTFT_US/GAP_US/TOKENS/REQUESTS sets its pace and clears
- * the log; a negative gap sends each answer in one write.
+ * the log; a negative gap sends each answer in one write. It speaks HTTP and HTTPS on the same port.
  */
 final class TimingServer extends SimpleChannelInboundHandler<HttpObject> {
     /** A measured request's X-Request-Id is this and its number. Any other request is a warm-up, and is answered at once. */
     static final String ID_PREFIX = "timed-";
 
+    /** The file in which it leaves its certificate. */
+    static final String CERTIFICATE = "server.pem";
+
+    private static final String PLAIN = "plain";
     private static final int READ_BYTES = 1 << 16;
     private static final Map<Integer, List<Answer>> ANSWERS = new HashMap<>();
 
@@ -76,7 +90,8 @@ final class TimingServer extends SimpleChannelInboundHandler<HttpObject> {
         }
     }
 
-    public static void main(String[] args) throws InterruptedException {
+    public static void main(String[] args) throws Exception {
+        SslContext tls = tls(Path.of(args[1]));
         boolean epoll = Epoll.isAvailable();
         new ServerBootstrap()
                 .group(new MultiThreadIoEventLoopGroup(
@@ -91,6 +106,9 @@ final class TimingServer extends SimpleChannelInboundHandler<HttpObject> {
                         channel.pipeline()
                                 .addLast(
                                         server.new Stamp(),
+                                        new OptionalSslHandler(tls))
+                                .addLast(PLAIN, new ChannelInboundHandlerAdapter())
+                                .addLast(
                                         new HttpRequestDecoder(new HttpDecoderConfig().setMaxChunkSize(READ_BYTES)),
                                         new HttpResponseEncoder(),
                                         server);
@@ -98,6 +116,17 @@ final class TimingServer extends SimpleChannelInboundHandler<HttpObject> {
                 })
                 .bind("127.0.0.1", Integer.parseInt(args[0]))
                 .sync();
+    }
+
+    private static SslContext tls(Path folder) throws GeneralSecurityException, IOException {
+        String keytool = Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
+        String store = folder.resolve("server.p12").toString();
+        String password = "throwaway";
+        Programs.run(60, keytool, "-genkeypair", "-keyalg", "EC", "-dname", "CN=bench", "-ext", "san=ip:127.0.0.1", "-keystore", store, "-storepass", password).orFail("keytool");
+        Programs.run(60, keytool, "-exportcert", "-rfc", "-file", folder.resolve(CERTIFICATE).toString(), "-keystore", store, "-storepass", password).orFail("keytool");
+        KeyManagerFactory keys = KeyManagerFactory.getInstance("PKIX");
+        keys.init(KeyStore.getInstance(new File(store), password.toCharArray()), password.toCharArray());
+        return SslContextBuilder.forServer(keys).build();
     }
 
     @Override
@@ -150,7 +179,7 @@ final class TimingServer extends SimpleChannelInboundHandler<HttpObject> {
 
     /** Past the encoder, since the bytes are encoded already. */
     private static void write(ChannelHandlerContext context, ByteBuf bytes) {
-        context.pipeline().firstContext().writeAndFlush(bytes, context.voidPromise());
+        context.pipeline().context(PLAIN).writeAndFlush(bytes, context.voidPromise());
     }
 
     private static void page(ChannelHandlerContext context, String path) {

@@ -38,6 +38,9 @@ record Trial(Client server, int port, Path scratch) {
                 .redirectErrorStream(true)
                 .redirectOutput(output.toFile());
         builder.environment().put("VLLM_NO_USAGE_STATS", "1");
+        if (scenario.secure()) {
+            builder.environment().put("SSL_CERT_FILE", scratch.resolve(TimingServer.CERTIFICATE).toString());
+        }
         TreeMap<Long, Double> memoryMb = new TreeMap<>();
         long startMs = System.currentTimeMillis();
         try (Child child = Child.start(builder)) {

@@ -1,6 +1,5 @@
 package repro.client;
 
-import java.nio.ByteBuffer;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +27,7 @@ final class Call {
         this.onBytes = onBytes;
         this.onEnd = onEnd;
         exchange.path = message.path();
+        exchange.limit = message.limit();
         exchange.requestBytes = message.bodyBytes();
     }
 
@@ -36,9 +36,9 @@ final class Call {
     }
 
     void start(double deadlineS) {
-        if (dueS > Clock.now() + 2 * Client.LEAD_S) {
+        if (dueS > Clock.now() + 2 * client.leadS()) {
             // A connection that is taken too early may be closed for lying idle.
-            timeout = client.at(dueS - Client.LEAD_S, () -> start(deadlineS));
+            timeout = client.at(dueS - client.leadS(), () -> start(deadlineS));
             return;
         }
         Connection kept = client.idleConnection();
@@ -66,12 +66,7 @@ final class Call {
         onBytes.accept(exchange);
     }
 
-    void ended(boolean reusable) {
-        if (connection != null && reusable) {
-            client.release(connection);
-        } else if (connection != null) {
-            connection.close();
-        }
+    void ended() {
         connection = null;
         finish();
     }
@@ -101,13 +96,13 @@ final class Call {
             return;
         }
         connection = taken;
-        taken.lend(this);
-        ByteBuffer[] bytes = message.bytes().buffers();
-        if (dueS > Clock.now()) {
-            client.sendAt(dueS, () -> taken.send(this, bytes));
-        } else {
-            taken.send(this, bytes);
-        }
+        taken.lend(this, message.bytes(), bytes -> {
+            if (dueS > Clock.now()) {
+                client.sendAt(dueS, () -> taken.send(this, bytes));
+            } else {
+                taken.send(this, bytes);
+            }
+        });
     }
 
     private void fail(Status fault, String cause) {

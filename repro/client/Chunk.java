@@ -16,11 +16,14 @@ final class Chunk {
     /** The values that are read. */
     enum Field {
         ID("/id"),
-        TEXT("/choices/0/(text|delta/content)"),
-        REASONING("/choices/0/delta/reasoning(_content)?"),
+        CHOICE_INDEX("/choices/\\d+/index"),
+        TEXT("/choices/0/(text|delta/(content(/\\d+/text)?|refusal|tool_calls/\\d+/function/(name|arguments)))"),
+        REASONING("/choices/0/delta/(reasoning(_content|_text|_details/\\d+/text)?|thinking|content/\\d+/thinking/\\d+/text)"),
         TOKEN_ID("/choices/0/token_ids/\\d+"),
         FINISH_REASON("/choices/0/finish_reason"),
         COMPLETION_TOKENS("/usage/completion_tokens"),
+        REASONING_TOKENS("/usage/(completion_tokens_details/)?reasoning_tokens"),
+        TOTAL_TOKENS("/usage/total_tokens"),
         PROMPT_TOKENS("/usage/prompt_tokens"),
         /** llama-server keeps its own counts under timings. */
         CACHED_TOKENS("/usage/prompt_tokens_details/cached_tokens|/timings/cache_n"),
@@ -79,8 +82,11 @@ final class Chunk {
     final Span reasoning = new Span();
     final Span finishReason = new Span();
     boolean hasChoice;
+    int choiceIndex;
     int tokenIds;
     int completionTokens;
+    int reasoningTokens;
+    int totalTokens;
     int promptTokens;
     int cachedTokens;
     private int predicted;
@@ -112,7 +118,10 @@ final class Chunk {
         text.clear();
         reasoning.clear();
         finishReason.clear();
+        choiceIndex = 0;
         tokenIds = 0;
+        reasoningTokens = 0;
+        totalTokens = 0;
         completionTokens = 0;
         predicted = 0;
         promptTokens = NOT_STATED;
@@ -126,6 +135,9 @@ final class Chunk {
             case TEXT -> text.setIfEmpty(from, to);
             case REASONING -> reasoning.setIfEmpty(from, to);
             case FINISH_REASON -> finishReason.setIfEmpty(from, to);
+            case CHOICE_INDEX -> choiceIndex = Math.max(choiceIndex, count(from, to));
+            case REASONING_TOKENS -> reasoningTokens = count(from, to);
+            case TOTAL_TOKENS -> totalTokens = count(from, to);
             case TOKEN_ID -> tokenIds++;
             case COMPLETION_TOKENS -> completionTokens = count(from, to);
             case PROMPT_TOKENS -> promptTokens = count(from, to);

@@ -6,18 +6,19 @@ import io.netty.channel.ChannelOption;
 import io.netty.channel.ChannelPipeline;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
+import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslHandler;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import repro.base.Clock;
-import repro.base.Failure;
 import repro.client.Encoder.Message;
 
 /**
@@ -29,8 +30,8 @@ public final class Client implements AutoCloseable {
     /** In place of a due time: as soon as there is a connection. */
     public static final double NOW = Double.NaN;
 
-    /** How long before its send a request takes its connection. */
-    static final double LEAD_S = 0.1;
+    private static final double SHORTEST_LEAD_S = 0.1;
+    private static final double LONGEST_LEAD_S = 0.9;
 
     /** Servers drop idle connections after about five seconds; ours are retired well before. */
     private static final long IDLE_LIMIT_NS = Clock.nanos(2);
@@ -42,24 +43,32 @@ public final class Client implements AutoCloseable {
     private final Deque<Connection> idle = new ArrayDeque<>();
     private final Sender sender = new Sender();
 
-    final boolean hasKernelStamps;
+    private volatile double leadS = SHORTEST_LEAD_S;
+
+    final boolean secure;
 
     volatile @Nullable Incidents incidents;
 
+    private volatile TextCounter counter = TextCounter.ROUGH;
+
     public Client(Endpoint endpoint) {
+        this(endpoint, Tls.of(endpoint));
+    }
+
+    Client(Endpoint endpoint, Optional<SslContext> tls) {
+        secure = tls.isPresent();
         thread = Wire.thread("stopwatch");
         encoder = new Encoder(endpoint);
         loop = thread.next();
-        Intake intake = new Intake(endpoint.secure());
-        hasKernelStamps = intake.hasKernelStamps();
+        Intake intake = new Intake(secure);
         StreamReuse reuse = new StreamReuse();
         bootstrap = Wire.client(
                         thread,
                         endpoint,
+                        tls,
                         intake::channel,
                         pipeline -> pipeline.addFirst(intake)
-                                .addLast(new Connection(
-                                        (DirectChannel) pipeline.channel(), intake, reuse, endpoint.secure())))
+                                .addLast(new Connection(this, (DirectChannel) pipeline.channel(), intake, reuse)))
                 .option(ChannelOption.RECVBUF_ALLOCATOR, intake.allocator());
         loop.scheduleWithFixedDelay(intake::beat, 0, Intake.BEAT_MS, TimeUnit.MILLISECONDS);
         loop.scheduleAtFixedRate(this::retireIdle, 1, 1, TimeUnit.SECONDS);
@@ -93,9 +102,14 @@ public final class Client implements AutoCloseable {
         return result;
     }
 
+    /** Has the answers' texts counted by this, unless it has a tokenizer already. That is closed with the client. */
+    public void countWith(TextCounter tokenizer) {
+        counter = counter == TextCounter.ROUGH ? tokenizer : counter;
+    }
+
     /** Reads a streamed text answer of this client's, and frees its bytes. */
     public Completion completion(Exchange exchange) {
-        Completion completion = Completion.of(exchange);
+        Completion completion = CompletionReader.read(exchange, counter);
         exchange.received.recycle();
         Incidents watching = incidents;
         if (watching != null) {
@@ -106,7 +120,7 @@ public final class Client implements AutoCloseable {
 
     /** Opens connections until this many are idle. One that cannot be opened fails later, in its request. */
     public void openAhead(int count) {
-        int missing = count - Clock.join(CompletableFuture.supplyAsync(idle::size, loop));
+        int missing = count - idleCount();
         OpenFiles.require(count, count - missing);
         // In batches, so that a short listen queue at the server drops none.
         for (int opened = 0; opened < missing; opened += 64) {
@@ -129,6 +143,16 @@ public final class Client implements AutoCloseable {
     public void close() {
         Wire.stop(thread);
         sender.close();
+        counter.close();
+    }
+
+    /** How long before its send a request takes its connection: time enough to open one, as that went last. */
+    double leadS() {
+        return leadS;
+    }
+
+    int idleCount() {
+        return Clock.join(CompletableFuture.supplyAsync(idle::size, loop));
     }
 
     Message encode(HttpCall request) {
@@ -172,6 +196,7 @@ public final class Client implements AutoCloseable {
     }
 
     void connect(Consumer<Connection> opened, Consumer<String> failed) {
+        double startS = Clock.now();
         ChannelFuture connecting = bootstrap.connect();
         connecting.addListener(_ -> {
             ChannelPipeline pipeline = connecting.channel().pipeline();
@@ -179,10 +204,12 @@ public final class Client implements AutoCloseable {
             Connection connection = connecting.isSuccess() ? pipeline.get(Connection.class) : null;
             (tls == null ? connecting : tls.handshakeFuture()).addListener(ready -> {
                 if (ready.isSuccess() && connection != null) {
-                    opened.accept(connection);
+                    leadS = Math.clamp(2 * (Clock.now() - startS), SHORTEST_LEAD_S, LONGEST_LEAD_S);
+                    // As a task of its own, so that the handshake's last message has left before the request does.
+                    loop.execute(() -> opened.accept(connection));
                 } else {
                     failed.accept(
-                            "cannot connect: " + (ready.isSuccess() ? "closed at once" : Failure.cause(ready.cause())));
+                            "cannot connect: " + (ready.isSuccess() ? "closed at once" : Tls.explain(ready.cause())));
                 }
             });
         });

@@ -1,5 +1,6 @@
 package repro.client;
 
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import repro.analysis.Stats;
 import repro.result.Request;
@@ -13,7 +14,7 @@ import repro.result.Request.Status;
  * @param chunkOffsetsS the arrival of each chunk that held text
  * @param stepOffsetsS the arrival of each chunk that held a token, which may be half a character and so no text
  * @param tokenOffsetsS the arrival of each token, shared within a chunk; the chunks' where the engine does not say more
- * @param tokens the engine's count, or failing that the number timed
+ * @param tokens the engine's count, or failing that ours. No figure rests on one that is in doubt
  * @param resent whether the connection closed unanswered and it was sent again; its times count from the first send
  * @param error why it failed; its times are then no latency sample
  */
@@ -27,6 +28,7 @@ public record Completion(
         double[] tokenOffsetsS,
         Timing timing,
         int tokens,
+        Count count,
         @Nullable Integer promptTokens,
         @Nullable Integer cachedTokens,
         String text,
@@ -37,9 +39,6 @@ public record Completion(
         Status status,
         @Nullable String error) {
 
-    /** Chunks closer than this came together. No engine makes 5,000 steps a second. */
-    private static final double TOGETHER_S = 0.2e-3;
-
     /** A proxy's smallest usual buffer, 4 KiB, holds more chunks than this; a step of speculative decoding holds fewer. */
     private static final int BUFFERED_BUNCH = 8;
 
@@ -47,7 +46,7 @@ public record Completion(
     private static final double SHORTEST_BUFFERED_S = 0.02;
 
     /** At over 2,000 chunks a second, bunches form in the sockets alone. */
-    private static final double QUICKEST_BUFFERED_PACE_S = 0.5e-3;
+    static final double QUICKEST_BUFFERED_PACE_S = 0.5e-3;
 
     /** How the tokens in each chunk are known. */
     public enum Timing {
@@ -57,8 +56,17 @@ public record Completion(
         CHUNKS
     }
 
+    /**
+     * What the signals of an answer bear out.
+     *
+     * @param streamed how many of its tokens its chunks stand for; 0 if that is not known
+     * @param paced how many of those came after the first arrival, up to the last; 0 if that is not known
+     * @param remarks each with the words for this answer
+     */
+    public record Count(int streamed, int paced, Map<Remark, String> remarks) {}
+
     public static Completion of(Exchange exchange) {
-        return CompletionReader.read(exchange);
+        return CompletionReader.read(exchange, TextCounter.ROUGH);
     }
 
     /** As the model of results has it, for an answer that was free to stop when it liked. */
@@ -68,20 +76,22 @@ public record Completion(
 
     /** The same for an answer that had to have this many tokens. A buffered stream has no token times. */
     public Request request(double requiredTokens) {
-        // A server that counts nothing still says that it reached the length that was asked for.
-        double output =
-                !counted() && finishReason.equals("length") && requiredTokens > tokens ? requiredTokens : tokens;
         return new Request(
                 status,
                 error == null ? "" : error,
                 new Request.Send(plannedS - waitedS, sentS, waitedS),
                 Request.Times.ofChunks(buffered() ? new double[0] : stepOffsetsS, elapsedS()),
-                new Request.Tokens(promptTokens == null ? Double.NaN : promptTokens, output, requiredTokens));
+                new Request.Tokens(promptTokens == null ? Double.NaN : promptTokens, outputTokens(), requiredTokens, count.paced()));
     }
 
-    /** Whether the server counted the tokens, in its chunks or at the end. If not, each chunk is taken for one. */
+    /** {@link #tokens}, or NaN if they are in doubt. */
+    public double outputTokens() {
+        return ok() && count.remarks().containsKey(Remark.TOKENS_IN_DOUBT) ? Double.NaN : tokens;
+    }
+
+    /** Whether the server counted the tokens, in its chunks or at the end. */
     public boolean counted() {
-        return timing != Timing.CHUNKS || promptTokens != null || tokens != tokenOffsetsS.length;
+        return !count.remarks().containsKey(Remark.TOKENS_COUNTED_HERE);
     }
 
     public boolean ok() {
@@ -92,7 +102,7 @@ public record Completion(
     public boolean buffered() {
         int bunches = 1;
         for (int i = 1; i < stepOffsetsS.length; i++) {
-            bunches += stepOffsetsS[i] - stepOffsetsS[i - 1] > TOGETHER_S ? 1 : 0;
+            bunches += stepOffsetsS[i] - stepOffsetsS[i - 1] > Timeline.TOGETHER_S ? 1 : 0;
         }
         return stepOffsetsS.length >= BUFFERED_BUNCH * bunches
                 && stepOffsetsS[stepOffsetsS.length - 1]

@@ -4,34 +4,47 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
-import io.netty.handler.codec.http.DefaultHttpContent;
-import io.netty.handler.codec.http.HttpObject;
 import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpUtil;
-import io.netty.handler.codec.http.LastHttpContent;
+import io.netty.handler.ssl.SslHandler;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import repro.base.Clock;
 import repro.base.Failure;
 
 /** One HTTP/1.1 connection, which carries one call at a time. Only {@link #send} may be called off the reading thread. */
 @SuppressWarnings("FutureReturnValueIgnored") // Netty reports a failed write or close to exceptionCaught
-final class Connection extends ChannelInboundHandlerAdapter {
+final class Connection extends ChannelInboundHandlerAdapter implements Decoder.Listener {
+    /** The end of the body as a rule follows [DONE] this soon, and the next request can then have the same connection. */
+    private static final double GRACE_S = 0.001;
+
+    /** How long it may take after that, for the connection to be used again at all. */
+    private static final double DRAIN_S = 1;
+
+    private static final String CLOSED = "the server closed the connection early";
+
+    private final Client client;
     private final DirectChannel channel;
     private final Intake intake;
     private final StreamReuse reuse;
-    private final boolean secure;
+    private final @Nullable SslHandler tls;
+    private final Decoder decoder = new Decoder(this);
+    private final DoneWatch watch = new DoneWatch();
     private volatile @Nullable Call user;
 
     /** Whether part of the request has yet to go into the socket. */
     private volatile boolean queued;
 
-    private final Decoder decoder = new Decoder(this::decoded);
+    /** The encrypted request. */
+    private Pages sealed = new Pages();
+
     private boolean keepAlive;
     private boolean stream;
 
-    /** Whether an answer's head has come, and its end has not. */
-    private boolean answering;
+    /** The answer whose [DONE] has come, while its body is still open. */
+    private @Nullable Exchange draining;
 
     /** Whether the last thing that it brought was the end of a stream of events. */
     private boolean afterStream;
@@ -41,20 +54,29 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
     long idleSinceNs;
 
-    Connection(DirectChannel channel, Intake intake, StreamReuse reuse, boolean secure) {
-        this.reuse = reuse;
+    Connection(Client client, DirectChannel channel, Intake intake, StreamReuse reuse) {
+        this.client = client;
         this.channel = channel;
         this.intake = intake;
-        this.secure = secure;
+        this.reuse = reuse;
+        tls = channel.pipeline().get(SslHandler.class);
     }
 
     boolean open() {
         return channel.isActive();
     }
 
-    void lend(Call to) {
+    /** Gives the connection to a call, and hands on the bytes that it must {@link #send}. */
+    void lend(Call to, Pages request, Consumer<ByteBuffer[]> ready) {
         channel.sentAt(0);
         user = to;
+        try {
+            sealed = tls == null ? sealed : Tls.seal(tls.engine(), request);
+        } catch (IOException e) {
+            fail(Failure.cause(e));
+            return;
+        }
+        ready.accept((tls == null ? request : sealed).buffers());
     }
 
     /** Stamps the request and sends it, unless its call has lost the connection. */
@@ -62,19 +84,12 @@ final class Connection extends ChannelInboundHandlerAdapter {
         if (user != from) {
             return;
         }
-        if (secure && !channel.eventLoop().inEventLoop()) {
-            // Only the reading thread may encrypt.
-            channel.eventLoop().execute(() -> send(from, bytes));
-            return;
-        }
         queued = true;
-        channel.sentAt(System.nanoTime());
         try {
-            if (!secure) {
-                channel.writeNow(bytes);
-            }
+            channel.writeNow(bytes);
             if (bytes[bytes.length - 1].hasRemaining()) {
-                channel.writeAndFlush(Unpooled.wrappedBuffer(bytes)).addListener(_ -> queued = false);
+                // From the head of the pipeline, since the bytes are encrypted already.
+                channel.pipeline().firstContext().writeAndFlush(Unpooled.wrappedBuffer(bytes)).addListener(_ -> queued = false);
             } else {
                 queued = false;
             }
@@ -89,6 +104,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
             current.exchange().sentAt(channel.sentNs());
         }
         user = null;
+        draining = null;
         afterStream = false;
         channel.close();
     }
@@ -97,87 +113,118 @@ final class Connection extends ChannelInboundHandlerAdapter {
     public void channelRead(ChannelHandlerContext context, Object message) throws Exception {
         ByteBuf bytes = (ByteBuf) message;
         try {
-            // Content is never released, so a slice of one of TLS's pooled buffers must not count as a user of it.
-            decoder.feed(context, secure ? Unpooled.unreleasableBuffer(bytes) : bytes);
-            keepGathered();
+            while (bytes.isReadable()) {
+                int length = Math.min(bytes.readableBytes(), intake.plain.length);
+                bytes.readBytes(intake.plain, 0, length);
+                decoder.feed(context, intake.plain, 0, length);
+            }
+            keepGathered(true);
         } finally {
+            gathered = 0;
             bytes.release();
         }
     }
 
-    private void decoded(Object message) {
-        if (answering && message.getClass() == DefaultHttpContent.class) {
-            // The usual case is told by its class: asking for interfaces would cost as much as decoding it.
-            gather(((DefaultHttpContent) message).content());
-        } else {
-            headOrEnd((HttpObject) message);
-        }
-    }
-
-    private void headOrEnd(HttpObject message) {
+    @Override
+    public void head(HttpResponse head) throws IOException {
         Call current = user;
-        if (current == null || channel.sentNs() == 0 || message.decoderResult().isFailure()) {
-            fail(channel.isActive() ? "the answer is not valid HTTP" : "the server closed the connection early");
-            return;
+        if (current == null || channel.sentNs() == 0) {
+            throw new IOException(Decoder.NOT_HTTP);
         }
         Exchange exchange = current.exchange();
-        if (message instanceof HttpResponse response) {
-            answering = true;
-            stream = response.headers().get("Content-Type", "").startsWith("text/event-stream");
-            exchange.sentAt(channel.sentNs());
-            exchange.status = response.status().code();
-            exchange.headers = response.headers();
-            if (afterStream) {
-                reuse.worked();
-                afterStream = false;
-            }
-            keepAlive = HttpUtil.isKeepAlive(response);
-            if (!queued) {
-                current.delivered();
-            }
-        } else if (message instanceof LastHttpContent last) {
-            gather(last.content());
-            keepGathered();
-            answering = false;
-            exchange.endedNs = intake.readNs;
-            if (user == current) {
-                user = null;
-                afterStream = keepAlive && stream;
-                // The rest of a long request may still be queued, and the next must not overtake it.
-                current.ended(keepAlive && !queued && (!afterStream || reuse.worthTrying()));
-            }
+        stream = head.headers().get("Content-Type", "").startsWith("text/event-stream");
+        exchange.sentAt(channel.sentNs());
+        exchange.status = head.status().code();
+        exchange.headers = head.headers();
+        if (afterStream) {
+            reuse.worked();
+            afterStream = false;
+        }
+        keepAlive = HttpUtil.isKeepAlive(head);
+        watch.reset();
+        if (!queued) {
+            current.delivered();
+            sealed.recycle();
         }
     }
 
-    private void gather(ByteBuf content) {
-        int length = content.readableBytes();
+    @Override
+    public void content(byte[] bytes, int from, int length) {
         if (gathered + length > Intake.READ_BYTES) {
-            keepGathered();
+            keepGathered(true);
         }
-        content.getBytes(content.readerIndex(), intake.content, Body.LABEL_BYTES + gathered, length);
+        System.arraycopy(bytes, from, intake.content, Body.LABEL_BYTES + gathered, length);
         gathered += length;
     }
 
-    private void keepGathered() {
+    @Override
+    public void end() {
+        keepGathered(false);
+        Call current = user;
+        if (current == null && draining == null) {
+            return;
+        }
+        if (current != null && draining == null) {
+            current.exchange().endedNs = intake.readNs;
+        }
+        user = null;
+        draining = null;
+        afterStream = keepAlive && stream;
+        // The rest of a long request may still be queued, and the next must not overtake it.
+        if (keepAlive && !queued && (!afterStream || reuse.worthTrying())) {
+            client.release(this);
+        } else {
+            close();
+        }
+        if (current != null) {
+            current.ended();
+        }
+    }
+
+    private void keepGathered(boolean open) {
         Call current = user;
         int length = gathered;
         gathered = 0;
-        if (current == null || length == 0) {
+        if (current == null || draining != null || length == 0) {
             return;
         }
-        if (current.exchange().received.size() > Exchange.LIMIT_BYTES) {
+        Exchange exchange = current.exchange();
+        if (exchange.received.size() > Exchange.LIMIT_BYTES) {
             fail("the answer is longer than " + (Exchange.LIMIT_BYTES >> 20) + " MiB");
-        } else {
-            current.exchange().append(intake.content, length, intake.readNs);
-            current.exchange().noteIfHeldUp(intake.readNs, intake.lastWatchedNs);
-            current.received();
+            return;
+        }
+        exchange.append(intake.content, length, intake.readNs);
+        exchange.noteIfHeldUp(intake.readNs, intake.lastWatchedNs);
+        if (open && watch.seenIn(intake.content, Body.LABEL_BYTES, Body.LABEL_BYTES + length)) {
+            draining = exchange;
+            exchange.endedNs = intake.readNs;
+            client.at(Clock.now() + GRACE_S, () -> endWithBodyOpen(exchange));
+        }
+        current.received();
+    }
+
+    /** An answer is over at [DONE], however long its server keeps the body open. */
+    private void endWithBodyOpen(Exchange exchange) {
+        Call current = user;
+        if (draining == exchange && current != null) {
+            user = null;
+            current.ended();
+            client.at(Clock.now() + DRAIN_S, () -> {
+                if (draining == exchange) {
+                    close();
+                }
+            });
         }
     }
 
     @Override
     public void channelInactive(ChannelHandlerContext context) throws Exception {
-        decoder.finish(context);
-        fail("the server closed the connection early");
+        try {
+            decoder.finish(context);
+        } catch (IOException cutInItsHead) {
+            fail(CLOSED);
+        }
+        fail(CLOSED);
     }
 
     @Override
@@ -190,8 +237,11 @@ final class Connection extends ChannelInboundHandlerAdapter {
             reuse.closedAfter(System.nanoTime() - idleSinceNs);
         }
         Call current = user;
+        boolean complete = draining != null;
         close();
-        if (current != null) {
+        if (current != null && complete) {
+            current.ended();
+        } else if (current != null) {
             current.broken(cause);
         }
     }

@@ -31,8 +31,9 @@ final class DirectChannel extends NioSocketChannel {
         sentNs = timeNs;
     }
 
-    /** Writes as much as the system takes. */
+    /** Starts the clock of a request, and writes as much of it as the system takes. */
     void writeNow(ByteBuffer[] bytes) throws IOException {
+        sentNs = System.nanoTime();
         javaChannel().write(bytes);
     }
 

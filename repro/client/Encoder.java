@@ -16,7 +16,7 @@ import java.util.Map;
 /** Makes a request's bytes, before its clock starts. */
 final class Encoder {
     /** A request as it goes on the wire. */
-    record Message(String path, int bodyBytes, Pages bytes) {}
+    record Message(String path, int bodyBytes, HttpCall.Limit limit, Pages bytes) {}
 
     private final Endpoint endpoint;
     private final Map<String, String> paths = new HashMap<>();
@@ -45,6 +45,6 @@ final class Encoder {
         bytes.add(request.body(), 0, request.length());
         encoded.release();
         codec.releaseOutbound();
-        return new Message(head.uri(), request.length(), bytes);
+        return new Message(head.uri(), request.length(), request.limit(), bytes);
     }
 }

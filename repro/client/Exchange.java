@@ -29,6 +29,7 @@ public final class Exchange {
     double waitedS;
 
     int requestBytes;
+    HttpCall.Limit limit = HttpCall.Limit.NONE;
     boolean resent;
 
     /** It was cancelled before it was sent. */

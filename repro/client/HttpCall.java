@@ -16,11 +16,21 @@ import repro.base.Fmt;
  * @param length how much of {@code body} is sent. The client copies that at once, so one array may serve for every request
  * @param headers added to the usual ones, or sent in place of one with the same name
  */
-public record HttpCall(String path, byte[] body, int length, Map<String, String> headers) {
+public record HttpCall(String path, byte[] body, int length, Map<String, String> headers, Limit limit) {
     private static final Pattern UNSAFE_IN_ID = Pattern.compile("[^A-Za-z0-9_.:-]+");
 
+    /** The most tokens that the body asks for, and the field that says so. */
+    public record Limit(String field, int tokens) {
+        public static final Limit NONE = new Limit("", 0);
+
+        public static Limit in(JsonNode body) {
+            String field = body.has("max_completion_tokens") ? "max_completion_tokens" : "max_tokens";
+            return new Limit(field, body.path(field).asInt());
+        }
+    }
+
     public HttpCall(String path, byte[] body, Map<String, String> headers) {
-        this(path, body, body.length, headers);
+        this(path, body, body.length, headers, Limit.NONE);
     }
 
     public static HttpCall get(String path) {
@@ -28,7 +38,8 @@ public record HttpCall(String path, byte[] body, int length, Map<String, String>
     }
 
     public static HttpCall post(String path, JsonNode body) {
-        return post(path, body.toString().getBytes(UTF_8));
+        byte[] bytes = body.toString().getBytes(UTF_8);
+        return new HttpCall(path, bytes, bytes.length, Map.of(), Limit.in(body));
     }
 
     /** The bytes are JSON, and are sent as they are. */
@@ -41,7 +52,7 @@ public record HttpCall(String path, byte[] body, int length, Map<String, String>
         String safe = UNSAFE_IN_ID.matcher(text).replaceAll("-");
         Map<String, String> all = new LinkedHashMap<>(headers);
         all.put("X-Request-Id", safe.substring(0, Math.min(180, safe.length())));
-        return new HttpCall(path, body, length, all);
+        return new HttpCall(path, body, length, all, limit);
     }
 
     public Optional<String> id() {
@@ -60,6 +71,6 @@ public record HttpCall(String path, byte[] body, int length, Map<String, String>
             }
             all.put(name, value.strip());
         });
-        return new HttpCall(path, body, length, all);
+        return new HttpCall(path, body, length, all, limit);
     }
 }

@@ -24,13 +24,14 @@ public final class Incidents implements AutoCloseable {
     private final AtomicLong longestHoldMs = new AtomicLong();
     private final DoubleArrayList sentS = new DoubleArrayList();
     private final DoubleArrayList endedS = new DoubleArrayList();
+    private final ObjectNode remarks = Json.object();
     private long requestBytes;
     private int resent;
     private int rateLimited;
 
     /** Starts to watch, once the timed path is warm and the garbage from start-up is collected. */
     public Incidents(Client client) {
-        Rehearsal.warm();
+        Rehearsal.warm(client);
         pauses = new Pauses();
         Rehearsal.awaitCompiler();
         this.client = client;
@@ -54,10 +55,21 @@ public final class Incidents implements AutoCloseable {
                         .filter(read -> Arrays.stream(stepsS)
                                         .filter(stepS -> stepS == read.offsetS())
                                         .count()
-                                > (client.hasKernelStamps ? 1 : 0))
+                                > (KernelStamps.seen() ? 1 : 0))
                         .toList();
         if (mistimed.isEmpty()) {
             buffered.addAndGet(completion.ok() && completion.buffered() ? 1 : 0);
+        }
+        if (completion.ok()) {
+            // A buffer or a hold-up bunches the first tokens too, and has a warning of its own.
+            boolean explained = !mistimed.isEmpty() || completion.buffered();
+            completion.count().remarks().forEach((kind, words) -> {
+                if (kind != Remark.BUNCHED_START || !explained) {
+                    note(kind, words);
+                }
+            });
+        }
+        if (mistimed.isEmpty()) {
             return;
         }
         heldUp.incrementAndGet();
@@ -65,18 +77,25 @@ public final class Incidents implements AutoCloseable {
         mistimed.forEach(read -> longestHoldMs.accumulateAndGet(Math.round(1e3 * read.unwatchedS()), Math::max));
     }
 
+    /** Counts the answers with each remark, and keeps the words for the first. */
+    private synchronized void note(Remark kind, String words) {
+        ObjectNode noted = remarks.withObjectProperty(kind.key());
+        noted.put("answers", noted.path("answers").asInt() + 1).putIfAbsent("first", noted.textNode(words));
+    }
+
     /** The counts so far, and each pause with the requests then under way, numbered from 1 in the order of sending. */
     public synchronized ObjectNode json() {
         ObjectNode json = Json.object()
                 .put("requests", sentS.size())
                 .put("mean_request_bytes", requestBytes / Math.max(1, sentS.size()))
-                .put("kernel_stamps", client.hasKernelStamps)
+                .put("kernel_stamps", KernelStamps.seen())
                 .put("resent", resent)
                 .put("rate_limited", rateLimited)
                 .put("buffered", buffered.get())
                 .put("held_up", heldUp.get())
                 .put("first_tokens_held_up", firstHeldUp.get())
                 .put("longest_hold_up_ms", longestHoldMs.get());
+        json.set("remarks", remarks.deepCopy());
         int[] order = IntStream.range(0, sentS.size()).toArray();
         IntArrays.stableSort(order, (a, b) -> Double.compare(sentS.getDouble(a), sentS.getDouble(b)));
         ArrayNode list = json.putArray("pauses");

@@ -31,7 +31,7 @@ final class Intake extends ChannelInboundHandlerAdapter {
     private final ByteBuf socketBuffer = Unpooled.unreleasableBuffer(Unpooled.wrappedBuffer(socketBytes));
     private final @Nullable KernelStamps kernel =
             KernelStamps.reading(socketBytes).orElse(null);
-    private final HeldBytes held = new HeldBytes(MOST_HELD_BYTES);
+    private final ByteBuf held = Unpooled.unreleasableBuffer(Unpooled.buffer(MOST_HELD_BYTES));
     private final ChannelHandlerContext[] contexts = new ChannelHandlerContext[MOST_HELD_READS];
     private final long[] stampsNs = new long[MOST_HELD_READS];
     private final long[] watchedNs = new long[MOST_HELD_READS];
@@ -52,6 +52,9 @@ final class Intake extends ChannelInboundHandlerAdapter {
     /** Where a connection gathers the content of the read that is being decoded. */
     final byte[] content = new byte[Body.LABEL_BYTES + READ_BYTES];
 
+    /** Where a connection puts that read's bytes to decode them. */
+    final byte[] plain = new byte[READ_BYTES];
+
     Intake(boolean secure) {
         this.secure = secure;
     }
@@ -60,10 +63,6 @@ final class Intake extends ChannelInboundHandlerAdapter {
     void beat() {
         earlierBeatNs = beatNs;
         beatNs = System.nanoTime();
-    }
-
-    boolean hasKernelStamps() {
-        return kernel != null;
     }
 
     /** A channel whose reads are stamped. It must be given {@link #allocator}. */
@@ -107,7 +106,7 @@ final class Intake extends ChannelInboundHandlerAdapter {
         contexts[reads] = context;
         stampsNs[reads] = ((DirectChannel) context.channel()).arrivedNs;
         // After a hold-up the beat may come first, and only then the reads of what has been waiting.
-        boolean waited = stampsNs[reads] - beatNs < (kernel == null ? CATCHING_UP_NS : 0);
+        boolean waited = stampsNs[reads] - beatNs < (KernelStamps.seen() ? 0 : CATCHING_UP_NS);
         watchedNs[reads] = waited ? earlierBeatNs : beatNs;
         ends[reads + 1] = ends[reads] + length;
         reads++;
@@ -134,7 +133,7 @@ final class Intake extends ChannelInboundHandlerAdapter {
             held.setIndex(ends[i], ends[i + 1]);
             // TLS keeps the start of a record until its end comes, so it needs bytes of its own.
             contexts[i]
-                    .fireChannelRead(secure ? Unpooled.copiedBuffer(held) : held.retain())
+                    .fireChannelRead(secure ? Unpooled.copiedBuffer(held) : held)
                     .fireChannelReadComplete();
         }
         reads = 0;

@@ -35,12 +35,15 @@ final class KernelStamps {
     private static final int ARRIVAL = CONTROL + 16;
     private static final int ON = CONTROL + CONTROL_BYTES;
 
+    private static volatile boolean seen;
+
     private final Libc libc = new Libc();
     private final MemorySegment recvmsg = Libc.function("recvmsg");
     private final MemorySegment setsockopt = Libc.function("setsockopt");
     private final ByteBuffer block = ByteBuffer.allocateDirect(ON + 4).order(ByteOrder.nativeOrder());
     private final long address = MemorySegment.ofBuffer(block).address();
     private final Method descriptor;
+    private long askedNs;
     private long wallLeadNs;
     private long comparedNs = System.nanoTime() - COMPARE_EVERY_NS;
 
@@ -72,6 +75,14 @@ final class KernelStamps {
         }
     }
 
+    /**
+     * Whether any read has had a stamp from before it was asked for. A sandbox such as gVisor takes the option, and then
+     * stamps nothing, or the moment of the read.
+     */
+    static boolean seen() {
+        return seen;
+    }
+
     /** Asks for a socket's bytes to be stamped, and returns its descriptor. If the kernel declines, they come with no age. */
     int watch(SocketChannel socket) {
         try {
@@ -86,6 +97,7 @@ final class KernelStamps {
     /** As a channel's read: the number of bytes, which may be 0, or -1 at their end. */
     int read(int fd) throws IOException {
         block.putLong(MESSAGE_CONTROL_BYTES, CONTROL_BYTES);
+        askedNs = seen ? 0 : System.nanoTime();
         long count = libc.call(recvmsg, fd, address, 0, 0, 0);
         if (count >= 0) {
             return count == 0 ? -1 : (int) count;
@@ -110,7 +122,16 @@ final class KernelStamps {
             comparedNs = System.nanoTime();
             wallLeadNs = nanos(wall.getEpochSecond(), wall.getNano()) - comparedNs;
         }
-        return nowNs + wallLeadNs - nanos(block.getLong(ARRIVAL), block.getLong(ARRIVAL + 8));
+        long arrivedNs = nanos(block.getLong(ARRIVAL), block.getLong(ARRIVAL + 8)) - wallLeadNs;
+        if (!seen && precedes(arrivedNs, askedNs)) {
+            seen = true;
+        }
+        return nowNs - arrivedNs;
+    }
+
+    /** A stamp of hours ago is of another clock. */
+    static boolean precedes(long arrivedNs, long askedNs) {
+        return askedNs - arrivedNs > 0 && askedNs - arrivedNs < 10_000_000_000L;
     }
 
     private static long nanos(long seconds, long more) {

@@ -6,6 +6,7 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelPipeline;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.SimpleChannelInboundHandler;
@@ -16,8 +17,9 @@ import io.netty.handler.codec.http.HttpResponseEncoder;
 import io.netty.handler.codec.http.websocketx.TextWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.WebSocketServerProtocolHandler;
 import java.net.InetSocketAddress;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 
 /**
  * A server in our own process that does no work, for warming and measuring the client. It answers a POST with a
@@ -28,6 +30,7 @@ final class NullServer implements AutoCloseable {
     static final String AT_ONCE = "/at-once";
     static final String HELD = "/held";
     static final String ECHO = "/echo";
+    private static final String PLAIN = "plain";
     private static final int TOKENS = 16;
     private static final int HOLD_MS = 20;
     private static final String HEAD =
@@ -43,28 +46,41 @@ final class NullServer implements AutoCloseable {
     private final EventLoopGroup thread = Wire.thread("null-server");
     private final Channel listener;
 
-    NullServer() {
-        this(NullServer::serve);
+    private final boolean secure;
+
+    NullServer(boolean secure) {
+        this(secure, NullServer::serve);
     }
 
-    private NullServer(Consumer<ChannelPipeline> handlers) {
-        listener = Wire.listen(thread, handlers);
+    private NullServer(boolean secure, BiConsumer<ChannelPipeline, Stamp> handlers) {
+        this.secure = secure;
+        listener = Wire.listen(thread, pipeline -> {
+            Stamp stamp = new Stamp();
+            pipeline.addLast(stamp);
+            if (secure) {
+                pipeline.addLast(SelfSigned.ONE.server().newHandler(pipeline.channel().alloc()));
+            }
+            handlers.accept(pipeline.addLast(PLAIN, new ChannelInboundHandlerAdapter()), stamp);
+        });
     }
 
     /** Takes each read for a request, which holds for very short ones. Warming up a decoder would double the cost of a rehearsal. */
-    static NullServer unreading() {
-        return new NullServer(pipeline -> pipeline.addLast(new Answer(new Stamp())));
+    static NullServer unreading(boolean secure) {
+        return new NullServer(secure, (pipeline, stamp) -> pipeline.addLast(new Answer(stamp)));
     }
 
-    private static void serve(ChannelPipeline pipeline) {
-        Stamp stamp = new Stamp();
+    private static void serve(ChannelPipeline pipeline, Stamp stamp) {
         pipeline.addLast(
-                stamp,
                 new HttpRequestDecoder(),
                 new HttpResponseEncoder(),
                 new HttpObjectAggregator(Exchange.LIMIT_BYTES),
                 new WebSocketServerProtocolHandler(ECHO),
                 new Answer(stamp));
+    }
+
+    /** A new client of its own, which the caller must close. */
+    Client client() {
+        return new Client(endpoint(), secure ? Optional.of(SelfSigned.ONE.client()) : Optional.empty());
     }
 
     Endpoint endpoint() {
@@ -105,7 +121,7 @@ final class NullServer implements AutoCloseable {
         private void answer(ChannelHandlerContext context) {
             String first = HEAD + chunk("{\"id\":\"" + (System.nanoTime() - stamp.readNs) + "\"}") + TOKEN;
             // Written past the encoder, so that the rehearsal spends its time on the client.
-            ChannelHandlerContext socket = context.pipeline().firstContext();
+            ChannelHandlerContext socket = context.pipeline().context(PLAIN);
             socket.writeAndFlush(Unpooled.wrappedBuffer(first.getBytes(UTF_8)));
             socket.writeAndFlush(Unpooled.wrappedBuffer(REST));
         }

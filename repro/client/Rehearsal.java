@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
+import java.util.HashSet;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import repro.analysis.Stats;
@@ -21,7 +23,9 @@ public final class Rehearsal {
     private static final int ROUNDS = 5;
     private static final double QUIET_S = 0.008;
     private static final double LONGEST_COMPILING_S = 0.5;
-    private static boolean warm;
+
+    /** Whether over TLS, for each path that is warm. */
+    private static final Set<Boolean> WARM = new HashSet<>();
 
     private Rehearsal() {}
 
@@ -41,20 +45,25 @@ public final class Rehearsal {
                 .daemon()
                 .name("rehearsal")
                 .uncaughtExceptionHandler((_, _) -> {})
-                .start(() -> warm(sink));
+                .start(() -> warm(false, sink));
     }
 
     /** Returns once the timed path is compiled. That takes time only once in a process. */
     public static void warm() {
-        warm(_ -> {});
+        warm(false, _ -> {});
     }
 
-    private static synchronized void warm(Consumer<Completion> sink) {
-        if (warm) {
+    /** The same for the path that this client takes, which may be through TLS. */
+    public static void warm(Client client) {
+        warm(client.secure, _ -> {});
+    }
+
+    private static synchronized void warm(boolean secure, Consumer<Completion> sink) {
+        if (WARM.contains(secure)) {
             return;
         }
-        try (NullServer server = NullServer.unreading();
-                Client client = new Client(server.endpoint());
+        try (NullServer server = NullServer.unreading(secure);
+                Client client = server.client();
                 Spool spool = new Spool()) {
             int piece = spool.add(Json.object().toString().getBytes(UTF_8));
             Arrivals.evenly(WARM_REQUESTS, 1e-5).forEach(offsetS -> client.sendAt(Clock.now() + offsetS, () -> {}));
@@ -66,7 +75,7 @@ public final class Rehearsal {
             // One at a time, so that each has reads of its own.
             traffic.cap(1).limitEach(60).play(new double[WARM_REQUESTS]);
         }
-        warm = true;
+        WARM.add(secure);
     }
 
     /** Waits a little for the JVM to compile what it has queued. A server on this machine would wait up to 3 ms behind each method. */
@@ -81,10 +90,10 @@ public final class Rehearsal {
     }
 
     /** The median time to first token that the client sees beyond the server's own, with this many requests of this size at once. */
-    public static double addedMs(int concurrency, int requestBytes) {
-        warm();
-        try (NullServer server = new NullServer();
-                Client client = new Client(server.endpoint())) {
+    public static double addedMs(int concurrency, int requestBytes, boolean secure) {
+        warm(secure, _ -> {});
+        try (NullServer server = new NullServer(secure);
+                Client client = server.client()) {
             Queue<Double> addedMs = new ConcurrentLinkedQueue<>();
             HttpCall request = HttpCall.post(NullServer.HELD, new byte[Math.max(1, requestBytes)]);
             Traffic.Sink measure = (_, completion) -> {
@@ -102,7 +111,7 @@ public final class Rehearsal {
 
     /** Warms the WebSocket path. */
     public static void socket() {
-        try (NullServer server = new NullServer();
+        try (NullServer server = new NullServer(false);
                 TextSocket socket = new TextSocket(server.endpoint(), NullServer.ECHO)) {
             socket.connect();
             for (int i = 0; i < 200; i++) {
@@ -114,7 +123,7 @@ public final class Rehearsal {
 
     /** Lends the address of a server that does no work, for rehearsing a whole command. */
     public static void withIdleServer(Consumer<Endpoint> work) {
-        try (NullServer server = new NullServer()) {
+        try (NullServer server = new NullServer(false)) {
             work.accept(server.endpoint());
         }
     }

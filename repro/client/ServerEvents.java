@@ -13,6 +13,7 @@ import java.util.Arrays;
 final class ServerEvents {
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
     private static final byte[] DATA = "data:".getBytes(UTF_8);
+    private static final byte[] BOM = "\uFEFF".getBytes(UTF_8);
     private static final byte[] DONE = "[DONE]".getBytes(UTF_8);
 
     /** Receives an event's data, and the seconds from the send to the arrival of its last byte. */
@@ -22,14 +23,14 @@ final class ServerEvents {
 
     private ServerEvents() {}
 
-    /** A last line with no end is still on its way, or was cut off, and is left out. */
-    static void read(Body source, Listener listener) throws IOException {
+    /** A last line with no end is still on its way, or was cut off, and is left out. So is all that follows [DONE]. Returns whether that came. */
+    static boolean read(Body source, Listener listener) throws IOException {
         byte[] body = source.bytes;
         Pending event = new Pending(source, listener);
-        int start = 0;
+        int start = source.size >= BOM.length && Arrays.equals(body, 0, BOM.length, BOM, 0, BOM.length) ? BOM.length : 0;
         int lastStart = 0;
         int lastEnd = 0;
-        while (true) {
+        while (!event.done) {
             // Most of a line is the same as the last line of data, and there it can hold no end.
             int same = start == source.size || body[start] != 'd'
                     ? 0
@@ -37,7 +38,7 @@ final class ServerEvents {
             int end = same < 0 ? source.size : endOfLine(body, start + same, source.size);
             if (end >= source.size) {
                 event.dispatch();
-                return;
+                return event.done;
             }
             if (end == start) {
                 event.dispatch();
@@ -51,6 +52,7 @@ final class ServerEvents {
             }
             start = body[end] == '\r' && end + 1 < source.size && body[end + 1] == '\n' ? end + 2 : end + 1;
         }
+        return true;
     }
 
     private static int endOfLine(byte[] body, int start, int size) {
@@ -76,6 +78,7 @@ final class ServerEvents {
         private int from;
         private int length;
         private int last;
+        boolean done;
 
         Pending(Body source, Listener listener) {
             this.source = source;
@@ -101,7 +104,8 @@ final class ServerEvents {
         }
 
         void dispatch() throws IOException {
-            if (length > 0 && !(length == DONE.length && Arrays.equals(bytes, from, from + length, DONE, 0, length))) {
+            done = length >= DONE.length && bytes[from] == '[' && Arrays.equals(bytes, from, from + DONE.length, DONE, 0, DONE.length);
+            if (length > 0 && !done) {
                 listener.event(bytes, from, length, source.offsetOf(last));
             }
             length = 0;

@@ -55,7 +55,7 @@ final class Stencil {
                     at = quoted ? endOfString(bytes, start, to) : endOfNumber(bytes, start, to);
                     require(at > 0);
                 } else {
-                    require(field == Field.IGNORED);
+                    require(field == Field.IGNORED || (token == JsonToken.START_ARRAY && pointer.endsWith("/content")));
                 }
             }
         }

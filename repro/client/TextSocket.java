@@ -60,7 +60,7 @@ public final class TextSocket implements AutoCloseable {
                 .generateOriginHeader(false)
                 .maxFramePayloadLength(LIMIT_BYTES)
                 .build();
-        bootstrap = Wire.client(thread, endpoint, NioSocketChannel::new, pipeline -> {
+        bootstrap = Wire.client(thread, endpoint, Tls.of(endpoint), NioSocketChannel::new, pipeline -> {
             Stamp stamp = new Stamp();
             pipeline.addLast(
                     stamp,
@@ -143,7 +143,7 @@ public final class TextSocket implements AutoCloseable {
 
         @Override
         public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-            inbox.add(new Closed(Failure.cause(cause)));
+            inbox.add(new Closed(Tls.explain(cause)));
         }
     }
 }

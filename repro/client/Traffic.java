@@ -92,7 +92,7 @@ public final class Traffic {
     /** Gets the first requests and connections of an open loop ready, unless they are, and returns the earliest time to start. */
     public double prepare(double[] offsetsS) {
         int opening = (int) Arrays.stream(offsetsS)
-                .filter(offsetS -> offsetS <= offsetsS[0] + 2 * Client.LEAD_S)
+                .filter(offsetS -> offsetS <= offsetsS[0] + 2 * client.leadS())
                 .count();
         int first = sent.get();
         for (int i = encodedAhead.size(); i < Math.min(opening, (long) cap + mostQueued()); i++) {
@@ -107,7 +107,7 @@ public final class Traffic {
         run(
                 startS,
                 parser -> offsetsS.takeWhile(_ -> !stopped).forEachOrdered(offsetS -> {
-                    waitUntil(startS + offsetS - Client.LEAD_S);
+                    waitUntil(startS + offsetS - client.leadS());
                     await(() -> queued.get() < (parser.lull() ? mostQueued() : mostQueued() / 2));
                     if (!stopped) {
                         arrive(startS + offsetS, deadlineS, gate, parser);
@@ -149,7 +149,7 @@ public final class Traffic {
     public void waitUntil(double timeS) {
         while (Clock.now() < timeS && !stopped) {
             tickIfDue();
-            Clock.sleepUntil(Math.min(timeS, Clock.now() + Client.LEAD_S));
+            Clock.sleepUntil(Math.min(timeS, Clock.now() + client.leadS()));
         }
         throwIfTroubled();
     }

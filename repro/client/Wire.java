@@ -13,23 +13,17 @@ import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.handler.ssl.SslContext;
-import io.netty.handler.ssl.SslContextBuilder;
-import io.netty.util.ResourceLeakDetector;
 import io.netty.util.concurrent.DefaultThreadFactory;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.Optional;
+import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
 /** Netty's set-up, shared by the HTTP client, the WebSocket client and the rehearsal server. */
 final class Wire {
-
     static {
-        // Netty would check on every byte read that its buffer is still in use. Its checks of bounds stay.
-        System.setProperty("io.netty.buffer.checkAccessible", "false");
-        // The leak detector takes a stack trace for a sample of the buffers, in the middle of a read.
-        ResourceLeakDetector.setLevel(ResourceLeakDetector.Level.DISABLED);
+        // Netty would otherwise look for a network card to name its channels by, and complain where there is none.
+        System.getProperties().putIfAbsent("io.netty.machineId", "02:00:00:00:00:01");
     }
 
     private Wire() {}
@@ -48,17 +42,18 @@ final class Wire {
     static Bootstrap client(
             EventLoopGroup thread,
             Endpoint endpoint,
+            Optional<SslContext> tls,
             ChannelFactory<Channel> channels,
             Consumer<ChannelPipeline> handlers) {
-        Optional<SslContext> tls = endpoint.secure() ? Optional.of(tls()) : Optional.empty();
         return new Bootstrap()
                 .group(thread)
                 .channelFactory(channels)
                 .option(ChannelOption.TCP_NODELAY, true)
                 .remoteAddress(endpoint.address())
                 .handler(initializer(pipeline -> {
+                    // Checking a certificate takes milliseconds, which another thread must spend.
                     tls.ifPresent(context -> pipeline.addLast(
-                            context.newHandler(pipeline.channel().alloc(), endpoint.host(), endpoint.port())));
+                            context.newHandler(pipeline.channel().alloc(), endpoint.host(), endpoint.port(), ForkJoinPool.commonPool())));
                     handlers.accept(pipeline);
                 }));
     }
@@ -83,13 +78,4 @@ final class Wire {
         };
     }
 
-    private static SslContext tls() {
-        try {
-            return SslContextBuilder.forClient()
-                    .endpointIdentificationAlgorithm("HTTPS")
-                    .build();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
 }

@@ -10,11 +10,11 @@
 //SOURCES Connection.java
 //SOURCES Decoder.java
 //SOURCES DirectChannel.java
+//SOURCES DoneWatch.java
 //SOURCES Encoder.java
 //SOURCES Endpoint.java
 //SOURCES Exchange.java
 //SOURCES Gate.java
-//SOURCES HeldBytes.java
 //SOURCES HttpCall.java
 //SOURCES Incidents.java
 //SOURCES Intake.java
@@ -25,18 +25,26 @@
 //SOURCES Pages.java
 //SOURCES Pauses.java
 //SOURCES Rehearsal.java
+//SOURCES Remark.java
 //SOURCES Scheduling.java
+//SOURCES SelfSigned.java
 //SOURCES Sender.java
 //SOURCES ServerEvents.java
+//SOURCES Signals.java
 //SOURCES Speech.java
 //SOURCES Stamp.java
 //SOURCES Stencil.java
 //SOURCES Stencils.java
 //SOURCES StreamReuse.java
+//SOURCES TextCounter.java
 //SOURCES TextSocket.java
+//SOURCES Timeline.java
+//SOURCES Tls.java
+//SOURCES TokenJudge.java
 //SOURCES Traffic.java
 //SOURCES Wire.java
 //DEPS io.netty:netty-codec-http:4.2.21.Final
+//DEPS io.netty:netty-tcnative-boringssl-static:2.0.85.Final
 
 /** The stopwatch: timed streaming calls and arrival schedules. */
 @NullMarked

@@ -1,7 +1,5 @@
 package repro.engine;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
@@ -98,13 +96,13 @@ public final class TextApi {
                     .put("continuous_usage_stats", true);
         }
         Exchange answer = api.warmUp(limitS);
-        Completion completion = Completion.of(refused(answer) ? api.findAccepted(answer, limitS) : answer);
+        Completion completion = engine.client().completion(refused(answer) ? api.findAccepted(answer, limitS) : answer);
         // A model may rightly end its answer at once, and then counts the end as a token.
         if (!completion.ok() && !(completion.status() == Request.Status.EMPTY && completion.tokens() > 0)) {
             throw engine.failure("the warm-up request failed: " + completion.error());
         }
         // Whatever the caller sends next may be timed.
-        Rehearsal.warm();
+        Rehearsal.warm(engine.client());
         if (!api.dropped.isEmpty()) {
             Progress.say("The server refuses %s, so the requests go without.", String.join(" and ", api.dropped));
         }
@@ -121,7 +119,7 @@ public final class TextApi {
         // The form has the first word on the order of the fields, and the last on their values.
         merge(body, own);
         own.setAll(body);
-        return new HttpCall(form.path(), own.remove(dropped).toString().getBytes(UTF_8), headers);
+        return HttpCall.post(form.path(), own.remove(dropped)).withHeaders(headers);
     }
 
     /** Sends a request and waits for its answer. */

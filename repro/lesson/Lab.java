@@ -115,7 +115,7 @@ public final class Lab implements AutoCloseable {
 
     /** What repro's own warmed client adds to a first token, with this many requests at once. */
     public static double clientOverheadMs(int atOnce) {
-        return Rehearsal.addedMs(Rehearsal.mostAtOnce(atOnce), 0);
+        return Rehearsal.addedMs(Rehearsal.mostAtOnce(atOnce), 0, false);
     }
 
     /** A finished race as it would be scored had the candidate stopped each answer after this share of its tokens. */

@@ -68,8 +68,14 @@ public record Request(Status status, String error, Send send, Times times, Token
      * How many tokens went in and came out.
      *
      * @param required how many the answer had to have; NaN where the model was free to stop sooner
+     * @param paced how many came after the first arrival, up to the last; 0 where that is not known
      */
-    public record Tokens(double input, double output, double required) {
+    public record Tokens(double input, double output, double required, double paced) {
+        /** For an answer whose first token came alone, and whose others were all streamed. */
+        public Tokens(double input, double output, double required) {
+            this(input, output, required, output - 1);
+        }
+
         public static Tokens of(double input, double output) {
             return new Tokens(input, output, Double.NaN);
         }
@@ -108,10 +114,10 @@ public record Request(Status status, String error, Send send, Times times, Token
         return ok() ? 1e3 * times.firstTokenS() : Double.NaN;
     }
 
-    /** The time per output token: from the first token to the last, over the tokens after the first. */
+    /** The time per output token: from the first token to the last, over the tokens that came in that time. */
     public double tpotMs() {
-        return ok() && tokens.output() > 1 && times.lastTokenS() > times.firstTokenS()
-                ? 1e3 * (times.lastTokenS() - times.firstTokenS()) / (tokens.output() - 1)
+        return ok() && tokens.paced() > 0 && times.lastTokenS() > times.firstTokenS()
+                ? 1e3 * (times.lastTokenS() - times.firstTokenS()) / tokens.paced()
                 : Double.NaN;
     }
 

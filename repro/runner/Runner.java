@@ -210,12 +210,14 @@ public final class Runner implements AutoCloseable {
 
     /** What the client adds to a first token. It is measured after the unit, when the size of its requests is known. */
     private ObjectNode overhead(int concurrency) {
+        boolean secure = shared != null && shared.engine().endpoint().secure();
         return overheads.computeIfAbsent(List.of(concurrency, requestBytes >> 10), _ -> {
             int atOnce = Rehearsal.mostAtOnce(concurrency);
             return Json.object()
                     .put("rehearsed_at_once", atOnce)
                     .put("rehearsed_bytes", requestBytes)
-                    .set("client_overhead_ms", Json.tree(Rehearsal.addedMs(atOnce, requestBytes)));
+                    .put("rehearsed_tls", secure)
+                    .set("client_overhead_ms", Json.tree(Rehearsal.addedMs(atOnce, requestBytes, secure)));
         });
     }
 

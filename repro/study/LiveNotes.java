@@ -44,9 +44,9 @@ public record LiveNotes(Node repro) {
         return new StopwatchNotes(repro.get("units").list()).buffered();
     }
 
-    /** The condition that the run fails if its client was held up at the wrong moment. */
+    /** The condition that the run fails if its client was held up at the wrong moment, or its tokens could not be counted. */
     Optional<Condition> heldUp() {
-        return new StopwatchNotes(repro.get("units").list()).heldUp();
+        return new StopwatchNotes(repro.get("units").list()).fault();
     }
 
     /** The GPUs that the windows used; more than one entry means unlike ones. */

@@ -7,9 +7,11 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
 import repro.analysis.Stats;
 import repro.base.Fmt;
 import repro.base.Node;
+import repro.client.Remark;
 import repro.report.Finding;
 import repro.result.Condition;
 
@@ -42,6 +44,7 @@ record StopwatchNotes(List<Node> units) {
         if (total("buffered") > 0) {
             findings.add(Warning.BUFFERED.with(total("buffered"), total("requests")));
         }
+        Stream.of(Remark.values()).forEach(kind -> remarked(kind).ifPresent(findings::add));
         if (total("resent") > 0) {
             findings.add(Warning.RESENT.with(total("resent"), total("requests")));
         }
@@ -64,8 +67,16 @@ record StopwatchNotes(List<Node> units) {
         return total("buffered") > NOTABLE_SHARE * total("requests");
     }
 
-    /** The condition that a window fails if so many of its first tokens were timed late that its figures may be far off. */
-    Optional<Condition> heldUp() {
+    /** The first condition of validity that the run fails by these notes. */
+    Optional<Condition> fault() {
+        return heldUp().or(() -> windows().stream()
+                .filter(window -> window.client().at("/remarks/" + Remark.TOKENS_IN_DOUBT.key()).present())
+                .findFirst()
+                .map(window -> new Condition("the counts of tokens held", "the count of tokens is in doubt in " + window.title())));
+    }
+
+    /** A window fails if so many of its first tokens were timed late that its figures may be far off. */
+    private Optional<Condition> heldUp() {
         return windows().stream()
                 .filter(window -> window.client().get("first_tokens_held_up").numberOrNaN()
                         > NOTABLE_SHARE * window.client().get("requests").number())
@@ -77,6 +88,17 @@ record StopwatchNotes(List<Node> units) {
                                 window.client().get("first_tokens_held_up").integer(),
                                 window.client().get("requests").integer(),
                                 window.title())));
+    }
+
+    private Optional<Finding> remarked(Remark kind) {
+        List<Node> noted = windows().stream()
+                .map(window -> window.client().at("/remarks/" + kind.key()))
+                .filter(Node::present)
+                .toList();
+        long answers = noted.stream().mapToLong(note -> note.get("answers").integer()).sum();
+        return noted.stream()
+                .findFirst()
+                .map(note -> Warning.valueOf(kind.name()).with(answers, total("requests"), Fmt.line(note.get("first").text())));
     }
 
     private Optional<Finding> overhead(ToDoubleFunction<String> ttftMs) {
@@ -91,7 +113,8 @@ record StopwatchNotes(List<Node> units) {
                     Node bytes = unit.get("rehearsed_bytes");
                     String load = unit.get(bytes.present() ? "rehearsed_at_once" : "concurrency")
                                     .integer() + " at once"
-                            + (bytes.numberOrNaN() > 0 ? " and requests of " + bytes.integer() + " bytes" : "");
+                            + (bytes.numberOrNaN() > 0 ? " and requests of " + bytes.integer() + " bytes" : "")
+ + (unit.get("rehearsed_tls").flag() ? " over TLS" : "");
                     return share.applyAsDouble(unit) > NOTABLE_SHARE
                             ? Warning.OVERHEAD.with(
                                     Fmt.number(addedMs),

@@ -15,6 +15,30 @@ public enum Warning {
             "The server counted no tokens",
             "%d answers came with no count. One that ran to a forced length is taken to have that length. In the others each chunk"
                     + " counts as one token, so the throughput may be too low and the time per token too high. Have the server report usage."),
+    TOKENS_COUNTED_HERE(
+            "The server counted no tokens",
+            "%d of %d answers came with no count, so repro counted their chunks and their text. Of the first, %s. Have the server report usage."),
+    TOKENS_IN_DOUBT(
+            "The count of tokens is in doubt",
+            "In %d of %d answers, the server's usage, chunks and text do not bear one another out. In the first, %s. Reasoning that is never"
+                    + " streamed does this, and so does a wrong count. They have no time per token, and their run has no token throughput."
+                    + " Reach the engine directly, or have it report usage; bench also takes the model's own --tokenizer."),
+    HIDDEN_REASONING(
+            "Reasoning was counted but not streamed",
+            "That happened in %d of %d answers; in the first, %s. It counts towards the throughput. The time to first token includes the"
+                    + " wait for it, and the time per token covers only what was streamed whole. Have the server stream its reasoning."),
+    BUNCHED_START(
+            "The first chunk held many tokens",
+            "That happened in %d of %d answers; in the first, %s. The time to first token includes the making of them all, and the time"
+                    + " per token covers only those that came later. Have the server send each token as it is made."),
+    LIMIT_IGNORED(
+            "The server ignored the limit on an answer's length",
+            "%d of %d answers were longer than was asked; in the first, %s. The figures are those of the longer answers. A server that"
+                    + " reads only max_tokens, as Ollama does, gets that field from --backend openai or --extra-body."),
+    SEVERAL_CHOICES(
+            "Streams held several answers",
+            "%d of %d requests got more than one choice.%s All their tokens count towards the throughput, but they have no time per token."
+                    + " Leave n out of the request."),
     CACHE_UNKNOWN(
             "The cache may have been warm",
             "The engine does not report cached tokens, so the times to first token may be too good. Use an engine that does, with its prefix cache off."),

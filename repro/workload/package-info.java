@@ -1,3 +1,4 @@
+//SOURCES AnswerTokenizer.java
 //SOURCES ChatTemplate.java
 //SOURCES CommandWords.java
 //SOURCES CustomDataset.java

@@ -43,7 +43,7 @@ final class BenchFindings {
         found.answers();
         found.findings.addAll(CacheFindings.of(record));
         found.bufferedLimits();
-        found.lengths();
+        found.findings.addAll(PromptFindings.of(found.reportedRuns()));
         found.waiting();
         found.tails();
         if (record.repeatCount() > 1 && !record.freshEngines()) {
@@ -221,29 +221,6 @@ final class BenchFindings {
                             Severity.SERIOUS,
                             "The limits on token times could not be checked",
                             "A buffered answer has no token times. Its whole latency was held to the limit on the first token, and no limit on the time per token applied. Turn the buffering off, or limit e2el."));
-        }
-    }
-
-    private void lengths() {
-        double ours = total(run -> run.total(BenchRequest::promptTokens));
-        double theirs = total(run -> run.figures().value(Run.INPUT_TOKENS));
-        BenchRun first = record.runs().getFirst();
-        if (first.node().get("approximate").flag()) {
-            findings.add(Finding.of(
-                    "approximate-lengths",
-                    Severity.WARNING,
-                    "Prompt lengths are approximate",
-                    "The model's tokenizer was not found, so the prompts were made with that of %s.%s Name the right one with --tokenizer.",
-                    first.node().get("tokenizer").text(),
-                    theirs == ours ? "" : Fmt.of(" The server counted %.2f times as many tokens.", theirs / ours)));
-        } else if (theirs < ContextCheck.TOKENIZERS_AGREE * ours) {
-            findings.add(Finding.of(
-                    "prompts-cut",
-                    Severity.WARNING,
-                    "The server read less than was sent",
-                    "It counted %.0f prompt tokens where we counted %.0f. Either it cuts long prompts, or its tokenizer is another one.",
-                    theirs,
-                    ours));
         }
     }
 

@@ -14,7 +14,7 @@ import repro.result.Request;
  * @param promptTokens the prompt's length by our own tokenizer, where the request has the server's count
  * @param cachedTokens how much of the prompt came from the prefix cache; NaN if the server does not say
  * @param timedTokens how many of its tokens have a time of their own or of their chunk
- * @param counted whether the server counted its tokens
+ * @param counted false in a stored run whose release took each chunk, or the forced length, for the count that its server lacked
  */
 record BenchRequest(
         int index,
@@ -38,14 +38,15 @@ record BenchRequest(
                 new Request.Tokens(
                         counted == null ? own : counted,
                         timed.tokens().output(),
-                        timed.tokens().required()));
+                        timed.tokens().required(),
+timed.tokens().paced()));
         return new BenchRequest(
                 index,
                 request,
                 own,
                 cached == null ? Double.NaN : cached,
                 completion.tokenOffsetsS().length,
-                completion.counted(),
+                true,
                 completion.text());
     }
 
@@ -54,6 +55,7 @@ record BenchRequest(
         chunks.require(
                 chunks.json().isArray() && chunks.json().valueStream().allMatch(JsonNode::isNumber),
                 "a list of numbers");
+        double output = row.get("tokens_in_doubt").flag() ? Double.NaN : row.get("output_tokens").number();
         Request request = new Request(
                 row.get("status").as(Request.Status.class),
                 row.get("error").textOr(""),
@@ -67,8 +69,9 @@ record BenchRequest(
                         seconds(row.get("latency_us"))),
                 new Request.Tokens(
                         row.get("input_tokens").number(),
-                        row.get("output_tokens").number(),
-                        row.get("required_tokens").numberOrNaN()));
+                        output,
+                        row.get("required_tokens").numberOrNaN(),
+                        row.get("paced_tokens").present() ? row.get("paced_tokens").number() : output - 1));
         return new BenchRequest(
                 row.get("index").integer(),
                 request,
@@ -91,13 +94,16 @@ record BenchRequest(
                 .put("latency_us", micros(request.times().doneS()))
                 .put("prompt_tokens", promptTokens)
                 .put("input_tokens", (int) request.tokens().input())
-                .put("output_tokens", (int) request.tokens().output())
                 .put("timed_tokens", timedTokens);
+        putIfKnown(row, "output_tokens", request.tokens().output());
+        if (Double.isNaN(request.tokens().output())) {
+            row.put("tokens_in_doubt", true);
+        }
+        if (request.ok() && request.tokens().paced() != request.tokens().output() - 1) {
+            row.put("paced_tokens", (int) request.tokens().paced());
+        }
         putIfKnown(row, "required_tokens", request.tokens().required());
         putIfKnown(row, "cached_tokens", cachedTokens);
-        if (request.ok() && !counted) {
-            row.put("uncounted", true);
-        }
         if (!request.ok()) {
             row.put("error", request.error());
         }

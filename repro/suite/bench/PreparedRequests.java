@@ -21,6 +21,7 @@ import repro.client.HttpCall;
 import repro.engine.TextApi;
 import repro.runner.MeasuredEngine;
 import repro.runner.Runner;
+import repro.workload.AnswerTokenizer;
 import repro.workload.Flag;
 import repro.workload.PointSettings;
 import repro.workload.Prompt;
@@ -41,6 +42,7 @@ final class PreparedRequests implements AutoCloseable {
     private final String path;
     private final Map<String, String> headers;
     private final String idPrefix;
+    private final String limitField;
     private final double[] dueS;
     private final int[] promptTokens;
     private final int[] maxTokens;
@@ -58,13 +60,16 @@ final class PreparedRequests implements AutoCloseable {
                 : "bench-" + UUID.randomUUID().toString().substring(0, 8) + "-";
         dueS = requests.dueS();
         promptTokens = prompts.stream().mapToInt(Prompt::tokens).toArray();
-        maxTokens = prompts.stream().mapToInt(Prompt::maxTokens).toArray();
         // It holds even where the server refused the field, because the answers are then shorter than the workload's.
         fullLength = format.fields().path("ignore_eos").asBoolean();
         this.description = description;
 
-        prompts.forEach(
-                prompt -> spool.add(api.request(format.body(model, prompt)).body()));
+        limitField = api.request("", 1).limit().field();
+        maxTokens = new int[prompts.size()];
+        for (Prompt prompt : prompts) {
+            HttpCall call = api.request(format.body(model, prompt));
+            maxTokens[spool.add(call.body())] = call.limit().tokens();
+        }
         body = new byte
                 [IntStream.range(0, prompts.size()).map(spool::length).max().orElse(0)];
     }
@@ -106,7 +111,8 @@ final class PreparedRequests implements AutoCloseable {
         }
         MeasuredEngine measured = runner.measuredEngine(job.engine());
         String name = measured.engine().servedName();
-        TextApi api = measured.text(form(point, name, headers));
+        measured.engine().client().countWith(new AnswerTokenizer(files));
+        TextApi api = measured.text(form(point, name, headers, longest.maxTokens()));
         context.require(
                 longest,
                 files.approximate(),
@@ -139,7 +145,7 @@ final class PreparedRequests implements AutoCloseable {
 
     /** Every body is read into the same array, so that long prompts make no garbage. It is good until the next call. */
     HttpCall call(int index) {
-        return new HttpCall(path, spool.read(index, body), spool.length(index), headers).withId(idPrefix + index);
+        return new HttpCall(path, spool.read(index, body), spool.length(index), headers, new HttpCall.Limit(limitField, maxTokens[index])).withId(idPrefix + index);
     }
 
     /** When each is due, in seconds from the start. */
@@ -168,7 +174,7 @@ final class PreparedRequests implements AutoCloseable {
     }
 
     /** The fields that the user's flags ask for are never dropped, apart from ignore_eos, which a dataset may imply. */
-    private static TextApi.Form form(PointSettings point, String model, Map<String, String> headers) {
+    private static TextApi.Form form(PointSettings point, String model, Map<String, String> headers, int mostTokens) {
         RequestFormat format = point.format();
         Set<String> required = format.fields()
                 .propertyStream()
@@ -176,7 +182,8 @@ final class PreparedRequests implements AutoCloseable {
                 .filter(field -> !field.equals("ignore_eos"))
                 .collect(Collectors.toSet());
         BiFunction<String, Integer, ObjectNode> body = (text, tokens) -> {
-            ObjectNode made = format.body(model, new Prompt(text, 0, tokens));
+            // The time limit is set for the run's own answers, so the warm-up's is no longer.
+            ObjectNode made = format.body(model, new Prompt(text, 0, Math.min(tokens, mostTokens)));
             // Not every server takes token ids, so the warm-up of a trace sends some too.
             return point.dataset().equals("timed_trace") ? made.set("prompt", Json.tree(WARM_UP_IDS)) : made;
         };

@@ -5,6 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.ObjectWriter;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.LongNode;
+import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.BufferedWriter;
 import java.nio.file.Files;
@@ -70,13 +73,11 @@ final class VllmLines {
         double durationS = figures.value(Run.DURATION);
         line.put(Run.DURATION, durationS);
         Stream.of(Run.COMPLETED, Run.FAILED, Run.INPUT_TOKENS, Run.OUTPUT_TOKENS)
-                .forEach(key -> line.put(key, (long) figures.value(key)));
+                .forEach(key -> line.set(key, count(figures.value(key))));
         line.put("request_throughput", figures.value(Run.COMPLETED) / durationS);
         line.set("request_goodput", Json.tree(figures.value(Metric.GOODPUT)));
-        line.put("output_throughput", figures.value(Run.OUTPUT_TOKENS) / durationS);
-        line.put(
-                "total_token_throughput",
-                (figures.value(Run.INPUT_TOKENS) + figures.value(Run.OUTPUT_TOKENS)) / durationS);
+        line.set("output_throughput", Json.tree(figures.value(Run.OUTPUT_TOKENS) / durationS));
+        line.set("total_token_throughput", Json.tree((figures.value(Run.INPUT_TOKENS) + figures.value(Run.OUTPUT_TOKENS)) / durationS));
         List<Request> requests = run.requests().stream()
                 .map(BenchRequest::request)
                 .map(VllmLines::endingWithLastToken)
@@ -87,7 +88,7 @@ final class VllmLines {
                 line,
                 "output_lens",
                 requests,
-                request -> request.ok() ? (long) request.tokens().output() : 0L);
+                request -> count(request.ok() ? request.tokens().output() : 0));
         column(
                 line,
                 "ttfts",
@@ -110,9 +111,9 @@ final class VllmLines {
         peaks(line, requests.stream().filter(Request::ok).toList());
         for (Metric metric : BenchRun.TIMES) {
             double[] found = metric == Metric.TPOT ? Stats.of(requests, VllmLines::tpotMs) : metric.samples(requests);
-            double[] samples = found.length == 0 ? new double[] {0} : found;
+            double[] samples = found.length == 0 && !Double.isNaN(figures.value(Run.OUTPUT_TOKENS)) ? new double[] {0} : found;
             Stream.concat(Stream.of("std"), run.statistics().stream())
-                    .forEach(statistic -> line.put(metric.key(statistic), Stats.named(statistic, samples)));
+                    .forEach(statistic -> line.set(metric.key(statistic), Json.tree(Stats.named(statistic, samples))));
         }
         return line;
     }
@@ -148,6 +149,11 @@ final class VllmLines {
                         .put("ramp_up_start_rps", ramp.startRps())
                         .put("ramp_up_end_rps", ramp.endRps()));
         return line;
+    }
+
+    /** A count that is in doubt is null. */
+    private static JsonNode count(double value) {
+        return Double.isNaN(value) ? NullNode.getInstance() : LongNode.valueOf((long) value);
     }
 
     /** Unlike us, vLLM counts an answer whose tokens all came at once, as 0. */

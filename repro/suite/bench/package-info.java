@@ -17,6 +17,7 @@
 //SOURCES Goodput.java
 //SOURCES Measurer.java
 //SOURCES PreparedRequests.java
+//SOURCES PromptFindings.java
 //SOURCES Probe.java
 //SOURCES ProbeJudge.java
 //SOURCES QueueGrowth.java

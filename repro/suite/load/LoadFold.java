@@ -53,6 +53,12 @@ final class LoadFold {
                     requests.stream()
                             .mapToLong(row -> row.get("timed_tokens").integer())
                             .sum());
+            for (int i = 0; i < requests.size(); i++) {
+                Node paced = requests.get(i).get(LoadRun.PACED);
+                if (paced.exists()) {
+                    extra.withObjectProperty(LoadRun.PACED).set("" + i, paced.json());
+                }
+            }
             extras.set(
                     log.id(),
                     extra.set(

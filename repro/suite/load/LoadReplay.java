@@ -13,6 +13,7 @@ import repro.client.Completion;
 import repro.client.HttpCall;
 import repro.client.Traffic;
 import repro.engine.TextApi;
+import repro.result.Request;
 import repro.runner.MeasuredEngine;
 import repro.runner.Plan;
 import repro.runner.Runner;
@@ -66,7 +67,7 @@ final class LoadReplay {
                 Json.object().put("ignore_eos", true));
         if (plan.quick() && scale == null) {
             Completion probe = time(measured, api, PROBE_TOKENS);
-            int tokens = probe.buffered()
+            int tokens = Double.isNaN(probe.tpotS())
                     ? Pace.quickTokens(0, probe.elapsedS() / probe.tokens())
                     : Pace.quickTokens(probe.ttftS(), probe.tpotS());
             scale = new Scale(tokens, time(measured, api, tokens).elapsedS());
@@ -133,6 +134,10 @@ final class LoadReplay {
                 .put("n_tokens", completion.tokens())
                 .put("ok", completion.ok())
                 .put("error", completion.error());
+        Request.Tokens tokens = completion.request().tokens();
+        if (completion.ok() && tokens.paced() != tokens.output() - 1) {
+            row.set(LoadRun.PACED, Json.tree(Double.isNaN(tokens.output()) ? Double.NaN : tokens.paced()));
+        }
         return row.put("timed_tokens", completion.tokenOffsetsS().length)
                 .put("cached_tokens", completion.cachedTokens());
     }

@@ -29,6 +29,12 @@ record LoadRun(
         List<Request> requests,
         List<Stretch> stretches,
         double startS) {
+    /**
+     * Our own runs note under this key, by its number, each answer whose tokens did not come one after the other: how many
+     * came after the first arrival, or null if even their count is in doubt.
+     */
+    static final String PACED = "paced_tokens";
+
     /** A time during which at least one request was in flight. */
     record Stretch(double fromS, double toS) {}
 
@@ -53,7 +59,7 @@ record LoadRun(
         double[] planned = live.get("planned_t").numbersOrNaN();
         List<Request> requests = new ArrayList<>();
         for (Node request : node.get("requests").list()) {
-            requests.add(request(request, requests.size() < planned.length ? planned[requests.size()] : Double.NaN));
+            requests.add(request(request, requests.size() < planned.length ? planned[requests.size()] : Double.NaN, live.get(PACED).get("" + requests.size())));
         }
         node.get("wall_s").require(node.get("wall_s").number() > 0, "above 0");
         double startS = live.present()
@@ -72,7 +78,8 @@ record LoadRun(
     }
 
     /** The format has no time for the last token, so the end of the answer stands for it. */
-    private static Request request(Node row, double plannedS) {
+    private static Request request(Node row, double plannedS, Node paced) {
+        double tokens = row.get("n_tokens").present() ? row.get("n_tokens").integer() : 0;
         boolean ok = row.get("ok").flag();
         double sentS = row.get("send_t").number();
         double doneS = (ok ? row.get("done_t").number() : row.get("done_t").numberOrNaN()) - sentS;
@@ -81,9 +88,7 @@ record LoadRun(
                 row.get("error").textOr(""),
                 new Request.Send(plannedS, sentS, 0),
                 Request.Times.of(row.get("first_token_t").numberOrNaN() - sentS, doneS, doneS),
-                Request.Tokens.of(
-                        Double.NaN,
-                        row.get("n_tokens").present() ? row.get("n_tokens").integer() : 0));
+                paced.exists() ? new Request.Tokens(Double.NaN, paced.present() ? tokens : Double.NaN, Double.NaN, paced.numberOrNaN()) : Request.Tokens.of(Double.NaN, tokens));
     }
 
     /** A published run does not say when it began, but its seed says how long before the first request that was. */

@@ -140,7 +140,7 @@ final class QwenRecord implements Study {
             warnings.add(Warning.CACHE_UNKNOWN.with());
         }
         long shortOnes = rows.stream()
-                .filter(row -> !row.buffered() && Double.isNaN(row.publishedRate()))
+                .filter(row -> !row.untimed() && Double.isNaN(row.publishedRate()))
                 .count();
         if (shortOnes > 0) {
             warnings.add(Warning.SHORT_ANSWERS.with(Fmt.of(

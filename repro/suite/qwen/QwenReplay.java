@@ -94,6 +94,9 @@ final class QwenReplay {
         if (byChunk) {
             row.put(Row.BY_FINAL_COUNT, true);
         }
+        if (answer.count().streamed() != answer.tokens()) {
+            row.put(Row.STREAMED, answer.count().streamed());
+        }
         ObjectNode usage = row.putObject("usage").put("completion_tokens", answer.tokens());
         if (answer.promptTokens() != null) {
             usage.put("prompt_tokens", answer.promptTokens())

@@ -23,6 +23,9 @@ record Row(Node node, double[] chunksS, double[] tokensS, boolean byChunk, int w
     /** Our own runs set this key where only chunks were timed. The publisher's files then count each chunk as a token. */
     static final String BY_FINAL_COUNT = "rate_from_final_count";
 
+    /** Our own runs set this key where the chunks do not stand for all counted tokens: for how many they do, or 0 if that is not known. */
+    static final String STREAMED = "streamed_tokens";
+
     static Row of(Node node, int window) {
         double[] chunksS = node.get("chunk_offsets_s").numbers();
         Node tokens = node.get("token_id_offsets_s");
@@ -84,13 +87,13 @@ record Row(Node node, double[] chunksS, double[] tokensS, boolean byChunk, int w
     }
 
     double afterTtftRate() {
-        return completionTokens() > 0 && elapsedS() > ttftS()
-                ? completionTokens() / (elapsedS() - ttftS())
+        return streamedTokens() > 0 && elapsedS() > ttftS()
+                ? streamedTokens() / (elapsedS() - ttftS())
                 : Double.NaN;
     }
 
     double wallRate() {
-        return completionTokens() > 0 ? completionTokens() / elapsedS() : Double.NaN;
+        return streamedTokens() > 0 ? completionTokens() / elapsedS() : Double.NaN;
     }
 
     /** When each step of the engine came. Two chunks that arrived in one read share a time, and are still two steps. */
@@ -130,14 +133,23 @@ record Row(Node node, double[] chunksS, double[] tokensS, boolean byChunk, int w
     /** From the first token to the last of the headline's. Where a timed chunk holds several, that is at the chunks' mean pace. */
     double windowS() {
         double each = tokensPerTime();
-        if (buffered() || Math.round(tokensS.length * each) < window) {
+        if (untimed() || Math.round(tokensS.length * each) < window) {
             return Double.NaN;
         }
         int last = Math.min(tokensS.length - 1, (int) Math.ceil((window - 1) / each));
         return tokensS[last] > tokensS[0] ? (tokensS[last] - tokensS[0]) * ((window - 1) / (last * each)) : Double.NaN;
     }
 
-    boolean buffered() {
+    /** Whether no rate follows from its times. */
+    boolean untimed() {
+        return buffered() || streamedTokens() == 0;
+    }
+
+    private double streamedTokens() {
+        return node.get(STREAMED).present() ? node.get(STREAMED).number() : completionTokens();
+    }
+
+    private boolean buffered() {
         return node.get(BUFFERED).flag();
     }
 
@@ -146,13 +158,13 @@ record Row(Node node, double[] chunksS, double[] tokensS, boolean byChunk, int w
         return Request.ok(
                 Request.Send.UNKNOWN,
                 new Request.Times(ttftS(), Stats.max(tokensS), elapsedS(), chunksS),
-                Request.Tokens.of(node.get("prompt_tokens").numberOrNaN(), completionTokens()));
+                new Request.Tokens(node.get("prompt_tokens").numberOrNaN(), streamedTokens() == 0 && node.get(STREAMED).present() ? Double.NaN : completionTokens(), Double.NaN, streamedTokens() - 1));
     }
 
     /** How many tokens each of {@code tokensS} stands for. One more token than chunks is the end of the text, which no chunk holds. */
     private double tokensPerTime() {
-        return node.get(BY_FINAL_COUNT).flag() && tokensS.length > 0 && completionTokens() > tokensS.length + 1
-                ? completionTokens() / tokensS.length
+        return node.get(BY_FINAL_COUNT).flag() && tokensS.length > 0 && streamedTokens() > tokensS.length + 1
+                ? streamedTokens() / tokensS.length
                 : 1;
     }
 

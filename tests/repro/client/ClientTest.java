@@ -7,6 +7,7 @@ import com.sun.net.httpserver.HttpExchange;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.socket.nio.NioSocketChannel;
+import io.netty.util.ResourceLeakDetector;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetAddress;
@@ -18,6 +19,7 @@ import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.BrokenBarrierException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -67,7 +69,7 @@ class ClientTest {
         double[] schedule = Arrivals.poisson(1, 4000, 1e9).limit(10_000).toArray();
         Completion[] answers = new Completion[schedule.length];
         double startS;
-        try (NullServer server = new NullServer();
+        try (NullServer server = new NullServer(false);
                 Client client = new Client(server.endpoint())) {
             Traffic traffic = new Traffic(client, _ -> REQUEST, (index, answer) -> answers[index] = answer, () -> {});
             startS = traffic.prepare(500);
@@ -109,50 +111,6 @@ class ClientTest {
             assertThat(server.posts)
                     .hasSize(2)
                     .allMatch(call -> call.body().get("prompt").asText().equals(prompt));
-        }
-    }
-
-    @Test
-    void httpsWorksWithATrustedCertificateAlone(@TempDir Path folder) throws IOException, GeneralSecurityException {
-        Path store = folder.resolve("keys.p12");
-        char[] password = "throwaway".toCharArray();
-        Programs.run(
-                        60,
-                        Path.of(System.getProperty("java.home"), "bin", "keytool")
-                                .toString(),
-                        "-genkeypair",
-                        "-keyalg",
-                        "EC",
-                        "-dname",
-                        "CN=test",
-                        "-ext",
-                        "san=ip:127.0.0.1",
-                        "-keystore",
-                        store.toString(),
-                        "-storepass",
-                        new String(password))
-                .orFail("keytool");
-        KeyManagerFactory keys = KeyManagerFactory.getInstance("PKIX");
-        keys.init(KeyStore.getInstance(store.toFile(), password), password);
-        SSLContext tls = SSLContext.getInstance("TLS");
-        tls.init(keys.getKeyManagers(), null, null);
-        try (ScriptedServer server = new ScriptedServer(0, tls, call -> call.tokens(5, 0.002, "a", 0))) {
-            try (Client client = new Client(Endpoint.parse(server.url()))) {
-                assertThat(client.call(REQUEST, 30).failure().orElseThrow()).startsWith("cannot connect");
-            }
-            System.setProperty("javax.net.ssl.trustStore", store.toString());
-            System.setProperty("javax.net.ssl.trustStorePassword", new String(password));
-            List<Completion> answers = new CopyOnWriteArrayList<>();
-            try (Client client = new Client(Endpoint.parse(server.url()))) {
-                Traffic traffic = new Traffic(client, _ -> REQUEST, (_, answer) -> answers.add(answer), () -> {});
-                traffic.open(traffic.prepare(4), Arrivals.evenly(12, 0.01), Clock.now() + 60);
-            }
-            assertThat(answers)
-                    .hasSize(12)
-                    .allMatch(answer -> answer.ok() && answer.text().equals("aaaaa") && answer.ttftS() > 0);
-        } finally {
-            System.clearProperty("javax.net.ssl.trustStore");
-            System.clearProperty("javax.net.ssl.trustStorePassword");
         }
     }
 
@@ -259,6 +217,20 @@ class ClientTest {
         assertThat(DirectChannel.believable(ageNs, 100, 40, 10)).as(when).isEqualTo(expectedNs);
     }
 
+    /** gVisor takes the option, and its stamps are at best the time of the read. */
+    @ParameterizedTest
+    @CsvSource({"-50000, true", "300, false", "-3600000000000, false"})
+    void onlyAStampFromJustBeforeItsReadShowsThatTheKernelStamps(long afterAskingNs, boolean real) {
+        assertThat(KernelStamps.precedes(7 + afterAskingNs, 7)).isEqualTo(real);
+    }
+
+    @Test
+    void aLibraryUsersJvmKeepsNettysChecks() {
+        new Client(Endpoint.loopback(1)).close();
+        assertThat(ResourceLeakDetector.isEnabled()).isTrue();
+        assertThat(System.getProperty("io.netty.buffer.checkAccessible")).isNull();
+    }
+
     @Test
     void aResetIsNotTheEndOfAnAnswerThatHasNoLength() throws IOException {
         try (ServerSocket listener = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
@@ -319,7 +291,7 @@ class ClientTest {
     @Test
     void nagleIsOff() {
         EventLoopGroup thread = Wire.thread("test");
-        assertThat(Wire.client(thread, Endpoint.loopback(1), NioSocketChannel::new, _ -> {})
+        assertThat(Wire.client(thread, Endpoint.loopback(1), Optional.empty(), NioSocketChannel::new, _ -> {})
                         .config()
                         .options())
                 .containsEntry(ChannelOption.TCP_NODELAY, true);

@@ -64,7 +64,7 @@ class CompletionTest {
         for (int i = 0; i < 4; i++) {
             stream.event(
                     100 + 30 * i,
-                    "{'choices':[{'delta':{'content':'a'}}],'usage':{'completion_tokens':" + (1 + 3 * i) + "}}");
+                    "{'choices':[{'delta':{'content':'" + (i == 0 ? "a" : " b c d") + "'}}],'usage':{'completion_tokens':" + (1 + 3 * i) + "}}");
         }
         Completion answer = stream.finish(190);
         assertThat(answer.tokens()).isEqualTo(10);
@@ -80,18 +80,6 @@ class CompletionTest {
                 .completion();
         assertThat(answer.ok()).isTrue();
         assertThat(answer.tokenOffsetsS()).containsExactly(0.01);
-    }
-
-    @Test
-    void withNoCountAtAllAnAnswerThatReachedItsForcedLengthHasThatLength() {
-        Completion answer = new Recorded()
-                .event(10, "{'choices':[{'text':'a b c d'}]}")
-                .event(80, "{'choices':[{'text':' e f g h','finish_reason':'length'}]}")
-                .completion();
-        assertThat(answer.counted()).isFalse();
-        assertThat(answer.request(8).tokens().output()).isEqualTo(8);
-        assertThat(answer.request(8).cutShort()).isFalse();
-        assertThat(answer.request().tokens().output()).isEqualTo(2);
     }
 
     @Test

@@ -95,7 +95,7 @@ class ServersTest {
     void aBufferedStreamHasNoTokenTimes(int bunch, boolean buffered) {
         Recorded stream = new Recorded();
         for (int i = 0; i < 160; i++) {
-            stream.delta(5 * bunch * (i / bunch + 1), "{'content':'a'}");
+            stream.delta(5 * bunch * (i / bunch + 1), "{'content':' a'}");
         }
         Request request = stream.finish(800).request();
         assertThat(request.latencyMs()).isCloseTo(800, within(1e-9));

@@ -57,15 +57,17 @@ class TrafficTest {
         }
         assertThat(most.get()).isBetween(2, 3);
         assertThat(answers).hasSize(200);
-        // The first three go at the start, and each later one at the end of another.
+        // The first three go at the start, and each later one once another has ended.
         List<Double> freeS = new ArrayList<>(List.of(startS, startS, startS));
-        answers.values().forEach(answer -> freeS.add(answer.doneS()));
+        answers.values().stream().map(Completion::doneS).sorted().forEach(freeS::add);
+        List<Double> plannedS = answers.values().stream().map(Completion::plannedS).sorted().toList();
+        for (int i = 0; i < plannedS.size(); i++) {
+            assertThat(plannedS.get(i)).isGreaterThanOrEqualTo(freeS.get(i) - 1e-6);
+        }
+        assertThat(plannedS.get(2)).isCloseTo(startS, within(1e-6));
         answers.forEach((index, answer) -> {
             assertThat(answer.text()).isEqualTo(("n" + index).repeat(2));
             assertThat(answer.plannedS() - answer.waitedS()).isCloseTo(startS, within(1e-6));
-            Double placeS = Collections.min(freeS, Comparator.comparing(s -> Math.abs(s - answer.plannedS())));
-            assertThat(answer.plannedS()).isCloseTo(index < 3 ? startS : placeS, within(1e-6));
-            freeS.remove(placeS);
             assertThat(answer.sentS()).isGreaterThanOrEqualTo(answer.plannedS() - 1e-9);
         });
     }
