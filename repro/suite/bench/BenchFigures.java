@@ -18,6 +18,9 @@ record BenchFigures(BenchRecord record) {
     /** More distributions than this in one figure cannot be told apart. */
     private static final int MOST_DISTRIBUTIONS = 6;
 
+    /** As many as a distribution has steps. */
+    private static final int MOST_SAMPLES = 4000;
+
     List<Figure> all() {
         List<Figure> figures = new ArrayList<>();
         record.capacity().ifPresent(capacity -> figures.addAll(List.of(attainment(capacity), queue(capacity))));
@@ -104,9 +107,12 @@ record BenchFigures(BenchRecord record) {
         for (BenchPoint point : record.points()) {
             plot.distribution(
                     record.points().size() > 1 ? record.name(point) : "",
-                    metric.samples(point.runs().stream()
-                            .flatMap(run -> run.figures().requests().stream())
-                            .toList()));
+                    Tally.of(
+                                    metric,
+                                    point.runs().stream()
+                                            .flatMap(run -> run.figures().requests().stream())
+                                            .toList())
+                            .thinned(MOST_SAMPLES));
         }
         return plot.figure(
                 metric.id() + "-spread",

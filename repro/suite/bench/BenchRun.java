@@ -1,5 +1,6 @@
 package repro.suite.bench;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -10,6 +11,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import repro.analysis.Lateness;
 import repro.analysis.Stats;
+import repro.base.Json;
 import repro.base.Node;
 import repro.result.Condition;
 import repro.result.Metric;
@@ -39,7 +41,7 @@ record BenchRun(Node node, PointSettings point, List<BenchRequest> requests, Run
         rows.require(rows.json().isArray(), "a list");
         // One at a time, since those of a long run are on the disk.
         List<BenchRequest> requests = IntStream.range(0, rows.json().size())
-                .mapToObj(i -> BenchRequest.of(rows.get(i)))
+                .mapToObj(i -> BenchRequest.of(withoutText(rows.get(i))))
                 .toList();
         rows.require(!requests.isEmpty(), "a list of at least one request");
         List<Request> timed = requests.stream().map(BenchRequest::request).toList();
@@ -60,6 +62,21 @@ record BenchRun(Node node, PointSettings point, List<BenchRequest> requests, Run
             }
         }
         return new BenchRun(node, point, requests, run);
+    }
+
+    /** The answers of a long run are large, and only {@link #text} needs them. */
+    private static Node withoutText(Node row) {
+        return row.json() instanceof ObjectNode all
+                ? new Node(
+                        row.file(),
+                        row.pointer(),
+                        Json.object().<ObjectNode>setAll(all).without("text"))
+                : row;
+    }
+
+    /** The answer to the request at this place in {@link #requests}. */
+    String text(int place) {
+        return node.get("requests").get(place).get("text").textOr("");
     }
 
     /** Whether arrivals have times of their own. Otherwise all are offered at once, and only the cap spreads them. */

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import repro.analysis.Stats;
@@ -106,14 +107,22 @@ final class VllmLines {
                 request -> request.ok() ? request.times().doneS() : 0.0);
         column(line, "start_times", requests, request -> startS + request.send().sentS());
         column(line, "queue_times", requests, request -> request.send().queuedS());
-        column(line, "generated_texts", run.requests(), BenchRequest::text);
+        column(
+                line,
+                "generated_texts",
+                IntStream.range(0, requests.size()).boxed().toList(),
+                run::text);
         column(line, "errors", requests, Request::error);
         peaks(line, requests.stream().filter(Request::ok).toList());
         for (Metric metric : BenchRun.TIMES) {
-            double[] found = metric == Metric.TPOT ? Stats.of(requests, VllmLines::tpotMs) : metric.samples(requests);
-            double[] samples = found.length == 0 && !Double.isNaN(figures.value(Run.OUTPUT_TOKENS)) ? new double[] {0} : found;
-            Stream.concat(Stream.of("std"), run.statistics().stream())
-                    .forEach(statistic -> line.set(metric.key(statistic), Json.tree(Stats.named(statistic, samples))));
+            Tally tally = Tally.of(metric, requests);
+            Stream.concat(Stream.of("std"), run.statistics().stream()).forEach(statistic -> {
+                double value = metric == Metric.TPOT
+                        ? Stats.named(statistic, Stats.of(requests, VllmLines::tpotMs))
+                        : tally.named(statistic);
+                boolean inDoubt = Double.isNaN(figures.value(Run.OUTPUT_TOKENS)) && metric == Metric.TPOT;
+ line.set(metric.key(statistic), Json.tree(inDoubt ? Double.NaN : Double.isNaN(value) ? 0 : value));
+            });
         }
         return line;
     }
