@@ -11,11 +11,11 @@ import java.util.stream.Stream;
 record Scenario(String name, int inputTokens, int outputTokens, int atOnce, int requests, int ttftUs, int gapUs) {
     private static final String TLS = "tls-";
 
-    static final List<Scenario> TIMING =
-            Stream.of("", TLS)
-                    .flatMap(route -> Stream.of(single(1024), single(8192), twenty(1024), twenty(8192), streams(1024), streams(8192))
-                            .map(plain -> plain.named(route + plain.name)))
-                    .toList();
+    static final List<Scenario> TIMING = Stream.of("", TLS)
+            .flatMap(route -> Stream.of(
+                            single(1024), single(8192), twenty(1024), twenty(8192), streams(1024), streams(8192))
+                    .map(plain -> plain.named(route + plain.name)))
+            .toList();
 
     /** The server never waits, so the client's own work is the limit. */
     static final Scenario PACKED = new Scenario("packed", 16, 512, 32, 2000, 0, -1);

@@ -77,7 +77,9 @@ public final class Stopwatch {
                         SCENARIOS.stream().map(Scenario::name))
                 .toList();
         if ((args.length > 0 && !args[0].matches("[1-9]\\d?"))
-                || !names.stream().allMatch(name -> known.stream().anyMatch(other -> other.equals(name) || other.startsWith(name + "-")))) {
+                || !names.stream()
+                        .allMatch(name ->
+                                known.stream().anyMatch(other -> other.equals(name) || other.startsWith(name + "-")))) {
             System.err.println("Give the number of rounds, and then any of " + String.join(", ", known) + ".");
             System.exit(2);
         }

@@ -33,19 +33,19 @@ import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import java.io.File;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
-import javax.net.ssl.KeyManagerFactory;
-import repro.base.Programs;
-import java.lang.management.ManagementFactory;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import javax.net.ssl.KeyManagerFactory;
 import repro.base.Json;
+import repro.base.Programs;
 
 /**
  * The scripted server that every client is measured against. It runs in its own process, never looks at a prompt, and
@@ -104,9 +104,7 @@ final class TimingServer extends SimpleChannelInboundHandler<HttpObject> {
                     protected void initChannel(Channel channel) {
                         TimingServer server = new TimingServer();
                         channel.pipeline()
-                                .addLast(
-                                        server.new Stamp(),
-                                        new OptionalSslHandler(tls))
+                                .addLast(server.new Stamp(), new OptionalSslHandler(tls))
                                 .addLast(PLAIN, new ChannelInboundHandlerAdapter())
                                 .addLast(
                                         new HttpRequestDecoder(new HttpDecoderConfig().setMaxChunkSize(READ_BYTES)),
@@ -119,11 +117,37 @@ final class TimingServer extends SimpleChannelInboundHandler<HttpObject> {
     }
 
     private static SslContext tls(Path folder) throws GeneralSecurityException, IOException {
-        String keytool = Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
+        String keytool =
+                Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
         String store = folder.resolve("server.p12").toString();
         String password = "throwaway";
-        Programs.run(60, keytool, "-genkeypair", "-keyalg", "EC", "-dname", "CN=bench", "-ext", "san=ip:127.0.0.1", "-keystore", store, "-storepass", password).orFail("keytool");
-        Programs.run(60, keytool, "-exportcert", "-rfc", "-file", folder.resolve(CERTIFICATE).toString(), "-keystore", store, "-storepass", password).orFail("keytool");
+        Programs.run(
+                        60,
+                        keytool,
+                        "-genkeypair",
+                        "-keyalg",
+                        "EC",
+                        "-dname",
+                        "CN=bench",
+                        "-ext",
+                        "san=ip:127.0.0.1",
+                        "-keystore",
+                        store,
+                        "-storepass",
+                        password)
+                .orFail("keytool");
+        Programs.run(
+                        60,
+                        keytool,
+                        "-exportcert",
+                        "-rfc",
+                        "-file",
+                        folder.resolve(CERTIFICATE).toString(),
+                        "-keystore",
+                        store,
+                        "-storepass",
+                        password)
+                .orFail("keytool");
         KeyManagerFactory keys = KeyManagerFactory.getInstance("PKIX");
         keys.init(KeyStore.getInstance(new File(store), password.toCharArray()), password.toCharArray());
         return SslContextBuilder.forServer(keys).build();

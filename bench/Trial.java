@@ -39,7 +39,10 @@ record Trial(Client server, int port, Path scratch) {
                 .redirectOutput(output.toFile());
         builder.environment().put("VLLM_NO_USAGE_STATS", "1");
         if (scenario.secure()) {
-            builder.environment().put("SSL_CERT_FILE", scratch.resolve(TimingServer.CERTIFICATE).toString());
+            builder.environment()
+                    .put(
+                            "SSL_CERT_FILE",
+                            scratch.resolve(TimingServer.CERTIFICATE).toString());
         }
         TreeMap<Long, Double> memoryMb = new TreeMap<>();
         long startMs = System.currentTimeMillis();

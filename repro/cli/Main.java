@@ -53,7 +53,8 @@ public final class Main implements Callable<Outcome> {
     private Main() {}
 
     public static void main(String[] args) {
-        // Netty's leak detector takes a stack trace in the middle of a read. A program that uses our library decides for itself.
+        // Netty's leak detector takes a stack trace in the middle of a read. A program that uses our library decides
+        // for itself.
         System.setProperty("io.netty.leakDetection.level", "disabled");
         WarmStart.begin(args);
         System.exit(execute(args, System.out, System.err));

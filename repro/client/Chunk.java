@@ -18,7 +18,8 @@ final class Chunk {
         ID("/id"),
         CHOICE_INDEX("/choices/\\d+/index"),
         TEXT("/choices/0/(text|delta/(content(/\\d+/text)?|refusal|tool_calls/\\d+/function/(name|arguments)))"),
-        REASONING("/choices/0/delta/(reasoning(_content|_text|_details/\\d+/text)?|thinking|content/\\d+/thinking/\\d+/text)"),
+        REASONING(
+                "/choices/0/delta/(reasoning(_content|_text|_details/\\d+/text)?|thinking|content/\\d+/thinking/\\d+/text)"),
         TOKEN_ID("/choices/0/token_ids/\\d+"),
         FINISH_REASON("/choices/0/finish_reason"),
         COMPLETION_TOKENS("/usage/completion_tokens"),

@@ -81,7 +81,11 @@ public record Completion(
                 error == null ? "" : error,
                 new Request.Send(plannedS - waitedS, sentS, waitedS),
                 Request.Times.ofChunks(buffered() ? new double[0] : stepOffsetsS, elapsedS()),
-                new Request.Tokens(promptTokens == null ? Double.NaN : promptTokens, outputTokens(), requiredTokens, count.paced()));
+                new Request.Tokens(
+                        promptTokens == null ? Double.NaN : promptTokens,
+                        outputTokens(),
+                        requiredTokens,
+                        count.paced()));
     }
 
     /** {@link #tokens}, or NaN if they are in doubt. */

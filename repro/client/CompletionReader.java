@@ -36,7 +36,8 @@ final class CompletionReader {
             said.error = "the stream holds an event that is not a completion chunk";
         }
         Ending ending = ending(exchange, done);
-        TokenJudge judge = new TokenJudge(said, text, exchange.limit, ending.status == Status.OK ? counter : TextCounter.ROUGH);
+        TokenJudge judge =
+                new TokenJudge(said, text, exchange.limit, ending.status == Status.OK ? counter : TextCounter.ROUGH);
         Timeline timeline = judge.timeline;
         if (ending.status == Status.OK && timeline.size() == 0) {
             ending = new Ending(Status.EMPTY, "the answer holds no token");
@@ -49,7 +50,9 @@ final class CompletionReader {
                 exchange.waitedS,
                 sentS,
                 ending.status == Status.OK ? sentS + said.lastEventS : Clock.seconds(exchange.endedNs),
-                said.textChunks == said.steps && said.steps == stepsS.length ? stepsS : Timeline.ofChunks(said, 0).stepsS(),
+                said.textChunks == said.steps && said.steps == stepsS.length
+                        ? stepsS
+                        : Timeline.ofChunks(said, 0).stepsS(),
                 // The gaps in a mixture of answers are those of none of them.
                 said.severalChoices ? Arrays.copyOf(stepsS, Math.min(1, stepsS.length)) : stepsS,
                 timeline.tokensS(),
@@ -72,7 +75,8 @@ final class CompletionReader {
             return new Ending(Status.SERVER_ERROR, said.error);
         }
         if (exchange.outcome() != Status.OK && !(done && exchange.status == 200)) {
-            String unended = said.finishReason.isEmpty() ? "" : "; the answer had its finish reason, but no [DONE] followed";
+            String unended =
+                    said.finishReason.isEmpty() ? "" : "; the answer had its finish reason, but no [DONE] followed";
             return new Ending(exchange.outcome(), exchange.failure().orElseThrow() + unended);
         }
         if (said.finishReason.isEmpty()) {

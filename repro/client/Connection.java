@@ -89,7 +89,10 @@ final class Connection extends ChannelInboundHandlerAdapter implements Decoder.L
             channel.writeNow(bytes);
             if (bytes[bytes.length - 1].hasRemaining()) {
                 // From the head of the pipeline, since the bytes are encrypted already.
-                channel.pipeline().firstContext().writeAndFlush(Unpooled.wrappedBuffer(bytes)).addListener(_ -> queued = false);
+                channel.pipeline()
+                        .firstContext()
+                        .writeAndFlush(Unpooled.wrappedBuffer(bytes))
+                        .addListener(_ -> queued = false);
             } else {
                 queued = false;
             }

@@ -17,7 +17,8 @@ final class DoneWatch {
     }
 
     boolean seenIn(byte[] bytes, int from, int to) {
-        // The usual read ends with a chunk of JSON. If the line did come before that, it is found when the answer is parsed.
+        // The usual read ends with a chunk of JSON. If the line did come before that, it is found when the answer is
+        // parsed.
         if (to - from > 2 && bytes[to - 3] == '}' && bytes[to - 1] == '\n') {
             matched = 0;
             return false;

@@ -58,7 +58,8 @@ final class NullServer implements AutoCloseable {
             Stamp stamp = new Stamp();
             pipeline.addLast(stamp);
             if (secure) {
-                pipeline.addLast(SelfSigned.ONE.server().newHandler(pipeline.channel().alloc()));
+                pipeline.addLast(
+                        SelfSigned.ONE.server().newHandler(pipeline.channel().alloc()));
             }
             handlers.accept(pipeline.addLast(PLAIN, new ChannelInboundHandlerAdapter()), stamp);
         });

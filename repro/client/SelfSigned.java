@@ -31,16 +31,29 @@ record SelfSigned(SslContext server, SslContext client) {
             KeyPairGenerator generator = KeyPairGenerator.getInstance("EC");
             generator.initialize(256);
             KeyPair keys = generator.generateKeyPair();
-            byte[] validity = der(SEQUENCE, der(UTC_TIME, "700101000000Z".getBytes(US_ASCII)), der(UTC_TIME, "491231235959Z".getBytes(US_ASCII)));
-            byte[] body = der(SEQUENCE, SERIAL_ONE, ECDSA_WITH_SHA256, NAMED_REPRO, validity, NAMED_REPRO, keys.getPublic().getEncoded());
+            byte[] validity = der(
+                    SEQUENCE,
+                    der(UTC_TIME, "700101000000Z".getBytes(US_ASCII)),
+                    der(UTC_TIME, "491231235959Z".getBytes(US_ASCII)));
+            byte[] body = der(
+                    SEQUENCE,
+                    SERIAL_ONE,
+                    ECDSA_WITH_SHA256,
+                    NAMED_REPRO,
+                    validity,
+                    NAMED_REPRO,
+                    keys.getPublic().getEncoded());
             Signature signer = Signature.getInstance("SHA256withECDSA");
             signer.initSign(keys.getPrivate());
             signer.update(body);
             byte[] signed = der(SEQUENCE, body, ECDSA_WITH_SHA256, der(BIT_STRING, new byte[1], signer.sign()));
-            X509Certificate certificate = (X509Certificate) CertificateFactory.getInstance("X.509").generateCertificate(new ByteArrayInputStream(signed));
+            X509Certificate certificate = (X509Certificate)
+                    CertificateFactory.getInstance("X.509").generateCertificate(new ByteArrayInputStream(signed));
             return new SelfSigned(
                     Tls.build(SslContextBuilder.forServer(keys.getPrivate(), certificate)),
-                    Tls.build(SslContextBuilder.forClient().trustManager(certificate).endpointIdentificationAlgorithm(null)));
+                    Tls.build(SslContextBuilder.forClient()
+                            .trustManager(certificate)
+                            .endpointIdentificationAlgorithm(null)));
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException("every Java has P-256", e);
         }

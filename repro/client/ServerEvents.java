@@ -27,7 +27,8 @@ final class ServerEvents {
     static boolean read(Body source, Listener listener) throws IOException {
         byte[] body = source.bytes;
         Pending event = new Pending(source, listener);
-        int start = source.size >= BOM.length && Arrays.equals(body, 0, BOM.length, BOM, 0, BOM.length) ? BOM.length : 0;
+        int start =
+                source.size >= BOM.length && Arrays.equals(body, 0, BOM.length, BOM, 0, BOM.length) ? BOM.length : 0;
         int lastStart = 0;
         int lastEnd = 0;
         while (!event.done) {
@@ -104,7 +105,9 @@ final class ServerEvents {
         }
 
         void dispatch() throws IOException {
-            done = length >= DONE.length && bytes[from] == '[' && Arrays.equals(bytes, from, from + DONE.length, DONE, 0, DONE.length);
+            done = length >= DONE.length
+                    && bytes[from] == '['
+                    && Arrays.equals(bytes, from, from + DONE.length, DONE, 0, DONE.length);
             if (length > 0 && !done) {
                 listener.event(bytes, from, length, source.offsetOf(last));
             }

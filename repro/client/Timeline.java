@@ -28,7 +28,11 @@ record Timeline(Timing timing, int[] steps, double[] stepsS, int[] marks) {
         int before = said.countSoFar[0] > hidden ? hidden : 0;
         int[] marks = new int[said.steps];
         Arrays.setAll(marks, step -> Math.min(streamed, said.countSoFar[step] - before));
-        return of(said, Timing.RUNNING_COUNT, marks, step -> said.hasText(step) || step == 0 || marks[step] > marks[step - 1]);
+        return of(
+                said,
+                Timing.RUNNING_COUNT,
+                marks,
+                step -> said.hasText(step) || step == 0 || marks[step] > marks[step - 1]);
     }
 
     /** Each chunk of text counts as one, from this step on. */

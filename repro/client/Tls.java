@@ -36,12 +36,15 @@ final class Tls {
         if (!endpoint.secure()) {
             return Optional.empty();
         }
-        Optional<String> file = Env.get(AUTHORITIES).filter(_ -> System.getProperty("javax.net.ssl.trustStore") == null);
+        Optional<String> file =
+                Env.get(AUTHORITIES).filter(_ -> System.getProperty("javax.net.ssl.trustStore") == null);
         SslContextBuilder builder = SslContextBuilder.forClient();
         try {
             file.map(File::new).ifPresent(builder::trustManager);
         } catch (IllegalArgumentException e) {
-            throw Failure.input("%s names %s, which is not a readable file of PEM certificates", AUTHORITIES, Fmt.line(file.orElseThrow()));
+            throw Failure.input(
+                    "%s names %s, which is not a readable file of PEM certificates",
+                    AUTHORITIES, Fmt.line(file.orElseThrow()));
         }
         return Optional.of(build(builder.endpointIdentificationAlgorithm("HTTPS")));
     }
@@ -76,10 +79,12 @@ final class Tls {
             return "the server does not speak TLS; try http:// in place of https://";
         }
         if (has(error, CertPathBuilderException.class)) {
-            return "no trusted authority signed the server's certificate. If yours is a private one, name its PEM file in " + AUTHORITIES;
+            return "no trusted authority signed the server's certificate. If yours is a private one, name its PEM file in "
+                    + AUTHORITIES;
         }
         return has(error, CertificateException.class) || has(error, CertPathValidatorException.class)
-                ? "the server's certificate is not valid for this address at this time, or by the authorities in " + AUTHORITIES + " (" + Failure.cause(error) + ")"
+                ? "the server's certificate is not valid for this address at this time, or by the authorities in "
+                        + AUTHORITIES + " (" + Failure.cause(error) + ")"
                 : Failure.cause(error);
     }
 

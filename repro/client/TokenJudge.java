@@ -95,7 +95,9 @@ final class TokenJudge {
         }
         // Blank chunks ahead of an answer, beyond its count, only keep the connection open.
         int blank = 0;
-        while (streamed > 0 && said.textChunks - blank > streamed && said.textThrough(blank).isBlank()) {
+        while (streamed > 0
+                && said.textChunks - blank > streamed
+                && said.textThrough(blank).isBlank()) {
             blank++;
         }
         return Timeline.ofChunks(said, blank);
@@ -137,7 +139,11 @@ final class TokenJudge {
         if (said.reasoningChunks > 0 && said.reasoningTokens > 0 && stated > inText() && !exceeds(rest, inText())) {
             remark(Remark.HIDDEN_REASONING, "its reasoning of %d tokens was streamed only in part", stated - rest);
         } else {
-            remark(Remark.TOKENS_IN_DOUBT, "the server counted %d tokens, but streamed %s", stated - hidden, streamedWords());
+            remark(
+                    Remark.TOKENS_IN_DOUBT,
+                    "the server counted %d tokens, but streamed %s",
+                    stated - hidden,
+                    streamedWords());
         }
         return 0;
     }
@@ -179,7 +185,9 @@ final class TokenJudge {
                 opening = Math.max(1, Math.round((float) streamed * inOpening / Math.max(1, inText())));
             }
             // The token that ends a text is counted, and comes after the last chunk.
-            all = streamed > all && said.usage > 0 && said.finishReason.equals("stop") && agree(streamed, all) ? streamed - 1 : streamed;
+            all = streamed > all && said.usage > 0 && said.finishReason.equals("stop") && agree(streamed, all)
+                    ? streamed - 1
+                    : streamed;
         }
         if (opening > LONGEST_OPENING && timeline.stepsS()[0] >= opening * Completion.QUICKEST_BUFFERED_PACE_S) {
             remark(Remark.BUNCHED_START, "%d of its %d tokens came with the first chunk", opening, streamed);

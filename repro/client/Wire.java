@@ -52,8 +52,8 @@ final class Wire {
                 .remoteAddress(endpoint.address())
                 .handler(initializer(pipeline -> {
                     // Checking a certificate takes milliseconds, which another thread must spend.
-                    tls.ifPresent(context -> pipeline.addLast(
-                            context.newHandler(pipeline.channel().alloc(), endpoint.host(), endpoint.port(), ForkJoinPool.commonPool())));
+                    tls.ifPresent(context -> pipeline.addLast(context.newHandler(
+                            pipeline.channel().alloc(), endpoint.host(), endpoint.port(), ForkJoinPool.commonPool())));
                     handlers.accept(pipeline);
                 }));
     }
@@ -77,5 +77,4 @@ final class Wire {
             }
         };
     }
-
 }

@@ -11,7 +11,7 @@ final class Answers {
     private int timedOut;
     private int unheard;
     private String firstError = "";
-    private boolean lastFailed;
+    private int succeededSinceFailure;
 
     /** Counts a journal row, if it is one that stands for a request. */
     void count(String type, ObjectNode row) {
@@ -22,7 +22,7 @@ final class Answers {
     }
 
     synchronized void count(boolean ok, String error) {
-        lastFailed = !ok;
+        succeededSinceFailure = ok ? succeededSinceFailure + 1 : 0;
         if (ok) {
             succeeded++;
             return;
@@ -36,9 +36,9 @@ final class Answers {
         return failed > 0;
     }
 
-    /** Whether the last request to end failed, so that nothing shows the server to have outlived the unit. */
-    synchronized boolean lastFailed() {
-        return lastFailed;
+    /** Whether all that succeeded after the last failure may have been under way before it, so that nothing shows the server to have outlived it. */
+    synchronized boolean endedInFailure(int atOnce) {
+        return failed > 0 && succeededSinceFailure < Math.max(1, atOnce);
     }
 
     /**

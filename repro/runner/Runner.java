@@ -203,7 +203,7 @@ public final class Runner implements AutoCloseable {
             shared.engine().checkAlive();
         }
         Child.stayIfExiting();
-        refuseIfNotServed();
+        refuseIfNotServed(next.concurrency());
         log("overhead", overhead(next.concurrency()));
         log("done", conclusion);
     }
@@ -221,7 +221,7 @@ public final class Runner implements AutoCloseable {
         });
     }
 
-    private void refuseIfNotServed() {
+    private void refuseIfNotServed(int atOnce) {
         Optional<String> fault = answers.fault();
         if (fault.isEmpty()
                 && answers.anyFailed()
@@ -229,9 +229,10 @@ public final class Runner implements AutoCloseable {
                 && shared.engine().gone()) {
             fault = Optional.of("the server went down");
         }
-        if (fault.isEmpty() && answers.lastFailed() && shared != null) {
+        if (fault.isEmpty() && answers.endedInFailure(atOnce) && shared != null) {
             Progress.say(
-                    "%s: its last request failed, so one is sent alone to see whether the server still serves", unit);
+                    "%s: one of its last requests failed, so one is sent alone to see whether the server still serves",
+                    unit);
             fault = shared.trialError(trial)
                     .map(error -> "the server stopped serving, even one request alone (" + Fmt.line(error) + ")");
         }

@@ -70,9 +70,12 @@ record StopwatchNotes(List<Node> units) {
     /** The first condition of validity that the run fails by these notes. */
     Optional<Condition> fault() {
         return heldUp().or(() -> windows().stream()
-                .filter(window -> window.client().at("/remarks/" + Remark.TOKENS_IN_DOUBT.key()).present())
+                .filter(window -> window.client()
+                        .at("/remarks/" + Remark.TOKENS_IN_DOUBT.key())
+                        .present())
                 .findFirst()
-                .map(window -> new Condition("the counts of tokens held", "the count of tokens is in doubt in " + window.title())));
+                .map(window -> new Condition(
+                        "the counts of tokens held", "the count of tokens is in doubt in " + window.title())));
     }
 
     /** A window fails if so many of its first tokens were timed late that its figures may be far off. */
@@ -95,10 +98,15 @@ record StopwatchNotes(List<Node> units) {
                 .map(window -> window.client().at("/remarks/" + kind.key()))
                 .filter(Node::present)
                 .toList();
-        long answers = noted.stream().mapToLong(note -> note.get("answers").integer()).sum();
+        long answers =
+                noted.stream().mapToLong(note -> note.get("answers").integer()).sum();
         return noted.stream()
                 .findFirst()
-                .map(note -> Warning.valueOf(kind.name()).with(answers, total("requests"), Fmt.line(note.get("first").text())));
+                .map(note -> Warning.valueOf(kind.name())
+                        .with(
+                                answers,
+                                total("requests"),
+                                Fmt.line(note.get("first").text())));
     }
 
     private Optional<Finding> overhead(ToDoubleFunction<String> ttftMs) {
@@ -114,7 +122,7 @@ record StopwatchNotes(List<Node> units) {
                     String load = unit.get(bytes.present() ? "rehearsed_at_once" : "concurrency")
                                     .integer() + " at once"
                             + (bytes.numberOrNaN() > 0 ? " and requests of " + bytes.integer() + " bytes" : "")
- + (unit.get("rehearsed_tls").flag() ? " over TLS" : "");
+                            + (unit.get("rehearsed_tls").flag() ? " over TLS" : "");
                     return share.applyAsDouble(unit) > NOTABLE_SHARE
                             ? Warning.OVERHEAD.with(
                                     Fmt.number(addedMs),

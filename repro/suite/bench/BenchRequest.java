@@ -39,7 +39,7 @@ record BenchRequest(
                         counted == null ? own : counted,
                         timed.tokens().output(),
                         timed.tokens().required(),
-timed.tokens().paced()));
+                        timed.tokens().paced()));
         return new BenchRequest(
                 index,
                 request,
@@ -55,7 +55,9 @@ timed.tokens().paced()));
         chunks.require(
                 chunks.json().isArray() && chunks.json().valueStream().allMatch(JsonNode::isNumber),
                 "a list of numbers");
-        double output = row.get("tokens_in_doubt").flag() ? Double.NaN : row.get("output_tokens").number();
+        double output = row.get("tokens_in_doubt").flag()
+                ? Double.NaN
+                : row.get("output_tokens").number();
         Request request = new Request(
                 row.get("status").as(Request.Status.class),
                 row.get("error").textOr(""),
@@ -71,7 +73,9 @@ timed.tokens().paced()));
                         row.get("input_tokens").number(),
                         output,
                         row.get("required_tokens").numberOrNaN(),
-                        row.get("paced_tokens").present() ? row.get("paced_tokens").number() : output - 1));
+                        row.get("paced_tokens").present()
+                                ? row.get("paced_tokens").number()
+                                : output - 1));
         return new BenchRequest(
                 row.get("index").integer(),
                 request,

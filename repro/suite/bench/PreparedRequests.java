@@ -145,7 +145,13 @@ final class PreparedRequests implements AutoCloseable {
 
     /** Every body is read into the same array, so that long prompts make no garbage. It is good until the next call. */
     HttpCall call(int index) {
-        return new HttpCall(path, spool.read(index, body), spool.length(index), headers, new HttpCall.Limit(limitField, maxTokens[index])).withId(idPrefix + index);
+        return new HttpCall(
+                        path,
+                        spool.read(index, body),
+                        spool.length(index),
+                        headers,
+                        new HttpCall.Limit(limitField, maxTokens[index]))
+                .withId(idPrefix + index);
     }
 
     /** When each is due, in seconds from the start. */

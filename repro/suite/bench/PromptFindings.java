@@ -31,9 +31,13 @@ final class PromptFindings {
                     "Prompt lengths are approximate",
                     "The model's tokenizer was not found, so the prompts were made with that of %s.%s Name the right one with --tokenizer.",
                     runs.getFirst().node().get("tokenizer").text(),
-                    theirs == ours || !findings.isEmpty() ? "" : Fmt.of(" The server counted %.2f times as many tokens.", theirs / ours)));
+                    theirs == ours || !findings.isEmpty()
+                            ? ""
+                            : Fmt.of(" The server counted %.2f times as many tokens.", theirs / ours)));
         } else if (findings.isEmpty() && theirs < ContextCheck.TOKENIZERS_AGREE * ours) {
-            findings.add(readLess("It counted %.0f prompt tokens where we counted %.0f. Either it cuts long prompts, or its tokenizer is another one.", theirs, ours));
+            findings.add(readLess(
+                    "It counted %.0f prompt tokens where we counted %.0f. Either it cuts long prompts, or its tokenizer is another one.",
+                    theirs, ours));
         }
         return findings;
     }
@@ -45,7 +49,8 @@ final class PromptFindings {
                 .toList();
         double kept = Stats.max(Stats.of(run.completed(), PromptFindings::read));
         double sent = Stats.mean(Stats.of(shorter, BenchRequest::promptTokens));
-        boolean several = shorter.size() >= 3 && run.node().get("repeated_prompts").numberOrNaN() == 0;
+        boolean several =
+                shorter.size() >= 3 && run.node().get("repeated_prompts").numberOrNaN() == 0;
         boolean far = kept < ContextCheck.TOKENIZERS_AGREE * sent;
         boolean alike = Stats.min(Stats.of(shorter, PromptFindings::read)) >= (far ? SAME : 1) * kept;
         return alike && (several || far)
@@ -57,7 +62,8 @@ final class PromptFindings {
     }
 
     private static Finding readLess(String format, Object... values) {
-        return Finding.of("prompts-cut", Severity.WARNING, "The server read less than was sent", "%s", Fmt.of(format, values));
+        return Finding.of(
+                "prompts-cut", Severity.WARNING, "The server read less than was sent", "%s", Fmt.of(format, values));
     }
 
     private static double read(BenchRequest request) {

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
-import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.node.LongNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -78,7 +78,9 @@ final class VllmLines {
         line.put("request_throughput", figures.value(Run.COMPLETED) / durationS);
         line.set("request_goodput", Json.tree(figures.value(Metric.GOODPUT)));
         line.set("output_throughput", Json.tree(figures.value(Run.OUTPUT_TOKENS) / durationS));
-        line.set("total_token_throughput", Json.tree((figures.value(Run.INPUT_TOKENS) + figures.value(Run.OUTPUT_TOKENS)) / durationS));
+        line.set(
+                "total_token_throughput",
+                Json.tree((figures.value(Run.INPUT_TOKENS) + figures.value(Run.OUTPUT_TOKENS)) / durationS));
         List<Request> requests = run.requests().stream()
                 .map(BenchRequest::request)
                 .map(VllmLines::endingWithLastToken)
@@ -121,7 +123,7 @@ final class VllmLines {
                         ? Stats.named(statistic, Stats.of(requests, VllmLines::tpotMs))
                         : tally.named(statistic);
                 boolean inDoubt = Double.isNaN(figures.value(Run.OUTPUT_TOKENS)) && metric == Metric.TPOT;
- line.set(metric.key(statistic), Json.tree(inDoubt ? Double.NaN : Double.isNaN(value) ? 0 : value));
+                line.set(metric.key(statistic), Json.tree(inDoubt ? Double.NaN : Double.isNaN(value) ? 0 : value));
             });
         }
         return line;

@@ -59,7 +59,10 @@ record LoadRun(
         double[] planned = live.get("planned_t").numbersOrNaN();
         List<Request> requests = new ArrayList<>();
         for (Node request : node.get("requests").list()) {
-            requests.add(request(request, requests.size() < planned.length ? planned[requests.size()] : Double.NaN, live.get(PACED).get("" + requests.size())));
+            requests.add(request(
+                    request,
+                    requests.size() < planned.length ? planned[requests.size()] : Double.NaN,
+                    live.get(PACED).get("" + requests.size())));
         }
         node.get("wall_s").require(node.get("wall_s").number() > 0, "above 0");
         double startS = live.present()
@@ -88,7 +91,10 @@ record LoadRun(
                 row.get("error").textOr(""),
                 new Request.Send(plannedS, sentS, 0),
                 Request.Times.of(row.get("first_token_t").numberOrNaN() - sentS, doneS, doneS),
-                paced.exists() ? new Request.Tokens(Double.NaN, paced.present() ? tokens : Double.NaN, Double.NaN, paced.numberOrNaN()) : Request.Tokens.of(Double.NaN, tokens));
+                paced.exists()
+                        ? new Request.Tokens(
+                                Double.NaN, paced.present() ? tokens : Double.NaN, Double.NaN, paced.numberOrNaN())
+                        : Request.Tokens.of(Double.NaN, tokens));
     }
 
     /** A published run does not say when it began, but its seed says how long before the first request that was. */

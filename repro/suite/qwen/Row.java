@@ -87,9 +87,7 @@ record Row(Node node, double[] chunksS, double[] tokensS, boolean byChunk, int w
     }
 
     double afterTtftRate() {
-        return streamedTokens() > 0 && elapsedS() > ttftS()
-                ? streamedTokens() / (elapsedS() - ttftS())
-                : Double.NaN;
+        return streamedTokens() > 0 && elapsedS() > ttftS() ? streamedTokens() / (elapsedS() - ttftS()) : Double.NaN;
     }
 
     double wallRate() {
@@ -158,7 +156,11 @@ record Row(Node node, double[] chunksS, double[] tokensS, boolean byChunk, int w
         return Request.ok(
                 Request.Send.UNKNOWN,
                 new Request.Times(ttftS(), Stats.max(tokensS), elapsedS(), chunksS),
-                new Request.Tokens(node.get("prompt_tokens").numberOrNaN(), streamedTokens() == 0 && node.get(STREAMED).present() ? Double.NaN : completionTokens(), Double.NaN, streamedTokens() - 1));
+                new Request.Tokens(
+                        node.get("prompt_tokens").numberOrNaN(),
+                        streamedTokens() == 0 && node.get(STREAMED).present() ? Double.NaN : completionTokens(),
+                        Double.NaN,
+                        streamedTokens() - 1));
     }
 
     /** How many tokens each of {@code tokensS} stands for. One more token than chunks is the end of the text, which no chunk holds. */

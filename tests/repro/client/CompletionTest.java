@@ -64,7 +64,8 @@ class CompletionTest {
         for (int i = 0; i < 4; i++) {
             stream.event(
                     100 + 30 * i,
-                    "{'choices':[{'delta':{'content':'" + (i == 0 ? "a" : " b c d") + "'}}],'usage':{'completion_tokens':" + (1 + 3 * i) + "}}");
+                    "{'choices':[{'delta':{'content':'" + (i == 0 ? "a" : " b c d")
+                            + "'}}],'usage':{'completion_tokens':" + (1 + 3 * i) + "}}");
         }
         Completion answer = stream.finish(190);
         assertThat(answer.tokens()).isEqualTo(10);

@@ -18,8 +18,10 @@ import repro.result.Request.Status;
 
 /** When an answer is over, and what becomes of its connection, byte by byte. */
 class EndOfAnswerTest {
-    private static final String HEAD = "HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\nTransfer-Encoding: chunked\r\n\r\n";
-    private static final String TOKEN = chunk("data: {\"choices\":[{\"text\":\"\\ndata: [DONE]\\n\",\"token_ids\":[7],\"finish_reason\":\"length\"}],\"usage\":{\"completion_tokens\":1}}\n\n");
+    private static final String HEAD =
+            "HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\nTransfer-Encoding: chunked\r\n\r\n";
+    private static final String TOKEN = chunk(
+            "data: {\"choices\":[{\"text\":\"\\ndata: [DONE]\\n\",\"token_ids\":[7],\"finish_reason\":\"length\"}],\"usage\":{\"completion_tokens\":1}}\n\n");
 
     private final ServerSocket listener = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
     private final Client client = new Client(Endpoint.loopback(listener.getLocalPort()));

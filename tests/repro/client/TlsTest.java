@@ -55,14 +55,20 @@ class TlsTest {
         try (ScriptedServer server = server();
                 Client client = new Client(
                         Endpoint.parse(server.url()),
-                        Optional.of(Tls.build(SslContextBuilder.forClient().sslProvider(provider).trustManager(own.pem().toFile()))))) {
+                        Optional.of(Tls.build(SslContextBuilder.forClient()
+                                .sslProvider(provider)
+                                .trustManager(own.pem().toFile()))))) {
             new Traffic(client, index -> index == 7 ? longOne : REQUEST, (_, answer) -> answers.add(answer), () -> {})
                     .cap(4)
                     .limitEach(60)
                     .play(Arrivals.evenly(12, 0.01).toArray());
-            assertThat(server.posts).filteredOn(call -> call.body().path("prompt").asText().equals(prompt)).hasSize(1);
+            assertThat(server.posts)
+                    .filteredOn(call -> call.body().path("prompt").asText().equals(prompt))
+                    .hasSize(1);
         }
-        assertThat(answers).hasSize(12).allMatch(answer -> answer.ok() && answer.text().equals("aaaaa") && answer.ttftS() > 0);
+        assertThat(answers)
+                .hasSize(12)
+                .allMatch(answer -> answer.ok() && answer.text().equals("aaaaa") && answer.ttftS() > 0);
     }
 
     @Test
@@ -95,9 +101,26 @@ class TlsTest {
     @Tag("slow")
     void aRunTakesAPrivateAuthorityAndMeasuresItsOwnShareOverTls() {
         try (ScriptedServer server = server()) {
-            List<Object> run = List.of("vllm-load", "--url", server.url(), "--pattern", "burst_4", "--seeds", 1, "--window", 0.2, "--json", "--out");
-            assertThat(Cli.spawn(Map.of("SSL_CERT_FILE", own.store().toString()), run, folder.resolve("refused")).exits(2).err()).contains("not a readable file of PEM");
-            assertThat(Cli.spawn(Map.of("SSL_CERT_FILE", own.pem().toString()), run, folder.resolve("run")).findings()).contains("over TLS").doesNotContain("requests failed");
+            List<Object> run = List.of(
+                    "vllm-load",
+                    "--url",
+                    server.url(),
+                    "--pattern",
+                    "burst_4",
+                    "--seeds",
+                    1,
+                    "--window",
+                    0.2,
+                    "--json",
+                    "--out");
+            assertThat(Cli.spawn(Map.of("SSL_CERT_FILE", own.store().toString()), run, folder.resolve("refused"))
+                            .exits(2)
+                            .err())
+                    .contains("not a readable file of PEM");
+            assertThat(Cli.spawn(Map.of("SSL_CERT_FILE", own.pem().toString()), run, folder.resolve("run"))
+                            .findings())
+                    .contains("over TLS")
+                    .doesNotContain("requests failed");
         }
     }
 

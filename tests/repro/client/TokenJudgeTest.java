@@ -33,7 +33,10 @@ class TokenJudgeTest {
     private void words(String field, int chunks, int each, int gapMs, IntFunction<String> more) {
         for (int i = 1; i <= chunks; i++) {
             nowMs += gapMs;
-            stream.event(nowMs, "{'choices':[{'delta':{'" + field + "':'" + " word".repeat(each) + "'}}]" + more.apply(i * each) + "}");
+            stream.event(
+                    nowMs,
+                    "{'choices':[{'delta':{'" + field + "':'" + " word".repeat(each) + "'}}]" + more.apply(i * each)
+                            + "}");
         }
     }
 
@@ -47,7 +50,10 @@ class TokenJudgeTest {
 
     private Completion end(int asked, String usage, TextCounter counter) {
         stream.exchange.limit = new HttpCall.Limit("max_completion_tokens", asked);
-        stream.event(nowMs, "{'choices':[{'delta':{},'finish_reason':'length'}]" + (usage.isEmpty() ? "" : ",'usage':{" + usage + "}") + "}");
+        stream.event(
+                nowMs,
+                "{'choices':[{'delta':{},'finish_reason':'length'}]"
+                        + (usage.isEmpty() ? "" : ",'usage':{" + usage + "}") + "}");
         return CompletionReader.read(stream.event(nowMs, "[DONE]").exchange, counter);
     }
 
@@ -108,7 +114,14 @@ class TokenJudgeTest {
     void reasoningThatIsCountedButNotStreamedIsNotInTheTimePerToken(int before) {
         nowMs = 1500;
         words("content", 10, 1, 50, tokens -> before < 0 ? "" : running(before + tokens));
-        has(end(40, "'completion_tokens':40,'completion_tokens_details':{'reasoning_tokens':30}", TextCounter.ROUGH), 40, 50, Remark.HIDDEN_REASONING);
+        has(
+                end(
+                        40,
+                        "'completion_tokens':40,'completion_tokens_details':{'reasoning_tokens':30}",
+                        TextCounter.ROUGH),
+                40,
+                50,
+                Remark.HIDDEN_REASONING);
     }
 
     @ParameterizedTest
@@ -160,7 +173,11 @@ class TokenJudgeTest {
     void aSummaryOfTheReasoningLeavesTheCountAndNoTimePerToken() {
         words("reasoning", 5, 1, 50, _ -> "");
         words(10, 1, 50);
-        has(end(400, "'completion_tokens':310,'completion_tokens_details':{'reasoning_tokens':300}", WORDS), 310, Double.NaN, Remark.HIDDEN_REASONING);
+        has(
+                end(400, "'completion_tokens':310,'completion_tokens_details':{'reasoning_tokens':300}", WORDS),
+                310,
+                Double.NaN,
+                Remark.HIDDEN_REASONING);
     }
 
     /** As SGLang streams an answer that goes on past its end with ignore_eos. */

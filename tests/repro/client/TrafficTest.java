@@ -6,8 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
@@ -60,7 +58,8 @@ class TrafficTest {
         // The first three go at the start, and each later one once another has ended.
         List<Double> freeS = new ArrayList<>(List.of(startS, startS, startS));
         answers.values().stream().map(Completion::doneS).sorted().forEach(freeS::add);
-        List<Double> plannedS = answers.values().stream().map(Completion::plannedS).sorted().toList();
+        List<Double> plannedS =
+                answers.values().stream().map(Completion::plannedS).sorted().toList();
         for (int i = 0; i < plannedS.size(); i++) {
             assertThat(plannedS.get(i)).isGreaterThanOrEqualTo(freeS.get(i) - 1e-6);
         }

@@ -17,7 +17,8 @@ import repro.testing.ScriptedServer;
 
 /** Whole runs against servers whose counts are missing or wrong: what reaches the figures, the files and the report. */
 class MiscountingServersTest {
-    private static final String HIDDEN = "\"completion_tokens\":160,\"completion_tokens_details\":{\"reasoning_tokens\":40}";
+    private static final String HIDDEN =
+            "\"completion_tokens\":160,\"completion_tokens_details\":{\"reasoning_tokens\":40}";
 
     @TempDir
     Path folder;
@@ -42,8 +43,23 @@ class MiscountingServersTest {
     }
 
     private Cli bench(ScriptedServer server, int outputLen) {
-        return run(server, "bench", "--tokenizer", "tests/fixtures/workloads/tiny-tokenizer", "--backend", "openai-chat", "--random-input-len", 200,
-                "--random-output-len", outputLen, "--num-prompts", 3, "--max-concurrency", 1, "--repeat", 1);
+        return run(
+                server,
+                "bench",
+                "--tokenizer",
+                "tests/fixtures/workloads/tiny-tokenizer",
+                "--backend",
+                "openai-chat",
+                "--random-input-len",
+                200,
+                "--random-output-len",
+                outputLen,
+                "--num-prompts",
+                3,
+                "--max-concurrency",
+                1,
+                "--repeat",
+                1);
     }
 
     private Node vllmLine() {
@@ -64,10 +80,13 @@ class MiscountingServersTest {
             Cli run = bench(server, 128);
             assertThat(run.findings()).contains("in doubt", "counted 12800 tokens, but streamed 16 chunks");
             Node point = run.json().at("/points/0");
-            assertThat(List.of("output_throughput", "median_tpot_ms")).noneMatch(key -> point.get(key).present());
-            assertThat(List.of("request_throughput", "median_ttft_ms", "median_e2el_ms")).allMatch(key -> point.get(key).present());
+            assertThat(List.of("output_throughput", "median_tpot_ms"))
+                    .noneMatch(key -> point.get(key).present());
+            assertThat(List.of("request_throughput", "median_ttft_ms", "median_e2el_ms"))
+                    .allMatch(key -> point.get(key).present());
         }
-        assertThat(List.of("output_throughput", "total_output_tokens", "median_tpot_ms")).noneMatch(key -> vllmLine().get(key).present());
+        assertThat(List.of("output_throughput", "total_output_tokens", "median_tpot_ms"))
+                .noneMatch(key -> vllmLine().get(key).present());
         assertThat(Given.text(folder.resolve("run/report.md"))).doesNotContain("NaN");
         assertThat(Repro.read(folder.resolve("run")).mismatches()).isEmpty();
     }
@@ -75,7 +94,8 @@ class MiscountingServersTest {
     @Test
     void anIgnoredLimitAndACutPromptAreNamed() {
         try (ScriptedServer server = streaming(60, "\"completion_tokens\":60,\"prompt_tokens\":160")) {
-            assertThat(bench(server, 10).findings()).contains("60 tokens came where max_completion_tokens was 10", "cut the prompts to 160 tokens");
+            assertThat(bench(server, 10).findings())
+                    .contains("60 tokens came where max_completion_tokens was 10", "cut the prompts to 160 tokens");
         }
     }
 
@@ -83,26 +103,44 @@ class MiscountingServersTest {
     void theWarmUpIsNoLongerThanTheAnswersThatTheTimeLimitWasSetFor() {
         try (ScriptedServer server = streaming(4, "\"completion_tokens\":4")) {
             bench(server, 4);
-            assertThat(server.posts).anyMatch(ScriptedServer.Call::warmUp).allMatch(call -> call.body().get("max_completion_tokens").asInt() <= 4);
+            assertThat(server.posts)
+                    .anyMatch(ScriptedServer.Call::warmUp)
+                    .allMatch(call -> call.body().get("max_completion_tokens").asInt() <= 4);
         }
     }
 
     @Test
     void theLoadSuiteLeavesHiddenReasoningOutOfItsPace() {
         try (ScriptedServer server = streaming(120, HIDDEN)) {
-            assertThat(run(server, "vllm-load", "--pattern", "burst_2", "--seeds", 1, "--window", 0.2).findings()).contains("40 of its 160 tokens");
+            assertThat(run(server, "vllm-load", "--pattern", "burst_2", "--seeds", 1, "--window", 0.2)
+                            .findings())
+                    .contains("40 of its 160 tokens");
         }
-        assertThat(Repro.read(folder.resolve("run")).result().points().getFirst().runs().getFirst().requests())
+        assertThat(Repro.read(folder.resolve("run"))
+                        .result()
+                        .points()
+                        .getFirst()
+                        .runs()
+                        .getFirst()
+                        .requests())
                 .hasSize(2)
-                .allMatch(request -> request.tokens().output() == 160 && request.tokens().paced() < 120);
+                .allMatch(request ->
+                        request.tokens().output() == 160 && request.tokens().paced() < 120);
     }
 
     @Test
     void theLoadSuiteGivesNoThroughputForACountInDoubt() {
         try (ScriptedServer server = streaming(16, "\"completion_tokens\":12800")) {
-            assertThat(run(server, "vllm-load", "--pattern", "saturating", "--seeds", 1, "--window", 0.2).findings()).contains("in doubt");
+            assertThat(run(server, "vllm-load", "--pattern", "saturating", "--seeds", 1, "--window", 0.2)
+                            .findings())
+                    .contains("in doubt");
         }
-        assertThat(Repro.read(folder.resolve("run")).result().points().getFirst().value("output_throughput")).isNaN();
+        assertThat(Repro.read(folder.resolve("run"))
+                        .result()
+                        .points()
+                        .getFirst()
+                        .value("output_throughput"))
+                .isNaN();
         assertThat(Given.text(folder.resolve("run/report.md"))).doesNotContain("NaN");
     }
 
@@ -116,7 +154,8 @@ class MiscountingServersTest {
     @Test
     void theQwenSuiteGivesNoRateForACountInDoubt() {
         Node row = qwenRow(120, "\"completion_tokens\":12800");
-        assertThat(List.of("tok_s_1_100_after_ttft", "tok_s_after_ttft_full", "tok_s_wall_full")).noneMatch(key -> row.get(key).present());
+        assertThat(List.of("tok_s_1_100_after_ttft", "tok_s_after_ttft_full", "tok_s_wall_full"))
+                .noneMatch(key -> row.get(key).present());
     }
 
     private Node qwenRow(int chunks, String usage) {

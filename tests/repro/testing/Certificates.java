@@ -21,15 +21,35 @@ public record Certificates(SSLContext server, Path store, Path pem) {
     /** The name is one such as "ip:127.0.0.1". */
     public static Certificates of(Path folder, String name) throws IOException, GeneralSecurityException {
         Path store = folder.resolve("keys.p12");
-        String keytool = Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
-        Programs.run(60, keytool, "-genkeypair", "-keyalg", "EC", "-dname", "CN=test", "-ext", "san=" + name, "-keystore", store.toString(), "-storepass", PASSWORD)
+        String keytool =
+                Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
+        Programs.run(
+                        60,
+                        keytool,
+                        "-genkeypair",
+                        "-keyalg",
+                        "EC",
+                        "-dname",
+                        "CN=test",
+                        "-ext",
+                        "san=" + name,
+                        "-keystore",
+                        store.toString(),
+                        "-storepass",
+                        PASSWORD)
                 .orFail("keytool");
         KeyStore keys = KeyStore.getInstance(store.toFile(), PASSWORD.toCharArray());
         KeyManagerFactory managers = KeyManagerFactory.getInstance("PKIX");
         managers.init(keys, PASSWORD.toCharArray());
         SSLContext server = SSLContext.getInstance("TLS");
         server.init(managers.getKeyManagers(), null, null);
-        String encoded = Base64.getMimeEncoder().encodeToString(keys.getCertificate("mykey").getEncoded());
-        return new Certificates(server, store, Given.file(folder.resolve("authority.pem"), "-----BEGIN CERTIFICATE-----\n" + encoded + "\n-----END CERTIFICATE-----\n"));
+        String encoded = Base64.getMimeEncoder()
+                .encodeToString(keys.getCertificate("mykey").getEncoded());
+        return new Certificates(
+                server,
+                store,
+                Given.file(
+                        folder.resolve("authority.pem"),
+                        "-----BEGIN CERTIFICATE-----\n" + encoded + "\n-----END CERTIFICATE-----\n"));
     }
 }
