@@ -89,14 +89,7 @@ final class Signals {
         if (hasText || chunk.tokenIds > 0 || (chunk.hasChoice && count > usage)) {
             step(offsetS, count);
         }
-        if (count > 0 || chunk.promptTokens >= 0 || chunk.cachedTokens >= 0) {
-            usage = Math.max(usage, count);
-            reasoningTokens = Math.max(reasoningTokens, chunk.reasoningTokens);
-            totalTokens = Math.max(totalTokens, chunk.totalTokens);
-            // Some engines put 0 in every chunk but one.
-            promptTokens = chunk.promptTokens > 0 ? chunk.promptTokens : promptTokens;
-            cachedTokens = Math.max(cachedTokens, chunk.cachedTokens);
-        }
+        counts(chunk);
         severalChoices |= chunk.choiceIndex > 0;
         // Once an answer has its finish reason, only its usage is still to come.
         if (finishReason.isEmpty() || hasText || chunk.tokenIds > 0 || count > 0) {
@@ -106,6 +99,15 @@ final class Signals {
             finishReason = chunk.finishReason.value();
             finishS = offsetS;
         }
+    }
+
+    /** Some engines put 0 in every chunk but one. */
+    private void counts(Chunk chunk) {
+        usage = Math.max(usage, chunk.runningCount());
+        reasoningTokens = Math.max(reasoningTokens, chunk.reasoningTokens);
+        totalTokens = Math.max(totalTokens, chunk.totalTokens);
+        promptTokens = chunk.promptTokens > 0 ? chunk.promptTokens : promptTokens;
+        cachedTokens = Math.max(cachedTokens, chunk.cachedTokens);
     }
 
     boolean hasText(int step) {
