@@ -75,8 +75,11 @@ final class TtsFigures {
     private Figure firstAudio() {
         double reportedMs = Stats.max(Stats.of(jobs, Job::reportedMs));
         Plot plot = byJob(
-                "A listener waits up to " + TtsFindings.ms(Stats.max(Stats.of(jobs, Job::waitedMs)))
-                        + " for the first audio"
+                (jobs.getFirst().sound().isPresent() ? "It takes up to " : "A listener waits up to ")
+                        + TtsFindings.ms(Stats.max(Stats.of(jobs, Job::waitedMs)))
+                        + (jobs.getFirst().sound().isPresent()
+                                ? " for the first audio, silent or not, to arrive"
+                                : " for the first audio")
                         + (Double.isNaN(reportedMs)
                                 ? ""
                                 : "; the server reports at most " + TtsFindings.ms(reportedMs)),
