@@ -11,6 +11,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import repro.base.Child;
 import repro.base.Clock;
@@ -100,7 +101,8 @@ public final class Tokenizer implements AutoCloseable {
 
     Vocabulary vocabulary() {
         if (vocabulary == null) {
-            List<byte[]> parts = ask('v', new byte[0], 2);
+            // The first answer comes once the tokenizer has loaded, and a wait on a pipe cannot be interrupted.
+            List<byte[]> parts = Clock.join(CompletableFuture.supplyAsync(() -> ask('v', new byte[0], 2)));
             int[] sizes = ints(parts.getFirst());
             vocabulary = new Vocabulary(sizes[0], ints(parts.getLast()), sizes[1]);
         }
