@@ -111,13 +111,7 @@ final class GuideLlm implements Format {
                 completed + errored + incomplete,
                 0,
                 "successful, errored and incomplete together");
-        claims.consistent(
-                node.get("duration"),
-                node.get("end_time").number() - node.get("start_time").number(),
-                1e-5
-                        + Digits.half(node.get("duration"))
-                        + 2 * Math.min(Digits.half(node.get("start_time")), Digits.half(node.get("end_time"))),
-                "the end less the start");
+        checkDuration(claims, node);
         TIMES.values().forEach(name -> claims.expect(metrics.get(name).get("successful")));
         remainder(claims, metrics);
 
@@ -167,6 +161,16 @@ final class GuideLlm implements Format {
                 run,
                 stated.highestPercentile(),
                 findings);
+    }
+
+    private static void checkDuration(Claims claims, Node node) {
+        claims.consistent(
+                node.get("duration"),
+                node.get("end_time").number() - node.get("start_time").number(),
+                1e-5
+                        + Digits.half(node.get("duration"))
+                        + 2 * Math.min(Digits.half(node.get("start_time")), Digits.half(node.get("end_time"))),
+                "the end less the start");
     }
 
     /** The tool plans its cool-down by the time limit, even if the limit on requests ends the run sooner. */
