@@ -42,11 +42,19 @@ public record TokenizerFiles(String name, Path folder, String standIn) {
                 throw Failure.input("%s %s: %s", Flag.TOKENIZER, Fmt.line(tokenizer), e.getMessage());
             }
         }
-        return ofModel(model)
-                .orElseGet(() -> new TokenizerFiles(
-                        Models.small(),
-                        folder(Models.small()),
-                        model.isEmpty() ? "no model is named" : "none was found for " + Fmt.line(model)));
+        try {
+            return ofModel(model).orElseGet(() -> pinned(model.isEmpty() ? "no model is named" : "none was found for " + Fmt.line(model)));
+        } catch (Failure withheld) {
+            if (Thread.currentThread().isInterrupted()) {
+                throw withheld;
+            }
+            // The hub refuses a hosted model's name as it does a gated one, and such a server can still be measured.
+            return pinned(String.valueOf(withheld.getMessage()));
+        }
+    }
+
+    private static TokenizerFiles pinned(String why) {
+        return new TokenizerFiles(Models.small(), folder(Models.small()), why);
     }
 
     /** The model's own; empty if it has none, or the hub is out of reach. One that the hub withholds is an error. */

@@ -16,6 +16,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import repro.base.Json;
+import repro.base.Progress;
 import repro.base.Spool;
 import repro.client.HttpCall;
 import repro.engine.TextApi;
@@ -100,6 +101,9 @@ final class PreparedRequests implements AutoCloseable {
         TokenizerFiles files;
         try (Tokenizer tokenizer = Tokenizer.open(point, model)) {
             files = tokenizer.files();
+            if (files.approximate() && job.variant() == 0) {
+                Progress.say("Warning: the prompts are made with the tokenizer of %s (%s).", files.name(), files.standIn());
+            }
             requests = Requests.of(point, tokenizer, variant);
             PointSettings largest = Collections.max(points, Comparator.comparingInt(PreparedRequests::nominalTokens));
             Stream<Prompt> later = job.variant() == 0 && nominalTokens(largest) > nominalTokens(point)

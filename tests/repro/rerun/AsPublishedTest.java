@@ -41,20 +41,21 @@ class AsPublishedTest {
     }
 
     @Test
-    @Tag("slow")
-    void aGatedTokenizerStopsTheRunAndNoOtherCounts() {
+    @Tag("installed")
+    void aGatedTokenizerStopsARerunAndIsNamedByBench() {
         Path file = published("vllm bench serve --model acme/gated --random-input-len 64 --random-output-len 16"
                 + " --num-prompts 40 --max-concurrency 4\n" + Texts.vllm(4, 200, 40));
         try (ScriptedServer server = ScriptedServer.steady(0)
                 .page("/acme/gated/resolve/main/tokenizer.json", call -> call.send(401, "text/plain", new byte[0]))) {
             Map<String, String> env = Map.of(
                     "HF_ENDPOINT", server.url(), "HF_HOME", folder.resolve("hf").toString());
-            for (List<Object> command :
-                    List.of(List.<Object>of("rerun", file), List.<Object>of("bench", "--model", "acme/gated"))) {
-                Cli run = Cli.spawn(env, command, "--url", server.url(), "--out", folder.resolve("out"));
-                assertThat(run.exits(2).err()).contains("acme/gated", "HF_TOKEN", "--tokenizer");
-            }
+            Cli rerun = Cli.spawn(env, "rerun", file, "--url", server.url(), "--out", folder.resolve("rerun"));
+            assertThat(rerun.exits(2).err()).contains("acme/gated", "HF_TOKEN", "--tokenizer");
             assertThat(server.posts).allMatch(ScriptedServer.Call::warmUp);
+            // A run that judges nobody goes on, and says with what.
+            Cli bench = Cli.spawn(env, "bench", "--model", "acme/gated", "--num-prompts", 2, "--random-input-len", 8, "--repeat", 1, "--url", server.url(), "--json", "--out", folder.resolve("bench"));
+            assertThat(bench.err()).contains("tokenizer of HuggingFaceTB/SmolLM2", "HF_TOKEN");
+            assertThat(bench.findings()).contains("lengths are approximate");
         }
     }
 
