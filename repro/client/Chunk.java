@@ -83,6 +83,10 @@ final class Chunk {
     final Span reasoning = new Span();
     final Span finishReason = new Span();
     boolean hasChoice;
+
+    /** Whether it is a chat's chunk with a role or with no content. Without text, vLLM's client passes over it. */
+    boolean emptyDelta;
+
     int choiceIndex;
     int tokenIds;
     int completionTokens;

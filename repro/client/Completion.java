@@ -14,6 +14,7 @@ import repro.result.Request.Status;
  * @param chunkOffsetsS the arrival of each chunk that held text
  * @param stepOffsetsS the arrival of each chunk that held a token, which may be half a character and so no text
  * @param tokenOffsetsS the arrival of each token, shared within a chunk; the chunks' where the engine does not say more
+ * @param unshownSteps how many of the first steps were empty deltas, which vLLM's client does not time
  * @param tokens the engine's count, or failing that ours. No figure rests on one that is in doubt
  * @param resent whether the connection closed unanswered and it was sent again; its times count from the first send
  * @param error why it failed; its times are then no latency sample
@@ -26,6 +27,7 @@ public record Completion(
         double[] chunkOffsetsS,
         double[] stepOffsetsS,
         double[] tokenOffsetsS,
+        int unshownSteps,
         Timing timing,
         int tokens,
         Count count,

@@ -56,6 +56,7 @@ final class CompletionReader {
                 // The gaps in a mixture of answers are those of none of them.
                 said.severalChoices ? Arrays.copyOf(stepsS, Math.min(1, stepsS.length)) : stepsS,
                 timeline.tokensS(),
+                timeline.timing() == Completion.Timing.CHUNKS ? 0 : said.unshown,
                 timeline.timing(),
                 judge.tokens,
                 judge.count,

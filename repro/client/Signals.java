@@ -21,6 +21,9 @@ final class Signals {
     int[] textSoFar = new int[256];
     int steps;
 
+    /** How many steps came before the first that vLLM's client would time. */
+    int unshown;
+
     int events;
     int textChunks;
     int reasoningChunks;
@@ -48,6 +51,7 @@ final class Signals {
     void clear() {
         escapedText.clear();
         steps = 0;
+        unshown = 0;
         events = 0;
         textChunks = 0;
         reasoningChunks = 0;
@@ -87,6 +91,7 @@ final class Signals {
         ids += chunk.tokenIds;
         // A last chunk of usage alone brings no token.
         if (hasText || chunk.tokenIds > 0 || (chunk.hasChoice && count > usage)) {
+            unshown += unshown == steps && !hasText && chunk.emptyDelta ? 1 : 0;
             step(offsetS, count);
         }
         counts(chunk);

@@ -23,6 +23,7 @@ final class Stencil {
     private final Hole[] holes;
     private final byte[] rest;
     private final boolean hasChoice;
+    private final boolean emptyDelta;
     private final boolean hasError;
 
     /** How many holes come before the first that a stream's later chunks are read for: its id, time and model, as a rule. */
@@ -62,6 +63,8 @@ final class Stencil {
         holes = found.toArray(Hole[]::new);
         rest = Arrays.copyOfRange(bytes, at, to);
         hasChoice = pointers.contains("/choices/0");
+        emptyDelta = pointers.contains("/choices/0/delta")
+                && (pointers.contains("/choices/0/delta/role") || !pointers.contains("/choices/0/delta/content"));
         hasError = pointers.contains("/error");
         int unread = (int) found.stream()
                 .takeWhile(hole -> hole.field == Field.IGNORED || hole.field == Field.ID)
@@ -100,6 +103,7 @@ final class Stencil {
             return false;
         }
         chunk.hasChoice = hasChoice;
+        chunk.emptyDelta = emptyDelta;
         if (hasError) {
             chunk.error = Json.MAPPER.readTree(bytes, from, to - from).get("error");
         }

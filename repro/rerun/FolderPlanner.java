@@ -23,7 +23,6 @@ import repro.suite.bench.BenchPlan;
 import repro.workload.Flag;
 import repro.workload.PointSettings;
 import repro.workload.TokenizerFiles;
-import repro.result.Setup;
 
 /**
  * Plans a run with the workload of someone else's run folder, or of a suite's record. The engines are always this
@@ -137,7 +136,9 @@ public record FolderPlanner(Study study, Optional<Plan> theirs, Optional<Planner
             flags.forEach((key, value) -> facts.add(RecoveredFact.of(key, value, Fact.Basis.STATED)));
             given.forEach((key, value) -> facts.add(new RecoveredFact("--" + key, value, RecoveredFact.GIVEN)));
             flags.putAll(given);
-            if (!flags.containsKey(Flag.TOKENIZER.key()) && study.findings().stream().noneMatch(finding -> finding.id().equals("approximate-lengths"))) {
+            if (!flags.containsKey(Flag.TOKENIZER.key())
+                    && study.findings().stream()
+                            .noneMatch(finding -> finding.id().equals("approximate-lengths"))) {
                 // They had the model's own, so one that the hub withholds from us stops the rerun here.
                 Untrusted.hubName(study.result().setup().value(Setup.MODEL)).ifPresent(TokenizerFiles::ofModel);
             }

@@ -43,7 +43,9 @@ public record TokenizerFiles(String name, Path folder, String standIn) {
             }
         }
         try {
-            return ofModel(model).orElseGet(() -> pinned(model.isEmpty() ? "no model is named" : "none was found for " + Fmt.line(model)));
+            return ofModel(model)
+                    .orElseGet(() ->
+                            pinned(model.isEmpty() ? "no model is named" : "none was found for " + Fmt.line(model)));
         } catch (Failure withheld) {
             if (Thread.currentThread().isInterrupted()) {
                 throw withheld;

@@ -14,6 +14,7 @@ import repro.result.Request;
  * @param promptTokens the prompt's length by our own tokenizer, where the request has the server's count
  * @param cachedTokens how much of the prompt came from the prefix cache; NaN if the server does not say
  * @param timedTokens how many of its tokens have a time of their own or of their chunk
+ * @param unshownChunks how many of its first chunks vLLM's client would not have timed
  * @param counted false in a stored run whose release took each chunk, or the forced length, for the count that its server lacked
  */
 record BenchRequest(
@@ -22,6 +23,7 @@ record BenchRequest(
         int promptTokens,
         double cachedTokens,
         int timedTokens,
+        int unshownChunks,
         boolean counted,
         String text) {
     /** @param own the prompt's length by our own tokenizer */
@@ -46,6 +48,7 @@ record BenchRequest(
                 own,
                 cached == null ? Double.NaN : cached,
                 completion.tokenOffsetsS().length,
+                completion.unshownSteps(),
                 true,
                 completion.text());
     }
@@ -82,6 +85,7 @@ record BenchRequest(
                 row.get("prompt_tokens").integer(),
                 row.get("cached_tokens").numberOrNaN(),
                 row.get("timed_tokens").integer(),
+                row.get("unshown_chunks").json().asInt(),
                 !row.get("uncounted").flag(),
                 row.get("text").textOr(""));
     }
@@ -108,6 +112,9 @@ record BenchRequest(
         }
         putIfKnown(row, "required_tokens", request.tokens().required());
         putIfKnown(row, "cached_tokens", cachedTokens);
+        if (unshownChunks > 0) {
+            row.put("unshown_chunks", unshownChunks);
+        }
         if (!request.ok()) {
             row.put("error", request.error());
         }

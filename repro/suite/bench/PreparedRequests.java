@@ -102,7 +102,8 @@ final class PreparedRequests implements AutoCloseable {
         try (Tokenizer tokenizer = Tokenizer.open(point, model)) {
             files = tokenizer.files();
             if (files.approximate() && job.variant() == 0) {
-                Progress.say("Warning: the prompts are made with the tokenizer of %s (%s).", files.name(), files.standIn());
+                Progress.say(
+                        "Warning: the prompts are made with the tokenizer of %s (%s).", files.name(), files.standIn());
             }
             requests = Requests.of(point, tokenizer, variant);
             PointSettings largest = Collections.max(points, Comparator.comparingInt(PreparedRequests::nominalTokens));

@@ -81,10 +81,8 @@ final class VllmLines {
         line.set(
                 "total_token_throughput",
                 Json.tree((figures.value(Run.INPUT_TOKENS) + figures.value(Run.OUTPUT_TOKENS)) / durationS));
-        List<Request> requests = run.requests().stream()
-                .map(BenchRequest::request)
-                .map(VllmLines::endingWithLastToken)
-                .toList();
+        List<Request> requests =
+                run.requests().stream().map(VllmLines::asVllmTimesIt).toList();
         double startS = run.node().get("start_t").number();
         column(line, "input_lens", requests, request -> (long) request.tokens().input());
         column(
@@ -174,9 +172,13 @@ final class VllmLines {
                 : Double.NaN;
     }
 
-    /** A buffered answer has no token times, and so all of it counts as having come at its end. */
-    private static Request endingWithLastToken(Request request) {
-        double[] chunksS = request.times().chunksS();
+    /** From the first chunk that vLLM would time to the last. A buffered answer has none, and so all of it counts as having come at its end. */
+    private static Request asVllmTimesIt(BenchRequest row) {
+        Request request = row.request();
+        double[] all = request.times().chunksS();
+        double[] chunksS = row.unshownChunks() <= 0
+                ? all
+                : Arrays.copyOfRange(all, Math.min(row.unshownChunks(), all.length), all.length);
         double[] known = chunksS.length == 0 ? new double[] {request.times().doneS()} : chunksS;
         return new Request(
                 request.status(),

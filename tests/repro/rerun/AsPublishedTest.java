@@ -53,7 +53,22 @@ class AsPublishedTest {
             assertThat(rerun.exits(2).err()).contains("acme/gated", "HF_TOKEN", "--tokenizer");
             assertThat(server.posts).allMatch(ScriptedServer.Call::warmUp);
             // A run that judges nobody goes on, and says with what.
-            Cli bench = Cli.spawn(env, "bench", "--model", "acme/gated", "--num-prompts", 2, "--random-input-len", 8, "--repeat", 1, "--url", server.url(), "--json", "--out", folder.resolve("bench"));
+            Cli bench = Cli.spawn(
+                    env,
+                    "bench",
+                    "--model",
+                    "acme/gated",
+                    "--num-prompts",
+                    2,
+                    "--random-input-len",
+                    8,
+                    "--repeat",
+                    1,
+                    "--url",
+                    server.url(),
+                    "--json",
+                    "--out",
+                    folder.resolve("bench"));
             assertThat(bench.err()).contains("tokenizer of HuggingFaceTB/SmolLM2", "HF_TOKEN");
             assertThat(bench.findings()).contains("lengths are approximate");
         }

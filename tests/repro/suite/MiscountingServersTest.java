@@ -34,6 +34,10 @@ class MiscountingServersTest {
             Clock.sleep(call.warmUp() ? 0 : 0.002);
             call.event("{\"choices\":[{\"delta\":{\"content\":\" a\"}}]}");
         }
+        end(call, usage);
+    }
+
+    private static void end(ScriptedServer.Call call, String usage) throws IOException {
         call.event("{\"choices\":[{\"delta\":{},\"finish_reason\":\"length\"}],\"usage\":{" + usage + "}}");
         call.event("[DONE]");
     }
@@ -107,6 +111,25 @@ class MiscountingServersTest {
                     .anyMatch(ScriptedServer.Call::warmUp)
                     .allMatch(call -> call.body().get("max_completion_tokens").asInt() <= 4);
         }
+    }
+
+    @Test
+    void vllmsFileStartsAtTheFirstDeltaThatVllmWouldTime() {
+        try (ScriptedServer server = new ScriptedServer(call -> {
+            call.start(200, "text/event-stream");
+            for (String delta :
+                    List.of("\"role\":\"assistant\",\"content\":\"\"", "", "\"content\":\"\"", "\"content\":\"a\"")) {
+                call.event("{\"choices\":[{\"delta\":{" + delta + "},\"token_ids\":[7]}]}");
+            }
+            end(call, "\"completion_tokens\":4");
+        })) {
+            bench(server, 4);
+        }
+        assertThat(Given.json(folder.resolve("run/record.json"))
+                        .at("/runs/0/requests/0/chunks_us")
+                        .numbers())
+                .hasSize(4);
+        assertThat(vllmLine().at("/itls/0").numbers()).hasSize(1);
     }
 
     @Test

@@ -336,7 +336,7 @@ class BenchRecordTest {
                     new Request.Send(0, sentS, sentS),
                     Request.Times.ofChunks(new double[] {0.1, latencyS}, latencyS),
                     Request.Tokens.of(100, TOKENS));
-            run.withArray("/requests").add(new BenchRequest(i, request, 100, cachedTokens, TOKENS, true, "").json());
+            run.withArray("/requests").add(new BenchRequest(i, request, 100, cachedTokens, TOKENS, 0, true, "").json());
         }
         return run;
     }
