@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonNode;
-import it.unimi.dsi.fastutil.bytes.ByteArrayList;
 import java.io.IOException;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -54,8 +53,12 @@ final class Chunk {
             return from == to;
         }
 
-        void appendTo(ByteArrayList escaped) {
-            escaped.addElements(escaped.size(), bytes, from, to - from);
+        /** Returns where it ends there. Most are a few bytes long. */
+        int copyTo(byte[] escaped, int at) {
+            for (int i = from; i < to; i++) {
+                escaped[at + i - from] = bytes[i];
+            }
+            return at + to - from;
         }
 
         String value() throws IOException {

@@ -7,7 +7,7 @@ import repro.base.Clock;
 import repro.result.Request.Status;
 
 /** Turns the stamped bytes of an answer into token times. Each thread has one, whose buffers serve for answer after answer. */
-final class CompletionReader {
+final class CompletionReader implements ServerEvents.Listener {
     private static final ThreadLocal<CompletionReader> OF_THREAD = ThreadLocal.withInitial(CompletionReader::new);
 
     private final Stencils stencils = new Stencils();
@@ -22,17 +22,14 @@ final class CompletionReader {
     }
 
     private Completion completion(Exchange exchange, TextCounter counter) {
-        said.clear();
+        said.clear(exchange.received.size());
         String text = "";
         boolean done = false;
         try {
-            done = ServerEvents.read(
-                    exchange.body(body),
-                    (bytes, from, length, offsetS) ->
-                            said.add(stencils.read(bytes, from, from + length, said.events == 0), offsetS));
+            done = ServerEvents.read(exchange.body(body), this);
             text = said.text();
         } catch (IOException e) {
-            said.clear();
+            said.clear(0);
             said.error = "the stream holds an event that is not a completion chunk";
         }
         Ending ending = ending(exchange, done);
@@ -69,6 +66,34 @@ final class CompletionReader {
                 exchange.resent,
                 ending.status,
                 ending.error);
+    }
+
+    @Override
+    public void event(byte[] bytes, int from, int length, double offsetS) throws IOException {
+        said.add(stencils.read(bytes, from, from + length, said.events == 0), offsetS);
+    }
+
+    /** Nearly every event is "data: ", a chunk laid out as the one before, and an empty line. Its end need not be looked for. */
+    @Override
+    public int whole(Body source, int start) throws IOException {
+        byte[] bytes = source.bytes;
+        int from = start + "data: ".length();
+        if (said.events == 0
+                || from >= source.size
+                || bytes[start] != 'd'
+                || bytes[start + 1] != 'a'
+                || bytes[start + 2] != 't'
+                || bytes[start + 3] != 'a'
+                || bytes[start + 4] != ':'
+                || bytes[start + 5] != ' ') {
+            return -1;
+        }
+        int end = stencils.readAnother(bytes, from, source.size - 2);
+        if (end < 0 || bytes[end] != '\n' || bytes[end + 1] != '\n') {
+            return -1;
+        }
+        said.add(stencils.chunk, source.offsetOf(end - 1));
+        return end + 2;
     }
 
     private Ending ending(Exchange exchange, boolean done) {

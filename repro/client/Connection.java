@@ -116,7 +116,14 @@ final class Connection extends ChannelInboundHandlerAdapter implements Decoder.L
     public void channelRead(ChannelHandlerContext context, Object message) throws Exception {
         ByteBuf bytes = (ByteBuf) message;
         try {
-            while (bytes.isReadable()) {
+            if (bytes.hasArray()) {
+                decoder.feed(
+                        context,
+                        bytes.array(),
+                        bytes.arrayOffset() + bytes.readerIndex(),
+                        bytes.arrayOffset() + bytes.writerIndex());
+            }
+            while (!bytes.hasArray() && bytes.isReadable()) {
                 int length = Math.min(bytes.readableBytes(), intake.plain.length);
                 bytes.readBytes(intake.plain, 0, length);
                 decoder.feed(context, intake.plain, 0, length);

@@ -17,6 +17,7 @@ import io.netty.handler.codec.http.LastHttpContent;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Decodes answers from arrays. Netty does all but the framing of chunks: each token is a chunk of its own, and Netty makes
@@ -26,6 +27,10 @@ final class Decoder extends HttpResponseDecoder {
     static final String NOT_HTTP = "the answer is not valid HTTP";
 
     private static final byte[] LAST_CHUNK = "0\r\n".getBytes(US_ASCII);
+
+    private static final int[] HEX = IntStream.range(0, 256)
+            .map(code -> code < 0x80 ? Character.digit(code, 16) : -1)
+            .toArray();
 
     /** It must copy content before it returns. */
     interface Listener {
@@ -138,7 +143,7 @@ final class Decoder extends HttpResponseDecoder {
             size = -1;
             return;
         }
-        int digit = part == Part.SIZE ? Character.digit(next, 16) : -1;
+        int digit = part == Part.SIZE ? HEX[next & 0xFF] : -1;
         if (digit >= 0) {
             require(size < 1 << 27);
             size = 16 * Math.max(0, size) + digit;

@@ -52,7 +52,7 @@ final class Intake extends ChannelInboundHandlerAdapter {
     /** Where a connection gathers the content of the read that is being decoded. */
     final byte[] content = new byte[Body.LABEL_BYTES + READ_BYTES];
 
-    /** Where a connection puts that read's bytes to decode them. */
+    /** Where a connection puts that read's bytes once they are decrypted. */
     final byte[] plain = new byte[READ_BYTES];
 
     Intake(boolean secure) {

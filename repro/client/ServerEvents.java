@@ -19,6 +19,11 @@ final class ServerEvents {
     /** Receives an event's data, and the seconds from the send to the arrival of its last byte. */
     interface Listener {
         void event(byte[] bytes, int from, int length, double offsetS) throws IOException;
+
+        /** A listener that knows the event at this place by sight may take it, and return where the next one starts; else -1. */
+        default int whole(Body body, int start) throws IOException {
+            return -1;
+        }
     }
 
     private ServerEvents() {}
@@ -29,25 +34,21 @@ final class ServerEvents {
         Pending event = new Pending(source, listener);
         int start =
                 source.size >= BOM.length && Arrays.equals(body, 0, BOM.length, BOM, 0, BOM.length) ? BOM.length : 0;
-        int lastStart = 0;
-        int lastEnd = 0;
         while (!event.done) {
-            // Most of a line is the same as the last line of data, and there it can hold no end.
-            int same = start == source.size || body[start] != 'd'
-                    ? 0
-                    : Arrays.mismatch(body, lastStart, lastEnd, body, start, source.size);
-            int end = same < 0 ? source.size : endOfLine(body, start + same, source.size);
+            int next = event.length == 0 ? listener.whole(source, start) : -1;
+            if (next > 0) {
+                start = next;
+                continue;
+            }
+            int end = endOfLine(body, start, source.size);
             if (end >= source.size) {
                 event.dispatch();
                 return event.done;
             }
             if (end == start) {
                 event.dispatch();
-            } else if (same >= DATA.length
-                    || (end - start >= DATA.length
-                            && Arrays.equals(body, start, start + DATA.length, DATA, 0, DATA.length))) {
-                lastStart = start;
-                lastEnd = end;
+            } else if (end - start >= DATA.length
+                    && Arrays.equals(body, start, start + DATA.length, DATA, 0, DATA.length)) {
                 int from = start + DATA.length;
                 event.add(body[from] == ' ' ? from + 1 : from, end);
             }

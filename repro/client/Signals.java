@@ -1,6 +1,5 @@
 package repro.client;
 
-import it.unimi.dsi.fastutil.bytes.ByteArrayList;
 import java.io.IOException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -46,10 +45,14 @@ final class Signals {
     String error;
 
     /** The chunks' strings one after the other, still escaped. They are decoded once, at the end. */
-    private final ByteArrayList escapedText = new ByteArrayList();
+    private byte[] escapedText = new byte[0];
 
-    void clear() {
-        escapedText.clear();
+    private int textBytes;
+
+    /** Makes it ready for an answer of at most so many bytes. */
+    void clear(int mostBytes) {
+        escapedText = escapedText.length < mostBytes ? new byte[mostBytes + mostBytes / 4] : escapedText;
+        textBytes = 0;
         steps = 0;
         unshown = 0;
         events = 0;
@@ -81,10 +84,7 @@ final class Signals {
         }
         boolean hasText = !chunk.text.isEmpty() || !chunk.reasoning.isEmpty();
         if (hasText) {
-            if (!chunk.reasoning.isEmpty()) {
-                chunk.reasoning.appendTo(escapedText);
-            }
-            chunk.text.appendTo(escapedText);
+            textBytes = chunk.text.copyTo(escapedText, chunk.reasoning.copyTo(escapedText, textBytes));
             textChunks++;
             reasoningChunks += chunk.text.isEmpty() ? 1 : 0;
         }
@@ -120,13 +120,13 @@ final class Signals {
     }
 
     String text() throws IOException {
-        return Chunk.unescape(escapedText.elements(), 0, escapedText.size());
+        return Chunk.unescape(escapedText, 0, textBytes);
     }
 
     /** The text up to the end of a step. */
     String textThrough(int step) {
         try {
-            return Chunk.unescape(escapedText.elements(), 0, textSoFar[step]);
+            return Chunk.unescape(escapedText, 0, textSoFar[step]);
         } catch (IOException e) {
             // A character whose bytes lie in two chunks. The whole text was decoded already.
             return "\uFFFD";
@@ -143,6 +143,6 @@ final class Signals {
         stepS[steps] = offsetS;
         idsSoFar[steps] = ids;
         countSoFar[steps] = count;
-        textSoFar[steps++] = escapedText.size();
+        textSoFar[steps++] = textBytes;
     }
 }

@@ -67,17 +67,18 @@ final class Stencil {
                 && (pointers.contains("/choices/0/delta/role") || !pointers.contains("/choices/0/delta/content"));
         hasError = pointers.contains("/error");
         int unread = (int) found.stream()
-                .takeWhile(hole -> hole.field == Field.IGNORED || hole.field == Field.ID)
+                .takeWhile(hole ->
+                        hole.field == Field.IGNORED || hole.field == Field.ID || hole.field == Field.CHOICE_INDEX)
                 .count();
         openingHoles = unread < holes.length ? unread : 0;
     }
 
     /**
-     * Fills the chunk from these bytes; false if they have another layout.
+     * Fills the chunk from the start of these bytes, and returns where it ends; -1 if they have another layout.
      *
      * @param first whether it opens its stream: the others repeat its id, which is not read again
      */
-    boolean read(byte[] bytes, int from, int to, boolean first, Chunk chunk) throws IOException {
+    int read(byte[] bytes, int from, int to, boolean first, Chunk chunk) throws IOException {
         chunk.clear(bytes);
         boolean known = !first && opening.length > 0 && matches(bytes, from, to, opening);
         int at = known ? from + opening.length : from;
@@ -85,7 +86,7 @@ final class Stencil {
             Hole hole = holes[i];
             if (!known || i > openingHoles) {
                 if (!matches(bytes, at, to, hole.before)) {
-                    return false;
+                    return -1;
                 }
                 at += hole.before.length;
                 if (i == openingHoles) {
@@ -95,19 +96,20 @@ final class Stencil {
             int start = at;
             at = hole.quoted ? endOfString(bytes, start, to) : endOfNumber(bytes, start, to);
             if (at < 0) {
-                return false;
+                return -1;
             }
             chunk.set(hole.field, start, at);
         }
-        if (to - at != rest.length || !matches(bytes, at, to, rest)) {
-            return false;
+        if (!matches(bytes, at, to, rest)) {
+            return -1;
         }
         chunk.hasChoice = hasChoice;
         chunk.emptyDelta = emptyDelta;
         if (hasError) {
-            chunk.error = Json.MAPPER.readTree(bytes, from, to - from).get("error");
+            chunk.error =
+                    Json.MAPPER.readTree(bytes, from, at + rest.length - from).get("error");
         }
-        return true;
+        return at + rest.length;
     }
 
     private static boolean matches(byte[] bytes, int at, int to, byte[] expected) {

@@ -2,7 +2,6 @@ package repro.suite.bench;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Arrays;
 import repro.base.Json;
 import repro.base.Node;
 import repro.client.Completion;
@@ -118,12 +117,12 @@ record BenchRequest(
         if (!request.ok()) {
             row.put("error", request.error());
         }
-        return row.putPOJO(
-                        "chunks_us",
-                        Arrays.stream(request.times().chunksS())
-                                .mapToLong(BenchRequest::micros)
-                                .toArray())
-                .put("text", text);
+        double[] chunksS = request.times().chunksS();
+        long[] chunksUs = new long[chunksS.length];
+        for (int i = 0; i < chunksUs.length; i++) {
+            chunksUs[i] = micros(chunksS[i]);
+        }
+        return row.putPOJO("chunks_us", chunksUs).put("text", text);
     }
 
     /** When its answer ended, in seconds from the start of its run. */
