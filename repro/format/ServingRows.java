@@ -157,10 +157,12 @@ final class ServingRows {
      */
     void check(Claims claims, boolean gapsAsSaved) {
         List<Row> good = rows.stream().filter(counted).toList();
-        // SGLang gives a total of 0 for conversations of several turns.
-        double inputs = lists.whole("input_lens").present() && stated.value(Run.INPUT_TOKENS) != 0
-                ? Stats.sum(Stats.of(good, Row::input))
-                : Double.NaN;
+        // SGLang's total is the client's count of the prompts, or 0 for several turns. Its newer rows hold the
+        // server's.
+        double summed = Stats.sum(Stats.of(good, Row::input));
+        double claimed = stated.value(Run.INPUT_TOKENS);
+        boolean twoCounts = claimed == 0 || (SgLangBench.wrote(lists.result()) && claimed != summed);
+        double inputs = lists.whole("input_lens").present() && !twoCounts ? summed : Double.NaN;
         double outputs = Stats.sum(Stats.of(good, Row::output));
         String count = "counted from the rows";
         stated.recomputed(claims, Run.COMPLETED, good.size(), 0, count);

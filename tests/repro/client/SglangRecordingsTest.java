@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import repro.Repro;
@@ -28,6 +29,17 @@ class SglangRecordingsTest {
         assertThat(answer.tokens()).isEqualTo(16);
         assertThat(answer.tokenOffsetsS()).hasSize(16);
         assertThat(answer.timing()).isEqualTo(Completion.Timing.RUNNING_COUNT);
+    }
+
+    /** The rows have the server's 156 prompt tokens, and the total has the client's 147. */
+    @Test
+    void itsTwoCountsOfThePromptsAreNoMismatchButAChangedTotalIs(@TempDir Path folder) {
+        Path file = RECORDINGS.resolve("goodput.jsonl");
+        assertThat(Given.mismatches(Repro.read(file))).isEmpty();
+        Path changed = Given.file(
+                folder.resolve("changed.jsonl"),
+                Given.text(file).replace("\"total_input_tokens\": 147", "\"total_input_tokens\": 170"));
+        assertThat(Given.mismatches(Repro.read(changed))).isNotEmpty();
     }
 
     @Test
