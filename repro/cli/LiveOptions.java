@@ -195,8 +195,8 @@ final class LiveOptions {
     }
 
     /** Lets a request take at least this long, unless the user set a limit. */
-    void allowRequests(double limitS) {
-        usualLimitS = Math.clamp(limitS, usualLimitS, TimeLimits.MOST_S);
+    void allowRequests(double seconds) {
+        usualLimitS = Math.clamp(seconds, usualLimitS, TimeLimits.MOST_S);
     }
 
     void repeatByDefault(int runs) {

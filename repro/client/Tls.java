@@ -67,7 +67,7 @@ final class Tls {
                 if (result.getStatus() != SSLEngineResult.Status.OK || result.bytesProduced() == 0) {
                     throw new SSLException("the server ended the TLS session");
                 }
-                sealed.add(record.array(), 0, record.position());
+                sealed.add(record.array(), record.arrayOffset(), record.position());
             }
         }
         return sealed;
