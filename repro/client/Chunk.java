@@ -16,7 +16,8 @@ final class Chunk {
     enum Field {
         ID("/id"),
         CHOICE_INDEX("/choices/\\d+/index"),
-        TEXT("/choices/0/(text|delta/(content(/\\d+/text)?|refusal|tool_calls/\\d+/function/(name|arguments)))"),
+        TEXT("/choices/0/(text|delta/(content(/\\d+/text)?|refusal))"),
+        TOOL_CALL("/choices/0/delta/tool_calls/\\d+/function/(name|arguments)"),
         REASONING(
                 "/choices/0/delta/(reasoning(_content|_text|_details/\\d+/text)?|thinking|content/\\d+/thinking/\\d+/text)"),
         TOKEN_ID("/choices/0/token_ids/\\d+"),
@@ -70,9 +71,9 @@ final class Chunk {
             to = 0;
         }
 
-        /** Some engines send the same reasoning under two names, so the first that holds anything stays. */
-        private void setIfEmpty(int start, int end) {
-            if (isEmpty()) {
+        /** Some engines send the same reasoning under two names, so only one stays. */
+        private void setIfLonger(int start, int end) {
+            if (end - start > to - from) {
                 from = start;
                 to = end;
             }
@@ -86,6 +87,7 @@ final class Chunk {
     final Span reasoning = new Span();
     final Span finishReason = new Span();
     boolean hasChoice;
+    boolean callsTool;
 
     /** Whether it is a chat's chunk with a role or with no content. Without text, vLLM's client passes over it. */
     boolean emptyDelta;
@@ -126,6 +128,7 @@ final class Chunk {
         text.clear();
         reasoning.clear();
         finishReason.clear();
+        callsTool = false;
         choiceIndex = 0;
         tokenIds = 0;
         reasoningTokens = 0;
@@ -139,10 +142,14 @@ final class Chunk {
 
     void set(Field field, int from, int to) throws IOException {
         switch (field) {
-            case ID -> id.setIfEmpty(from, to);
-            case TEXT -> text.setIfEmpty(from, to);
-            case REASONING -> reasoning.setIfEmpty(from, to);
-            case FINISH_REASON -> finishReason.setIfEmpty(from, to);
+            case ID -> id.setIfLonger(from, to);
+            case TEXT -> text.setIfLonger(from, to);
+            case TOOL_CALL -> {
+                callsTool = true;
+                text.setIfLonger(from, to);
+            }
+            case REASONING -> reasoning.setIfLonger(from, to);
+            case FINISH_REASON -> finishReason.setIfLonger(from, to);
             case CHOICE_INDEX -> choiceIndex = Math.max(choiceIndex, count(from, to));
             case REASONING_TOKENS -> reasoningTokens = count(from, to);
             case TOTAL_TOKENS -> totalTokens = count(from, to);

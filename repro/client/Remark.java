@@ -6,6 +6,8 @@ import java.util.Locale;
 public enum Remark {
     /** Its signals disagree, and none can be preferred. It has no count and no time per token. */
     TOKENS_IN_DOUBT,
+    /** Its chunks hold several tokens each, and only a stand-in could count their text. */
+    TOKENS_UNCHECKED,
     /** The server gave no count, so its chunks or its text were counted. */
     TOKENS_COUNTED_HERE,
     /** The server counted reasoning that it did not stream. */

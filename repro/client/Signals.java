@@ -26,6 +26,7 @@ final class Signals {
     int events;
     int textChunks;
     int reasoningChunks;
+    int reasoningBytes;
     int ids;
 
     /** The highest count of output tokens that any chunk stated; 0 if none did. */
@@ -36,6 +37,7 @@ final class Signals {
     int promptTokens;
     int cachedTokens;
     boolean severalChoices;
+    boolean callsTools;
     String responseId = "";
     String finishReason = "";
     double finishS;
@@ -65,6 +67,8 @@ final class Signals {
         promptTokens = Chunk.NOT_STATED;
         cachedTokens = Chunk.NOT_STATED;
         severalChoices = false;
+        callsTools = false;
+        reasoningBytes = 0;
         responseId = "";
         finishReason = "";
         error = null;
@@ -86,6 +90,8 @@ final class Signals {
         if (hasText) {
             textBytes = chunk.text.copyTo(escapedText, chunk.reasoning.copyTo(escapedText, textBytes));
             textChunks++;
+            reasoningBytes += chunk.reasoning.to - chunk.reasoning.from;
+            callsTools |= chunk.callsTool;
             reasoningChunks += chunk.text.isEmpty() ? 1 : 0;
         }
         ids += chunk.tokenIds;

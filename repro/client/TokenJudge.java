@@ -3,6 +3,7 @@ package repro.client;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.stream.IntStream;
 import repro.analysis.Stats;
 import repro.base.Fmt;
 import repro.client.Completion.Count;
@@ -17,11 +18,11 @@ final class TokenJudge {
     /** Two counts agree within this share, and two tokens: the end of the text and a template's marks are in no chunk. */
     private static final double AGREE = 0.1;
 
-    /** Another tokenizer rarely counts less than this share of the model's count, or the model's of its. */
-    private static final double ROUGHLY = 0.6;
+    /** The stand-ins count on the high side, and rarely less than this share of what the model's tokenizer does. */
+    private static final double ROUGHLY = 0.75;
 
     /** A busy engine may put a few tokens into its first chunk. */
-    private static final int LONGEST_OPENING = 4;
+    private static final int LONGEST_OPENING = 7;
 
     private final Signals said;
     private final String text;
@@ -50,7 +51,7 @@ final class TokenJudge {
             return;
         }
         tokens = stated > 0 ? stated : countedHere();
-        int streamed = stated == 0 || borneOut(stated - hidden) ? tokens - hidden : unexplained(stated, hidden);
+        int streamed = streamed(stated, hidden);
         if (hidden > 0) {
             remark(Remark.HIDDEN_REASONING, "%d of its %d tokens were such reasoning", hidden, stated);
         }
@@ -107,19 +108,52 @@ final class TokenJudge {
         if (said.usage > 0 && timeline.timing() == Timing.TOKEN_IDS) {
             return true;
         }
-        if (exceeds(ROUGHLY * words(), streamed)) {
+        int chunks = Math.min(timeline.size(), said.textChunks);
+        if (agree(streamed, chunks)) {
+            // Some gateways count chunks. Where no spaces show that each holds several tokens, only the tokenizer can.
+            return !exceeds(ROUGHLY * words(), streamed)
+                    && (atLimit(streamed)
+                            || !counter.exact()
+                            || foreignLetters() < 2 * streamed
+                            || !textHasMore(streamed));
+        }
+        if (exceeds(words(), streamed) || atLimit(chunks)) {
             return false;
         }
-        int chunks = Math.min(timeline.size(), said.textChunks);
-        if (agree(streamed, chunks) || (streamed > chunks && hadTimeFor(streamed, chunks))) {
-            return true;
-        }
-        if (streamed <= inText() || agree(streamed, inText())) {
+        if (streamed < chunks) {
             // A proxy may cut tokens into smaller chunks, but then the text has no more tokens than the count.
-            return streamed > chunks || !exceeds((counter.exact() ? 1 : ROUGHLY) * inText(), streamed);
+            return !textHasMore(streamed) && !exceeds(inText() / 2.0, streamed) && !exceeds(streamed, inText());
         }
-        return hadTimeFor(streamed, inText())
-                || (!counter.exact() && !agree(inText(), chunks) && ROUGHLY * streamed <= inText());
+        return hadTimeFor(streamed, chunks)
+                || textHolds(streamed, chunks)
+                || (streamed > inText() && hadTimeFor(streamed, inText()));
+    }
+
+    /** A model may make blanks one by one that a tokenizer joins. */
+    private boolean textHolds(int streamed, int chunks) {
+        int most = inText()
+                + (int) IntStream.range(1, text.length())
+                        .filter(i -> text.charAt(i) <= ' ' && text.charAt(i - 1) <= ' ')
+                        .count();
+        boolean holds = !textHasMore(streamed)
+                && (!exceeds(streamed, most)
+                        || (!counter.exact() && !agree(inText(), chunks) && ROUGHLY * streamed <= most));
+        if (holds && !counter.exact() && timeline.timing() == Timing.CHUNKS) {
+            remark(Remark.TOKENS_UNCHECKED, "the server counted %d tokens in %s", streamed, Fmt.count(chunks, "chunk"));
+        }
+        return holds;
+    }
+
+    /** A broken character was one token, and the mark that stands for it may be three. */
+    private boolean textHasMore(int streamed) {
+        return counter.exact()
+                && exceeds(
+                        inText()
+                                - 2
+                                        * text.chars()
+                                                .filter(letter -> letter == '\uFFFD')
+                                                .count(),
+                        streamed);
     }
 
     /** Special tokens and halves of characters show in no text, but the answer takes longer for them. */
@@ -130,15 +164,30 @@ final class TokenJudge {
         double gapS = Math.max(Timeline.TOGETHER_S, gapsS.length == 0 ? 0 : Stats.median(gapsS));
         double usualS = gapS * (Math.min(stepsS.length, said.textChunks) - 1);
         double tokenS = gapS * Math.min(stepsS.length, said.textChunks) / Math.max(1, visible);
-        return said.finishS - stepsS[0] - usualS >= ROUGHLY * (streamed - visible) * tokenS;
+        return said.finishS - stepsS[0] - usualS >= (streamed - visible) * tokenS / 2;
     }
 
-    /** A summary may be streamed in place of the reasoning. The count then holds, but not all of its tokens were timed. */
-    private int unexplained(int stated, int hidden) {
-        int rest = stated - said.reasoningTokens;
-        if (said.reasoningChunks > 0 && said.reasoningTokens > 0 && stated > inText() && !exceeds(rest, inText())) {
-            remark(Remark.HIDDEN_REASONING, "its reasoning of %d tokens was streamed only in part", stated - rest);
-        } else {
+    /** A summary may be streamed in place of the reasoning. Its count then holds, but not all of its tokens were timed. */
+    private boolean summarised() {
+        return said.reasoningChunks > 0
+                && timeline.timing() != Timing.TOKEN_IDS
+                && exceeds(ROUGHLY * said.reasoningTokens, Math.max(said.reasoningChunks, said.reasoningBytes / 3));
+    }
+
+    /** How many tokens the chunks stand for; 0 if that is not known. */
+    private int streamed(int stated, int hidden) {
+        if (summarised()) {
+            remark(
+                    Remark.HIDDEN_REASONING,
+                    "its reasoning of %d tokens was streamed only in part",
+                    said.reasoningTokens);
+            return 0;
+        }
+        if (stated == 0 || borneOut(stated - hidden)) {
+            return tokens - hidden;
+        }
+        // The marks and keys around a tool call are counted, and are in no chunk.
+        if (!said.callsTools || stated < inText()) {
             remark(
                     Remark.TOKENS_IN_DOUBT,
                     "the server counted %d tokens, but streamed %s",
@@ -148,19 +197,27 @@ final class TokenJudge {
         return 0;
     }
 
+    private boolean atLimit(int count) {
+        return forced() > 0 && Math.abs(count - forced()) <= AGREE / 2 * forced();
+    }
+
+    /** The length that the answer must have if it ended at the request's limit; else 0. */
+    private int forced() {
+        return said.finishReason.equals("length") && !said.severalChoices ? limit.tokens() : 0;
+    }
+
     /** For a server that counts nothing. That it says it reached the limit is not enough: it may have one of its own. */
     private int countedHere() {
         int chunks = timeline.size();
-        int forced = said.finishReason.equals("length") ? limit.tokens() : 0;
         boolean wordEach = !exceeds(words(), chunks);
         int found;
-        if (chunks == forced && wordEach) {
+        if (chunks == forced() && wordEach) {
             found = chunks;
-        } else if (counter != TextCounter.ROUGH && Math.abs(inText() - forced) <= AGREE / 2 * forced) {
-            found = forced;
+        } else if (counter != TextCounter.ROUGH && atLimit(inText())) {
+            found = forced();
         } else if (counter.exact()) {
             found = inText() < chunks && agree(inText(), chunks) ? chunks : inText();
-        } else if (wordEach && !exceeds(chunks, inText()) && chunks >= ROUGHLY * inText() - 1) {
+        } else if (wordEach && !exceeds(chunks, inText()) && 2 * chunks >= inText() - 1) {
             found = chunks;
         } else {
             remark(Remark.TOKENS_IN_DOUBT, "the server counted nothing, and streamed %s", streamedWords());
@@ -224,6 +281,14 @@ final class TokenJudge {
             words += text.charAt(i) > ' ' && (i == 0 || text.charAt(i - 1) == ' ') ? 1 : 0;
         }
         return words;
+    }
+
+    private int foreignLetters() {
+        int letters = 0;
+        for (int i = 0; i < text.length(); i++) {
+            letters += text.charAt(i) >= 0x80 ? 1 : 0;
+        }
+        return letters;
     }
 
     private void remark(Remark kind, String format, Object... values) {

@@ -16,6 +16,7 @@ import repro.client.Completion;
 import repro.client.Exchange;
 import repro.client.HttpCall;
 import repro.client.Rehearsal;
+import repro.client.Remark;
 import repro.result.Request;
 
 /** Asks an engine for streamed text, in the dialect that makes it say the most about each chunk. */
@@ -100,6 +101,10 @@ public final class TextApi {
         // A model may rightly end its answer at once, and then counts the end as a token.
         if (!completion.ok() && !(completion.status() == Request.Status.EMPTY && completion.tokens() > 0)) {
             throw engine.failure("the warm-up request failed: " + completion.error());
+        }
+        String overlong = completion.count().remarks().get(Remark.LIMIT_IGNORED);
+        if (overlong != null) {
+            Progress.say("Warning: in the warm-up, %s. The run may take far longer than planned.", overlong);
         }
         // Whatever the caller sends next may be timed.
         Rehearsal.warm(engine.client());

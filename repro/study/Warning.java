@@ -22,7 +22,11 @@ public enum Warning {
             "The count of tokens is in doubt",
             "In %d of %d answers, the server's usage, chunks and text do not bear one another out. In the first, %s. Reasoning that is never"
                     + " streamed does this, and so does a wrong count. They have no time per token, and their run has no token throughput."
-                    + " Reach the engine directly, or have it report usage; bench also takes the model's own --tokenizer."),
+                    + " Reach the engine directly, or have it report usage. In bench, see that --tokenizer is the model's own."),
+    TOKENS_UNCHECKED(
+            "The count of tokens could be checked only roughly",
+            "In %d of %d answers the chunks held several tokens each; in the first, %s. The figures take the server's word. In English a count"
+                    + " that is a third too high would show, and in other scripts it may not. bench checks it closely with the model's own --tokenizer."),
     HIDDEN_REASONING(
             "Reasoning was counted but not streamed",
             "That happened in %d of %d answers; in the first, %s. It counts towards the throughput. The time to first token includes the"

@@ -4,10 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectWriter;
-import com.fasterxml.jackson.databind.node.LongNode;
-import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.BufferedWriter;
 import java.nio.file.Files;
@@ -60,8 +57,11 @@ final class VllmLines {
             try (BufferedWriter out = Files.newBufferedWriter(temporary, UTF_8)) {
                 for (BenchRecord record : records) {
                     for (BenchRun run : record.runs()) {
-                        writer.writeValue(out, line(record, run));
-                        out.write('\n');
+                        // vLLM's shape has no way to say that a count is in doubt.
+                        if (!Double.isNaN(run.figures().value(Run.OUTPUT_TOKENS))) {
+                            writer.writeValue(out, line(record, run));
+                            out.write('\n');
+                        }
                     }
                 }
             }
@@ -74,13 +74,13 @@ final class VllmLines {
         double durationS = figures.value(Run.DURATION);
         line.put(Run.DURATION, durationS);
         Stream.of(Run.COMPLETED, Run.FAILED, Run.INPUT_TOKENS, Run.OUTPUT_TOKENS)
-                .forEach(key -> line.set(key, count(figures.value(key))));
+                .forEach(key -> line.put(key, (long) figures.value(key)));
         line.put("request_throughput", figures.value(Run.COMPLETED) / durationS);
         line.set("request_goodput", Json.tree(figures.value(Metric.GOODPUT)));
-        line.set("output_throughput", Json.tree(figures.value(Run.OUTPUT_TOKENS) / durationS));
-        line.set(
+        line.put("output_throughput", figures.value(Run.OUTPUT_TOKENS) / durationS);
+        line.put(
                 "total_token_throughput",
-                Json.tree((figures.value(Run.INPUT_TOKENS) + figures.value(Run.OUTPUT_TOKENS)) / durationS));
+                (figures.value(Run.INPUT_TOKENS) + figures.value(Run.OUTPUT_TOKENS)) / durationS);
         List<Request> requests =
                 run.requests().stream().map(VllmLines::asVllmTimesIt).toList();
         double startS = run.node().get("start_t").number();
@@ -89,7 +89,7 @@ final class VllmLines {
                 line,
                 "output_lens",
                 requests,
-                request -> count(request.ok() ? request.tokens().output() : 0));
+                request -> request.ok() ? (long) request.tokens().output() : 0L);
         column(
                 line,
                 "ttfts",
@@ -120,8 +120,7 @@ final class VllmLines {
                 double value = metric == Metric.TPOT
                         ? Stats.named(statistic, Stats.of(requests, VllmLines::tpotMs))
                         : tally.named(statistic);
-                boolean inDoubt = Double.isNaN(figures.value(Run.OUTPUT_TOKENS)) && metric == Metric.TPOT;
-                line.set(metric.key(statistic), Json.tree(inDoubt ? Double.NaN : Double.isNaN(value) ? 0 : value));
+                line.put(metric.key(statistic), Double.isNaN(value) ? 0 : value);
             });
         }
         return line;
@@ -158,11 +157,6 @@ final class VllmLines {
                         .put("ramp_up_start_rps", ramp.startRps())
                         .put("ramp_up_end_rps", ramp.endRps()));
         return line;
-    }
-
-    /** A count that is in doubt is null. */
-    private static JsonNode count(double value) {
-        return Double.isNaN(value) ? NullNode.getInstance() : LongNode.valueOf((long) value);
     }
 
     /** Unlike us, vLLM counts an answer whose tokens all came at once, as 0. */

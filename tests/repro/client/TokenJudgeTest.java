@@ -132,6 +132,64 @@ class TokenJudgeTest {
         inDoubt(end(40, "'completion_tokens':" + claimed, tokenizer ? WORDS : TextCounter.ROUGH));
     }
 
+    /** One token for each letter, as in Chinese. */
+    private static TextCounter letters(boolean exact) {
+        return new TextCounter() {
+            @Override
+            public int count(String text) {
+                return text.length();
+            }
+
+            @Override
+            public boolean exact() {
+                return exact;
+            }
+        };
+    }
+
+    private void chunks(int count, String delta) {
+        for (int i = 0; i < count; i++) {
+            nowMs += 20;
+            stream.delta(nowMs, delta);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"60, 世, 120, false", "20, 世界和, 20, true", "20, 世界和, 40, true"})
+    void aWrongCountIsFoundInTextWithNoSpaces(int chunks, String each, int claimed, boolean exact) {
+        chunks(chunks, "{'content':'" + each + "'}");
+        inDoubt(end(60, "'completion_tokens':" + claimed, exact ? letters(true) : TextCounter.ROUGH));
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aCountThatOnlyAStandInCouldCheckIsKeptAndSaidToBe(boolean exact) {
+        chunks(20, "{'content':'世界和'}");
+        has(
+                end(60, "'completion_tokens':60", letters(exact)),
+                60,
+                20.0 / 3,
+                exact ? new Remark[0] : new Remark[] {Remark.TOKENS_UNCHECKED});
+    }
+
+    @Test
+    void usageThatEchoesTheLimitIsFoundWithoutATokenizer() {
+        words(11, 4, 80);
+        inDoubt(end(60, "'completion_tokens':60", TextCounter.ROUGH));
+    }
+
+    @Test
+    void blanksThatATokenizerWouldJoinAreNoCauseForDoubt() {
+        chunks(15, "{'content':'\\n\\n\\n\\n'}");
+        assertThat(end(60, "'completion_tokens':60", WORDS).outputTokens()).isEqualTo(60);
+    }
+
+    @Test
+    void aToolCallInOneChunkKeepsItsCount() {
+        chunks(1, "{'tool_calls':[{'function':{'name':'f','arguments':'" + " word".repeat(40) + "'}}]}");
+        has(end(100, "'completion_tokens':60", WORDS), 60, Double.NaN);
+    }
+
     @Test
     void aRunningCountIsCheckedToo() {
         words("content", 16, 1, 10, tokens -> running(2 * tokens));

@@ -78,13 +78,11 @@ class LatexTest {
         assertThat(latex.ok()).as(latex.out()).isTrue();
         try (PDDocument pdf = Loader.loadPDF(folder.resolve("paper.pdf").toFile())) {
             assertThat(new PDFTextStripper().getText(pdf))
-                    .contains(
-                            "1 request a second, at random",
-                            "84.01",
-                            "Even with nothing to do",
-                            "[1] a",
-                            "(b)",
-                            "[U+65E5]");
+                    .contains("1 request a second, at random", "84.01", "[1] a", "(b)", "[U+65E5]");
+            // A figure's text is outlines, so it shows only as an object of its page.
+            assertThat(pdf.getPages())
+                    .anyMatch(page ->
+                            page.getResources().getXObjectNames().iterator().hasNext());
         }
     }
 }

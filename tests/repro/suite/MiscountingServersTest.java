@@ -89,8 +89,7 @@ class MiscountingServersTest {
             assertThat(List.of("request_throughput", "median_ttft_ms", "median_e2el_ms"))
                     .allMatch(key -> point.get(key).present());
         }
-        assertThat(List.of("output_throughput", "total_output_tokens", "median_tpot_ms"))
-                .noneMatch(key -> vllmLine().get(key).present());
+        assertThat(folder.resolve("run/vllm.jsonl")).isEmptyFile();
         assertThat(Given.text(folder.resolve("run/report.md"))).doesNotContain("NaN");
         assertThat(Repro.read(folder.resolve("run")).mismatches()).isEmpty();
     }
