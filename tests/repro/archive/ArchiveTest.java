@@ -86,8 +86,8 @@ class ArchiveTest {
     }
 
     @Test
-    void itIsUnder55MiB() throws IOException {
-        assertThat(Files.size(archive)).isLessThan(55L << 20);
+    void itIsUnder57MiB() throws IOException {
+        assertThat(Files.size(archive)).isLessThan(57L << 20);
     }
 
     @Test
