@@ -146,14 +146,8 @@ final class TokenJudge {
 
     /** A broken character was one token, and the mark that stands for it may be three. */
     private boolean textHasMore(int streamed) {
-        return counter.exact()
-                && exceeds(
-                        inText()
-                                - 2
-                                        * text.chars()
-                                                .filter(letter -> letter == '\uFFFD')
-                                                .count(),
-                        streamed);
+        int broken = (int) text.chars().filter(letter -> letter == '\uFFFD').count();
+        return counter.exact() && exceeds(inText() - 2 * broken, streamed);
     }
 
     /** Special tokens and halves of characters show in no text, but the answer takes longer for them. */
