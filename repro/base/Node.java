@@ -1,6 +1,7 @@
 package repro.base;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
@@ -117,7 +118,16 @@ public record Node(String file, String pointer, JsonNode json) {
             requireWhole(value);
             return value;
         } catch (JsonProcessingException e) {
-            throw Failure.input("%s: %s is not as expected: %s", file, pointer, Fmt.line(e.getOriginalMessage()));
+            Node place = this;
+            if (e instanceof JsonMappingException mapping) {
+                for (JsonMappingException.Reference step : mapping.getPath()) {
+                    place = step.getIndex() >= 0 ? place.get(step.getIndex()) : place.get(step.getFieldName());
+                }
+            }
+            throw e.getCause() instanceof Failure refusal
+                    ? Failure.input("%s: %s: %s", file, Fmt.line(place.pointer), refusal.getMessage())
+                    : Failure.input(
+                            "%s: %s cannot be %s", file, Fmt.line(place.pointer), Fmt.line(place.json.toString()));
         }
     }
 

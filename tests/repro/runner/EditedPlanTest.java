@@ -49,6 +49,7 @@ class EditedPlanTest {
                     }
                 } catch (Failure e) {
                     assertThat(e.exitCode()).as(pointer).isEqualTo(2);
+                    assertThat(e.getMessage()).as(pointer).doesNotContain("`", "java.", "deserialize");
                 } catch (RuntimeException e) {
                     crashes.add(pointer + " = " + value + ": " + e);
                 }
@@ -64,6 +65,15 @@ class EditedPlanTest {
                 folder.resolve("run.json"),
                 run -> run.withObject("/plan/engine").remove("flags"));
         Cli.run("resume", folder).refuses("/plan/engine/flags should be given, but is missing");
+    }
+
+    @Test
+    void theLineNamesAValueOfTheWrongKind() {
+        Given.edited(
+                Path.of("tests/fixtures/format-1/qwen-b70/run.json"),
+                folder.resolve("run.json"),
+                run -> run.withObject("/plan/engine").put("flags", "many"));
+        Cli.run("resume", folder).refuses("/plan/engine/flags cannot be \"many\"");
     }
 
     @Test
