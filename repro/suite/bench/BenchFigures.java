@@ -107,7 +107,7 @@ record BenchFigures(BenchRecord record) {
         for (BenchPoint point : record.points()) {
             plot.distribution(
                     record.points().size() > 1 ? record.name(point) : "",
-                    Tally.of(
+                    TimeCounts.of(
                                     metric,
                                     point.runs().stream()
                                             .flatMap(run -> run.figures().requests().stream())

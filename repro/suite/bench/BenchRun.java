@@ -56,7 +56,7 @@ record BenchRun(Node node, PointSettings point, List<BenchRequest> requests, Run
         }
         // A report asks for each statistic many times, and a long run has millions of gaps.
         for (Metric metric : TIMES) {
-            Tally samples = Tally.of(metric, timed);
+            TimeCounts samples = TimeCounts.of(metric, timed);
             for (String statistic : statistics(point)) {
                 run = run.with(metric.key(statistic), samples.named(statistic));
             }

@@ -115,11 +115,11 @@ final class VllmLines {
         column(line, "errors", requests, Request::error);
         peaks(line, requests.stream().filter(Request::ok).toList());
         for (Metric metric : BenchRun.TIMES) {
-            Tally tally = Tally.of(metric, requests);
+            TimeCounts counts = TimeCounts.of(metric, requests);
             Stream.concat(Stream.of("std"), run.statistics().stream()).forEach(statistic -> {
                 double value = metric == Metric.TPOT
                         ? Stats.named(statistic, Stats.of(requests, VllmLines::tpotMs))
-                        : tally.named(statistic);
+                        : counts.named(statistic);
                 line.put(metric.key(statistic), Double.isNaN(value) ? 0 : value);
             });
         }

@@ -22,7 +22,7 @@
 //SOURCES ProbeJudge.java
 //SOURCES QueueGrowth.java
 //SOURCES RateSearch.java
-//SOURCES Sweep.java Tally.java
+//SOURCES Sweep.java TimeCounts.java
 //SOURCES VllmLines.java
 
 /** A workload of the user's own, with no published record: repro bench. */

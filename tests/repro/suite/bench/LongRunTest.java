@@ -46,13 +46,13 @@ class LongRunTest {
                 .toList();
         for (Metric metric : BenchRun.TIMES) {
             double[] samples = metric.samples(requests);
-            Tally tally = Tally.of(metric, requests);
+            TimeCounts counts = TimeCounts.of(metric, requests);
             for (String name : List.of("mean", "median", "p0", "p33.3", "p90", "p95", "p99", "p100")) {
-                assertThat(tally.named(name)).as(name).isEqualTo(Stats.named(name, samples));
+                assertThat(counts.named(name)).as(name).isEqualTo(Stats.named(name, samples));
             }
-            assertThat(tally.named("std")).isCloseTo(Stats.named("std", samples), within(1e-9));
-            assertThat(tally.thinned(samples.length)).isSorted().containsExactlyInAnyOrder(samples);
-            assertThat(Tally.of(metric, List.of()).named("p99")).isNaN();
+            assertThat(counts.named("std")).isCloseTo(Stats.named("std", samples), within(1e-9));
+            assertThat(counts.thinned(samples.length)).isSorted().containsExactlyInAnyOrder(samples);
+            assertThat(TimeCounts.of(metric, List.of()).named("p99")).isNaN();
         }
     }
 

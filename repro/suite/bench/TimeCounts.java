@@ -13,14 +13,14 @@ import repro.result.Request;
  * The samples of a time, as a count of each value. A long run has millions of gaps, but they are whole microseconds,
  * so few of them differ. Its statistics are those of {@link Stats}.
  */
-final class Tally {
+final class TimeCounts {
     private final double[] values;
     /** How many samples are at or below each value. */
     private final int[] upTo;
 
     private final double mean;
 
-    private Tally(Metric metric, List<Request> requests) {
+    private TimeCounts(Metric metric, List<Request> requests) {
         Double2IntOpenHashMap counts = new Double2IntOpenHashMap();
         double[] sums = new double[2];
         each(metric, requests, sample -> {
@@ -37,8 +37,8 @@ final class Tally {
         mean = rough + sums[1] / size();
     }
 
-    static Tally of(Metric metric, List<Request> requests) {
-        return new Tally(metric, requests);
+    static TimeCounts of(Metric metric, List<Request> requests) {
+        return new TimeCounts(metric, requests);
     }
 
     int size() {
