@@ -78,16 +78,17 @@ public record Completion(
 
     /** The same for an answer that had to have this many tokens. A buffered stream has no token times. */
     public Request request(double requiredTokens) {
+        boolean buffered = buffered();
         return new Request(
                 status,
                 error == null ? "" : error,
                 new Request.Send(plannedS - waitedS, sentS, waitedS),
-                Request.Times.ofChunks(buffered() ? new double[0] : stepOffsetsS, elapsedS()),
+                Request.Times.ofChunks(buffered ? new double[0] : stepOffsetsS, elapsedS()),
                 new Request.Tokens(
                         promptTokens == null ? Double.NaN : promptTokens,
                         outputTokens(),
                         requiredTokens,
-                        count.paced()));
+                        buffered ? 0 : count.paced()));
     }
 
     /** {@link #tokens}, or NaN if they are in doubt. */

@@ -42,7 +42,7 @@ final class BenchFindings {
         found.failures();
         found.answers();
         found.findings.addAll(CacheFindings.of(record));
-        found.bufferedLimits();
+        found.uncheckedLimits();
         found.findings.addAll(PromptFindings.of(found.reportedRuns()));
         found.waiting();
         found.tails();
@@ -212,15 +212,31 @@ final class BenchFindings {
         }
     }
 
-    private void bufferedLimits() {
+    private void uncheckedLimits() {
         Map<String, Double> limits = record.runs().getFirst().point().goodputMs();
-        if (record.notes().orElseThrow().buffered() && (limits.containsKey("ttft") || limits.containsKey("tpot"))) {
-            findings.add(
-                    Finding.of(
-                            "limits-not-checked",
-                            Severity.SERIOUS,
-                            "The limits on token times could not be checked",
-                            "A buffered answer has no token times. Its whole latency was held to the limit on the first token, and no limit on the time per token applied. Turn the buffering off, or limit e2el."));
+        Goodput goodput = new Goodput(limits);
+        // In a search, the probes that failed decide the capacity too.
+        List<BenchRequest> answers =
+                record.runs().stream().flatMap(run -> run.completed().stream()).toList();
+        long unproven = answers.stream()
+                .map(BenchRequest::request)
+                .filter(goodput::unproven)
+                .count();
+        boolean buffered =
+                record.notes().orElseThrow().buffered() && (limits.containsKey("ttft") || limits.containsKey("tpot"));
+        if (buffered || unproven > 0) {
+            findings.add(Finding.of(
+                    "limits-not-checked",
+                    buffered || unproven > 0.01 * answers.size() ? Severity.SERIOUS : Severity.WARNING,
+                    "The limits on token times could not be checked",
+                    "%s%sHave the server stream each token as it is made, or limit e2el.",
+                    buffered
+                            ? "A buffered answer has no token times, so its whole latency was held to any limit on the first token. "
+                            : "",
+                    unproven > 0
+                            ? Fmt.count(unproven, "answer")
+                                    + " had no time per token, and took too long in all to prove that limit kept. Each counts as a miss, so the goodput and any capacity may be too low. "
+                            : ""));
         }
     }
 

@@ -8,6 +8,9 @@ import repro.result.Request;
 
 /** The limits of --goodput, in milliseconds by "ttft", "tpot" or "e2el". */
 record Goodput(Map<String, Double> limitsMs) {
+    /** So many tokens may come in one step. */
+    private static final int ONE_STEP = 8;
+
     boolean given() {
         return !limitsMs.isEmpty();
     }
@@ -23,14 +26,24 @@ record Goodput(Map<String, Double> limitsMs) {
     }
 
     /**
-     * An answer of one token has no time per token, and so cannot miss that limit. A buffered one has no time to first
-     * token, and only its end is sure to have come by then.
+     * Whether it has no time per token, and its whole latency does not prove that it kept to that limit. An answer that is
+     * over in one step cannot miss it.
      */
+    boolean unproven(Request request) {
+        double tokens = request.tokens().output();
+        return request.ok()
+                && request.tokens().paced() == 0
+                && limitsMs.containsKey("tpot")
+                && (Double.isNaN(tokens) || (tokens > ONE_STEP && exceeds("tpot", request.latencyMs() / (tokens - 1))));
+    }
+
+    /** A buffered answer has no time to first token, and only its end is sure to have come by then. */
     private boolean met(Request request, double waitedMs) {
         return request.ok()
                 && !exceeds(
                         "ttft", waitedMs + (Double.isNaN(request.ttftMs()) ? request.latencyMs() : request.ttftMs()))
                 && !exceeds("tpot", request.tpotMs())
+                && !unproven(request)
                 && !exceeds("e2el", waitedMs + request.latencyMs());
     }
 

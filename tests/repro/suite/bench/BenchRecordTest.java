@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -87,6 +88,18 @@ class BenchRecordTest {
                 new Request.Send(0, 0, 0), Request.Times.ofChunks(new double[0], 2), Request.Tokens.of(9, 9));
         assertThat(new Goodput(Map.of("ttft", 1999.0)).met(buffered)).isFalse();
         assertThat(new Goodput(Map.of("ttft", 2000.0)).met(buffered)).isTrue();
+    }
+
+    @Test
+    void anAnswerWithNoTimePerTokenMeetsThatLimitOnlyIfItsLatencyProvesIt() {
+        Function<Double, Request> untimed = tokens -> Request.ok(
+                new Request.Send(0, 0, 0), Request.Times.of(1, 2, 2), new Request.Tokens(9, tokens, Double.NaN, 0));
+        assertThat(new Goodput(Map.of("tpot", 99.0)).met(untimed.apply(21.0))).isFalse();
+        assertThat(new Goodput(Map.of("tpot", 100.0)).met(untimed.apply(21.0))).isTrue();
+        assertThat(new Goodput(Map.of("tpot", 1e9)).met(untimed.apply(Double.NaN)))
+                .isFalse();
+        assertThat(new Goodput(Map.of("tpot", 1.0)).met(untimed.apply(2.0))).isTrue();
+        assertThat(new Goodput(Map.of("e2el", 2000.0)).met(untimed.apply(21.0))).isTrue();
     }
 
     @Test
