@@ -107,7 +107,9 @@ final class CompletionReader implements ServerEvents.Listener {
         }
         if (said.finishReason.isEmpty()) {
             return said.events == 0
-                    ? new Ending(Status.SERVER_ERROR, "the answer is not a stream of events")
+                    ? new Ending(
+                            Status.SERVER_ERROR,
+                            "the answer is not a stream of events; it may be compressed, or sent whole")
                     : new Ending(Status.CUT_OFF, "the stream ended with no finish reason");
         }
         return said.finishReason.equals("error") || said.finishReason.equals("abort")

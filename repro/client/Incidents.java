@@ -61,10 +61,10 @@ public final class Incidents implements AutoCloseable {
             buffered.addAndGet(completion.ok() && completion.buffered() ? 1 : 0);
         }
         if (completion.ok()) {
-            // A buffer or a hold-up bunches the first tokens too, and has a warning of its own.
+            // A buffer or a hold-up bunches the tokens too, and has a warning of its own.
             boolean explained = !mistimed.isEmpty() || completion.buffered();
             completion.count().remarks().forEach((kind, words) -> {
-                if (kind != Remark.BUNCHED_START || !explained) {
+                if (!explained || (kind != Remark.BUNCHED_START && kind != Remark.HELD_BACK)) {
                     note(kind, words);
                 }
             });

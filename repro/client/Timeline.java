@@ -2,6 +2,7 @@ package repro.client;
 
 import java.util.Arrays;
 import java.util.function.IntPredicate;
+import repro.analysis.Stats;
 import repro.client.Completion.Timing;
 
 /**
@@ -14,6 +15,13 @@ import repro.client.Completion.Timing;
 record Timeline(Timing timing, int[] steps, double[] stepsS, int[] marks) {
     /** Chunks closer than this came together. No engine makes 5,000 steps a second. */
     static final double TOGETHER_S = 0.2e-3;
+
+    private static final int FEWEST_REPLAYED = 16;
+
+    private static final double SHORTEST_WAIT_S = 0.1;
+
+    /** Few engines make 500 steps a second. */
+    private static final double REPLAYED_GAP_S = 2e-3;
 
     static Timeline ofIds(Signals said) {
         return of(
@@ -75,6 +83,35 @@ record Timeline(Timing timing, int[] steps, double[] stepsS, int[] marks) {
 
     int tokens() {
         return size() == 0 ? 0 : marks[size() - 1];
+    }
+
+    /** From the first step to the last. */
+    double spanS() {
+        return stepsS[size() - 1] - stepsS[0];
+    }
+
+    double usualGapS() {
+        return Math.max(TOGETHER_S, size() < 2 ? 0 : Stats.median(gapsS()));
+    }
+
+    /** Whether one gap is a tenth of the span, and long enough for half of so many tokens that were in no chunk. */
+    boolean pausedFor(int unseen) {
+        return unseen > 0
+                && Stats.max(gapsS()) - usualGapS()
+                        > Math.max(spanS() / 10, unseen / 2.0 * usualGapS() * size() / tokens());
+    }
+
+    /** Whether it came very fast after a wait ten times as long, as from a gateway that first reads the whole answer. */
+    boolean replayed() {
+        return size() >= FEWEST_REPLAYED
+                && spanS() < REPLAYED_GAP_S * (size() - 1)
+                && stepsS[0] > Math.max(10 * spanS(), SHORTEST_WAIT_S);
+    }
+
+    private double[] gapsS() {
+        double[] gapsS = new double[size() - 1];
+        Arrays.setAll(gapsS, i -> stepsS[i + 1] - stepsS[i]);
+        return gapsS;
     }
 
     /** The last of the steps that came together with the first. */

@@ -1,10 +1,7 @@
 package repro.client;
 
-import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.Map;
-import java.util.stream.IntStream;
-import repro.analysis.Stats;
 import repro.base.Fmt;
 import repro.client.Completion.Count;
 import repro.client.Completion.Timing;
@@ -25,11 +22,10 @@ final class TokenJudge {
     private static final int LONGEST_OPENING = 7;
 
     private final Signals said;
-    private final String text;
+    private final AnswerText text;
     private final Limit limit;
     private final TextCounter counter;
     private final Map<Remark, String> remarks = new EnumMap<>(Remark.class);
-    private int inText = -1;
 
     /** What the server says that it made, or else what we counted. */
     final int tokens;
@@ -39,7 +35,7 @@ final class TokenJudge {
 
     TokenJudge(Signals said, String text, Limit limit, TextCounter counter) {
         this.said = said;
-        this.text = text;
+        this.text = new AnswerText(text, counter);
         this.limit = limit;
         this.counter = counter;
         int stated = said.usage > 0 ? said.usage + reasoningApart() : said.ids;
@@ -55,13 +51,22 @@ final class TokenJudge {
         if (hidden > 0) {
             remark(Remark.HIDDEN_REASONING, "%d of its %d tokens were such reasoning", hidden, stated);
         }
+        int known = remarks.containsKey(Remark.TOKENS_IN_DOUBT) || said.severalChoices ? 0 : streamed;
         if (said.severalChoices) {
             remarks.put(Remark.SEVERAL_CHOICES, "");
-        } else if (limit.tokens() > 0 && exceeds(streamed - reasoningApart(), limit.tokens())) {
-            remark(Remark.LIMIT_IGNORED, "%d tokens came where %s was %d", streamed, limit.field(), limit.tokens());
+        } else if (limit.tokens() > 0 && exceeds(known - reasoningApart(), limit.tokens())) {
+            remark(Remark.LIMIT_IGNORED, "%d tokens came where %s was %d", known, limit.field(), limit.tokens());
         }
-        int known = remarks.containsKey(Remark.TOKENS_IN_DOUBT) || said.severalChoices ? 0 : streamed;
-        count = new Count(known, known == 0 ? 0 : paced(known), remarks.isEmpty() ? Map.of() : remarks);
+        int paced = known == 0 || timeline.pausedFor(hidden) ? 0 : paced(known);
+        if (timeline.replayed()) {
+            remark(
+                    Remark.HELD_BACK,
+                    "%d chunks came within %.0f ms, after a wait of %.0f ms",
+                    timeline.size(),
+                    1e3 * timeline.spanS(),
+                    1e3 * timeline.stepsS()[0]);
+        }
+        count = new Count(known, paced, remarks.isEmpty() ? Map.of() : remarks);
     }
 
     /** Most servers count reasoning within the completion's tokens. Some count it beside them, and some only in the total. */
@@ -72,13 +77,12 @@ final class TokenJudge {
         return apart && said.usage > 0 ? Math.max(0, reasoning) : 0;
     }
 
-    /** With no parser for it, reasoning is streamed as text. */
     private int hiddenReasoning(int stated) {
         return said.reasoningTokens > 0
                         && said.reasoningTokens < stated
                         && said.reasoningChunks == 0
                         && seen() < stated - said.reasoningTokens / 2.0
-                        && !text.contains("</think>")
+                        && !text.endsReasoning()
                 ? said.reasoningTokens
                 : 0;
     }
@@ -110,52 +114,67 @@ final class TokenJudge {
         }
         int chunks = Math.min(timeline.size(), said.textChunks);
         if (agree(streamed, chunks)) {
-            // Some gateways count chunks. Where no spaces show that each holds several tokens, only the tokenizer can.
-            return !exceeds(ROUGHLY * words(), streamed)
-                    && (atLimit(streamed)
-                            || !counter.exact()
-                            || foreignLetters() < 2 * streamed
-                            || !textHasMore(streamed));
+            return !exceeds(ROUGHLY * text.words(), streamed) && !countsChunks(streamed);
         }
-        if (exceeds(words(), streamed) || atLimit(chunks)) {
+        if (exceeds(text.words(), streamed) || atLimit(chunks)) {
             return false;
         }
         if (streamed < chunks) {
             // A proxy may cut tokens into smaller chunks, but then the text has no more tokens than the count.
-            return !textHasMore(streamed) && !exceeds(inText() / 2.0, streamed) && !exceeds(streamed, inText());
+            return !textHasMore(streamed)
+                    && !exceeds(text.tokens() / 2.0, streamed)
+                    && !exceeds(streamed, text.tokens());
         }
         return hadTimeFor(streamed, chunks)
                 || textHolds(streamed, chunks)
-                || (streamed > inText() && hadTimeFor(streamed, inText()));
+                || (streamed > text.tokens() && hadTimeFor(streamed, text.tokens()));
     }
 
-    /** A model may make blanks one by one that a tokenizer joins. */
+    /**
+     * Some gateways count their own chunks, which may be longer or shorter than tokens. The tokenizer costs a process, so it
+     * is asked only on a sign of that: a count that is not the limit at which the answer ended, or chunks unlike tokens.
+     */
+    private boolean countsChunks(int streamed) {
+        if (atLimit(streamed)) {
+            return false;
+        }
+        boolean sign = forced() > 0
+                || exceeds(text.words(), streamed)
+                || (counter.exact() && text.foreignLetters() >= 2 * streamed)
+                || (streamed > LONGEST_OPENING && agree(text.letters() - text.foreignLetters(), streamed));
+        if (!sign) {
+            return false;
+        }
+        if (textHasMore(streamed)
+                || exceeds(streamed, 2.0 * text.mostTokens())
+                || (forced() > 0 && exceeds(text.words(), streamed))) {
+            return true;
+        }
+        if (!counter.exact() && streamed < forced() && exceeds(text.tokens() / 2.0, streamed)) {
+            remark(Remark.TOKENS_UNCHECKED, "it counted %d tokens where the limit was %d", streamed, forced());
+        }
+        return false;
+    }
+
     private boolean textHolds(int streamed, int chunks) {
-        int most = inText()
-                + (int) IntStream.range(1, text.length())
-                        .filter(i -> text.charAt(i) <= ' ' && text.charAt(i - 1) <= ' ')
-                        .count();
+        int most = text.mostTokens();
         boolean holds = !textHasMore(streamed)
                 && (!exceeds(streamed, most)
-                        || (!counter.exact() && !agree(inText(), chunks) && ROUGHLY * streamed <= most));
+                        || (!counter.exact() && !agree(text.tokens(), chunks) && ROUGHLY * streamed <= most));
         if (holds && !counter.exact() && timeline.timing() == Timing.CHUNKS) {
             remark(Remark.TOKENS_UNCHECKED, "the server counted %d tokens in %s", streamed, Fmt.count(chunks, "chunk"));
         }
         return holds;
     }
 
-    /** A broken character was one token, and the mark that stands for it may be three. */
     private boolean textHasMore(int streamed) {
-        int broken = (int) text.chars().filter(letter -> letter == '\uFFFD').count();
-        return counter.exact() && exceeds(inText() - 2 * broken, streamed);
+        return counter.exact() && exceeds(text.fewestTokens(), streamed);
     }
 
     /** Special tokens and halves of characters show in no text, but the answer takes longer for them. */
     private boolean hadTimeFor(int streamed, int visible) {
         double[] stepsS = timeline.stepsS();
-        double[] gapsS = new double[stepsS.length - 1];
-        Arrays.setAll(gapsS, i -> stepsS[i + 1] - stepsS[i]);
-        double gapS = Math.max(Timeline.TOGETHER_S, gapsS.length == 0 ? 0 : Stats.median(gapsS));
+        double gapS = timeline.usualGapS();
         double usualS = gapS * (Math.min(stepsS.length, said.textChunks) - 1);
         double tokenS = gapS * Math.min(stepsS.length, said.textChunks) / Math.max(1, visible);
         return said.finishS - stepsS[0] - usualS >= (streamed - visible) * tokenS / 2;
@@ -178,10 +197,15 @@ final class TokenJudge {
             return 0;
         }
         if (stated == 0 || borneOut(stated - hidden)) {
+            if (endsUnseen(tokens - hidden)) {
+                unseen(tokens - hidden);
+            }
             return tokens - hidden;
         }
         // The marks and keys around a tool call are counted, and are in no chunk.
-        if (!said.callsTools || stated < inText()) {
+        if (said.callsTools && stated >= text.tokens()) {
+            unseen(stated - hidden);
+        } else {
             remark(
                     Remark.TOKENS_IN_DOUBT,
                     "the server counted %d tokens, but streamed %s",
@@ -189,6 +213,24 @@ final class TokenJudge {
                     streamedWords());
         }
         return 0;
+    }
+
+    /** Whether it went on for a while after its last text, with tokens that neither that text nor token ids show. */
+    private boolean endsUnseen(int streamed) {
+        int last = timeline.size() - 1;
+        while (last > 0 && !said.hasText(timeline.steps()[last])) {
+            last--;
+        }
+        double gapS =
+                Math.max(Timeline.TOGETHER_S, (timeline.stepsS()[last] - timeline.stepsS()[0]) / Math.max(1, last));
+        return timeline.timing() != Timing.TOKEN_IDS
+                && exceeds(streamed, timeline.marks()[last])
+                && said.finishS - timeline.stepsS()[last] > 2 * gapS
+                && (!counter.exact() || exceeds(streamed, text.tokens()));
+    }
+
+    private void unseen(int streamed) {
+        remark(Remark.UNSEEN_TOKENS, "it counted %d tokens, but streamed %s", streamed, streamedWords());
     }
 
     private boolean atLimit(int count) {
@@ -203,15 +245,17 @@ final class TokenJudge {
     /** For a server that counts nothing. That it says it reached the limit is not enough: it may have one of its own. */
     private int countedHere() {
         int chunks = timeline.size();
-        boolean wordEach = !exceeds(words(), chunks);
+        boolean wordEach = !exceeds(text.words(), chunks);
         int found;
         if (chunks == forced() && wordEach) {
             found = chunks;
-        } else if (counter != TextCounter.ROUGH && atLimit(inText())) {
+        } else if (counter != TextCounter.ROUGH && atLimit(text.tokens())) {
             found = forced();
         } else if (counter.exact()) {
-            found = inText() < chunks && agree(inText(), chunks) ? chunks : inText();
-        } else if (wordEach && !exceeds(chunks, inText()) && 2 * chunks >= inText() - 1) {
+            found = text.tokens() < chunks && agree(text.tokens(), chunks) ? chunks : text.tokens();
+        } else if (wordEach
+                && !exceeds(chunks, forced() > 0 ? Math.min(forced(), text.tokens()) : text.tokens())
+                && 2 * chunks >= text.tokens() - 1) {
             found = chunks;
         } else {
             remark(Remark.TOKENS_IN_DOUBT, "the server counted nothing, and streamed %s", streamedWords());
@@ -227,13 +271,13 @@ final class TokenJudge {
         int opening = timeline.marks()[last];
         int all = timeline.tokens();
         if (timeline.timing() == Timing.CHUNKS && all != streamed) {
-            if (exceeds(streamed, all) && said.finishS - timeline.stepsS()[all - 1] > 2 * meanGapS()) {
+            if (endsUnseen(streamed)) {
                 // The last tokens were in no chunk, so nothing marks how many the chunks span.
                 return 0;
             }
             if (!agree(streamed, all)) {
                 int inOpening = counter.count(said.textThrough(timeline.steps()[last]));
-                opening = Math.max(1, Math.round((float) streamed * inOpening / Math.max(1, inText())));
+                opening = Math.max(1, Math.round((float) streamed * inOpening / Math.max(1, text.tokens())));
             }
             // The token that ends a text is counted, and comes after the last chunk.
             all = streamed > all && said.usage > 0 && said.finishReason.equals("stop") && agree(streamed, all)
@@ -246,43 +290,13 @@ final class TokenJudge {
         return last == timeline.size() - 1 ? 0 : Math.max(0, all - opening);
     }
 
-    private double meanGapS() {
-        double[] stepsS = timeline.stepsS();
-        return Math.max(Timeline.TOGETHER_S, (stepsS[stepsS.length - 1] - stepsS[0]) / Math.max(1, stepsS.length - 1));
-    }
-
     private String streamedWords() {
         return Fmt.of(
                 "%s%s, whose text has %s%d tokens",
                 said.ids > 0 ? Fmt.count(said.ids, "token id") + " in " : "",
                 Fmt.count(said.textChunks, "chunk"),
                 counter.exact() ? "" : "roughly ",
-                inText());
-    }
-
-    /** The tokenizer is asked only if it must be. */
-    private int inText() {
-        if (inText < 0) {
-            inText = counter.count(text);
-        }
-        return inText;
-    }
-
-    /** No usual tokenizer has a token that spans two words. */
-    private int words() {
-        int words = 0;
-        for (int i = 0; i < text.length(); i++) {
-            words += text.charAt(i) > ' ' && (i == 0 || text.charAt(i - 1) == ' ') ? 1 : 0;
-        }
-        return words;
-    }
-
-    private int foreignLetters() {
-        int letters = 0;
-        for (int i = 0; i < text.length(); i++) {
-            letters += text.charAt(i) >= 0x80 ? 1 : 0;
-        }
-        return letters;
+                text.tokens());
     }
 
     private void remark(Remark kind, String format, Object... values) {

@@ -1,3 +1,4 @@
+//SOURCES AnswerText.java
 //SOURCES Arrivals.java
 //SOURCES Audio.java
 //SOURCES Backlog.java

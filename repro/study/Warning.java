@@ -25,12 +25,22 @@ public enum Warning {
                     + " Reach the engine directly, or have it report usage. In bench, see that --tokenizer is the model's own."),
     TOKENS_UNCHECKED(
             "The count of tokens could be checked only roughly",
-            "In %d of %d answers the chunks held several tokens each; in the first, %s. The figures take the server's word. In English a count"
+            "In %d of %d answers the chunks may hold several tokens each; in the first, %s. The figures take the server's word. In English a count"
                     + " that is a third too high would show, and in other scripts it may not. bench checks it closely with the model's own --tokenizer."),
     HIDDEN_REASONING(
             "Reasoning was counted but not streamed",
             "That happened in %d of %d answers; in the first, %s. It counts towards the throughput. The time to first token includes the"
-                    + " wait for it, and the time per token covers only what was streamed whole. Have the server stream its reasoning."),
+                    + " wait for any that came first. The time per token covers only what was streamed whole, and an answer whose reasoning may"
+                    + " lie between its chunks has none. Have the server stream its reasoning."),
+    UNSEEN_TOKENS(
+            "The server counted tokens that were in no chunk",
+            "That happened in %d of %d answers; in the first, %s. Special tokens and the marks around a tool call do this, and so does a wrong"
+                    + " count. The throughput takes the server's word. They have a time per token only if the server counts in each chunk."),
+    HELD_BACK(
+            "Answers may have been held back",
+            "In %d of %d answers the chunks came very fast after a long wait; in the first, %s. A very fast engine behind a queue does this."
+                    + " So does a gateway that reads a whole answer before it sends any, and then only the latency and the throughput are the engine's."
+                    + " Reach the engine directly."),
     BUNCHED_START(
             "The first chunk held many tokens",
             "That happened in %d of %d answers; in the first, %s. The time to first token includes the making of them all, and the time"

@@ -187,7 +187,7 @@ class TokenJudgeTest {
     @Test
     void aToolCallInOneChunkKeepsItsCount() {
         chunks(1, "{'tool_calls':[{'function':{'name':'f','arguments':'" + " word".repeat(40) + "'}}]}");
-        has(end(100, "'completion_tokens':60", WORDS), 60, Double.NaN);
+        has(end(100, "'completion_tokens':60", WORDS), 60, Double.NaN, Remark.UNSEEN_TOKENS);
     }
 
     @Test
@@ -243,7 +243,76 @@ class TokenJudgeTest {
     void specialTokensThatShowInNoTextAreBorneOutByTheirTime() {
         words("content", 10, 1, 20, TokenJudgeTest::running);
         nowMs += 30 * 20;
+        has(end(40, "'completion_tokens':40", WORDS), 40, 20, Remark.UNSEEN_TOKENS);
+    }
+
+    @Test
+    void aLateFinishAloneIsNoSignOfThem() {
+        words(10, 4, 80);
+        nowMs += 500;
         has(end(40, "'completion_tokens':40", WORDS), 40, 20);
+    }
+
+    @Test
+    void withoutARunningCountTheyLeaveNoTimePerTokenAndThatIsSaid() {
+        words(10, 1, 20);
+        nowMs += 30 * 20;
+        has(end(40, "'completion_tokens':40", WORDS), 40, Double.NaN, Remark.UNSEEN_TOKENS);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aCountOfChunksThatHoldOneOrTwoTokensIsFound(boolean tokenizer) {
+        for (int i = 0; i < 32; i++) {
+            words(1, 1 + (i % 3 == 0 ? 1 : 0), 30);
+        }
+        inDoubt(end(43, "'completion_tokens':32", tokenizer ? WORDS : TextCounter.ROUGH));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true, 16", "false, 16", "true, 0"})
+    void soIsACountOfChunksThatHoldOneLetter(boolean tokenizer, int asked) {
+        " word".repeat(16).chars().forEach(letter -> chunks(1, "{'content':'" + (char) letter + "'}"));
+        inDoubt(end(asked, "'completion_tokens':80", tokenizer ? WORDS : TextCounter.ROUGH));
+    }
+
+    @Test
+    void aStandInCannotRefuteAShortCountOfChineseAndSaysSo() {
+        chunks(16, "{'content':'世界和'}");
+        has(end(48, "'completion_tokens':16", letters(false)), 16, 20, Remark.TOKENS_UNCHECKED);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aServerMayHaveALimitOfItsOwn(boolean tokenizer) {
+        words(16, 1, 10);
+        has(end(128, "'completion_tokens':16", tokenizer ? WORDS : TextCounter.ROUGH), 16, 10);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"12, !!!!, 48", "48, !, 128"})
+    void aModelThatRepeatsOneCharacterIsNoCauseForDoubt(int chunks, String each, int asked) {
+        chunks(chunks, "{'content':'" + each + "'}");
+        assertThat(end(asked, "'completion_tokens':48", WORDS).outputTokens()).isEqualTo(48);
+    }
+
+    @Test
+    void reasoningThatIsHiddenBetweenChunksLeavesNoTimePerToken() {
+        chunks(1, "{'content':'<think>'}");
+        nowMs += 30 * 20;
+        words(17, 1, 20);
+        has(
+                end(48, "'completion_tokens':48,'completion_tokens_details':{'reasoning_tokens':30}", WORDS),
+                48,
+                Double.NaN,
+                Remark.HIDDEN_REASONING);
+    }
+
+    @Test
+    void anAnswerThatIsReplayedAfterALongWaitIsQuestioned() {
+        nowMs = 1000;
+        words(48, 1, 1);
+        has(end(48, "'completion_tokens':48", WORDS), 48, 1, Remark.HELD_BACK);
     }
 
     @Test

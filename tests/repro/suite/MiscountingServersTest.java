@@ -79,6 +79,35 @@ class MiscountingServersTest {
     }
 
     @Test
+    void aSearchFindsNoCapacityUnderALimitPerTokenThatItCannotCheck() {
+        try (ScriptedServer server = new ScriptedServer(call -> {
+            call.start(200, "text/event-stream");
+            Clock.sleep(0.1);
+            call.event("{\"choices\":[{\"delta\":{\"tool_calls\":[{\"function\":{\"arguments\":\" a a\"}}]}}]}");
+            end(call, "\"completion_tokens\":20");
+        })) {
+            Cli search = run(
+                    server,
+                    "bench",
+                    "--tokenizer",
+                    "tests/fixtures/workloads/tiny-tokenizer",
+                    "--backend",
+                    "openai-chat",
+                    "--random-input-len",
+                    200,
+                    "--random-output-len",
+                    20,
+                    "--find-rate",
+                    "--goodput",
+                    "tpot:2",
+                    "--repeat",
+                    1);
+            assertThat(search.findings()).contains("5 answers had no time per token", "were in no chunk");
+            assertThat(Repro.read(folder.resolve("run")).answer()).contains("No rate kept");
+        }
+    }
+
+    @Test
     void aCountInDoubtGivesNoThroughputAnywhere() {
         try (ScriptedServer server = streaming(16, "\"completion_tokens\":12800")) {
             Cli run = bench(server, 128);
