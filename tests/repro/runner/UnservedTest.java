@@ -32,7 +32,10 @@ class UnservedTest {
             call.tokens(2, 0, " word", 0);
         }));
         String url = dying.get().url();
-        assertThat(load(url).exits(3).err()).contains("burst_2 seed 2 does not count", "down", "repro resume");
+        // The listening socket may close just after the connections do. A second send is then reset, not refused.
+        assertThat(load(url).exits(3).err())
+                .contains("burst_2 seed 2 does not count", "repro resume")
+                .containsAnyOf("down", "no request succeeded", "stopped serving");
         assertThat(Journal.read(folder).finished()).containsOnlyKeys("burst_2 seed 1");
         assertThat(folder.resolve("record.json")).doesNotExist();
 
