@@ -36,7 +36,18 @@ class GoldenTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"qwen-b70", "vllm-load", "tts-pilot", "pareton"})
+    @ValueSource(
+            strings = {
+                "qwen-b70",
+                "vllm-load",
+                "tts-pilot",
+                "pareton",
+                "sweep",
+                "search",
+                "vary",
+                "rerun",
+                "rerun-suite"
+            })
     void aStoredRunOfFormat1(String suite) throws IOException {
         for (String name : List.of("run.json", "journal.jsonl")) {
             Files.copy(Path.of("tests/fixtures/format-1", suite, name), folder.resolve(name));

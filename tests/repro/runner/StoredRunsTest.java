@@ -2,17 +2,20 @@ package repro.runner;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import repro.Repro;
+import repro.base.Node;
 import repro.testing.Cli;
 import repro.testing.Given;
 
@@ -22,7 +25,18 @@ class StoredRunsTest {
     Path folder;
 
     @ParameterizedTest
-    @ValueSource(strings = {"qwen-b70", "vllm-load", "tts-pilot", "pareton"})
+    @ValueSource(
+            strings = {
+                "qwen-b70",
+                "vllm-load",
+                "tts-pilot",
+                "pareton",
+                "sweep",
+                "search",
+                "vary",
+                "rerun",
+                "rerun-suite"
+            })
     void aFolderOfFormat1OpensAndFoldsToTheSameRecord(String suite) throws IOException {
         Path stored = Path.of("tests/fixtures/format-1", suite);
         assertThat(Repro.read(stored.resolve("record.json")).mismatches()).isEmpty();
@@ -33,6 +47,57 @@ class StoredRunsTest {
                         .json()
                         .equals(Given.json(stored.resolve("record.json")).json()))
                 .isTrue();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"sweep", "search", "vary", "rerun", "rerun-suite"})
+    void aSummaryOfVersion1HoldsWhatItsFolderDoes(String name) throws IOException {
+        Path stored = Path.of("tests/fixtures/format-1", name);
+        Node released = Given.json(stored.resolve("summary.json"));
+        copy(stored);
+        Cli.run("resume", folder).exits(0);
+        Node written = Given.json(folder.resolve("summary.json"));
+        for (String place : List.of(
+                "/workload_sha256",
+                "/setup",
+                "/points/*/workload",
+                "/points/*/setup",
+                "/points/*/headlines",
+                "/points/*/repeats/*/metrics/*")) {
+            released.matching(place)
+                    .forEach(value -> assertThat(written.at(value.pointer()).json())
+                            .as(value.pointer())
+                            .isEqualTo(value.json()));
+        }
+        assertThat(Cli.run("audit", stored.resolve("summary.json"), "--json", "--out", folder.resolve("a"))
+                        .exits(0)
+                        .json()
+                        .get("points")
+                        .json())
+                .isEqualTo(Cli.run("audit", stored, "--json", "--out", folder.resolve("b"))
+                        .exits(0)
+                        .json()
+                        .get("points")
+                        .json());
+    }
+
+    @Test
+    void aReleasedClaimFileOpens() {
+        assertThat(Repro.read(Path.of("tests/fixtures/format-1/claim.yaml")).number("ttft_ms"))
+                .isCloseTo(174.8575, within(1e-9));
+    }
+
+    @Test
+    @Tag("installed")
+    void anInterruptedRerunIsFinishedAndJudgedByItsStoredReference() throws IOException {
+        copy(Path.of("tests/fixtures/format-1/rerun"));
+        String journal = Given.text(folder.resolve("journal.jsonl"));
+        String kept = journal.substring(0, journal.lastIndexOf("\"type\":\"request\""));
+        Given.file(folder.resolve("journal.jsonl"), kept);
+        Node json = Cli.run("resume", folder, "--json").json();
+        assertThat(Given.text(folder.resolve("journal.jsonl"))).startsWith(kept);
+        assertThat(json.at("/points/0/repeats").integer()).isEqualTo(2);
+        assertThat(json.matching("/ratios/*/published")).anyMatch(value -> Math.abs(value.number() - 174.8575) < 1e-9);
     }
 
     @Test
