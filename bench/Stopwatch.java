@@ -30,8 +30,8 @@ import repro.base.Fmt;
 import repro.base.Programs;
 import repro.base.Progress;
 import repro.client.Client;
-import repro.client.Endpoint;
 import repro.client.HttpCall;
+import repro.client.wire.Endpoint;
 
 /**
  * Measures what repro adds to a timing, beside bare sockets and those of vLLM's clients that are on the PATH. Linux only.

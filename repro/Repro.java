@@ -9,7 +9,7 @@ import repro.compare.Classroom;
 import repro.compare.Lineup;
 import repro.study.Outcome;
 import repro.study.Study;
-import repro.verdict.Rules;
+import repro.verdict.Criteria;
 
 /** The way in, for scripts and notebooks. */
 public final class Repro {
@@ -27,7 +27,7 @@ public final class Repro {
 
     /** Two or more result files, run folders or summaries, each against the first. */
     public static Lineup compare(Path... results) {
-        return Compare.lineup(List.of(results), Rules.DEFAULT);
+        return Compare.lineup(List.of(results), Criteria.DEFAULT);
     }
 
     /** A folder that holds a whole class's run folders or summaries. */

@@ -11,7 +11,7 @@
 //SOURCES gpu/package-info.java
 //SOURCES lesson/package-info.java
 //SOURCES model/package-info.java
-//SOURCES output/package-info.java
+//SOURCES page/package-info.java
 //SOURCES report/package-info.java
 //SOURCES rerun/package-info.java
 //SOURCES result/package-info.java
@@ -20,6 +20,7 @@
 //SOURCES suite/package-info.java
 //SOURCES summary/package-info.java
 //SOURCES verdict/package-info.java
+//SOURCES view/package-info.java
 //SOURCES workload/package-info.java
 //JAVA 25
 //DEPS org.jspecify:jspecify:1.0.1

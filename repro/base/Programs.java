@@ -20,7 +20,7 @@ public final class Programs {
     public static final boolean WINDOWS = System.getProperty("os.name").startsWith("Windows");
 
     /** What a finished program printed. */
-    public record Output(int exitCode, String out, String err) {
+    public record Finished(int exitCode, String out, String err) {
         public boolean ok() {
             return exitCode == 0;
         }
@@ -75,27 +75,27 @@ public final class Programs {
                 .collect(joining(File.pathSeparator));
     }
 
-    public static Output run(double limitS, String... command) {
+    public static Finished run(double limitS, String... command) {
         return run(limitS, new ProcessBuilder(command));
     }
 
     /** Runs a program to its end, or kills it at the time limit or when we are stopped. */
-    public static Output run(double limitS, ProcessBuilder builder) {
+    public static Finished run(double limitS, ProcessBuilder builder) {
         try (Child child = Child.start(builder)) {
             Process process = child.process();
             CompletableFuture<String> out = drain(process.getInputStream());
             CompletableFuture<String> err = drain(process.getErrorStream());
             process.getOutputStream().close();
             if (!process.waitFor(Clock.nanos(limitS), TimeUnit.NANOSECONDS)) {
-                return new Output(124, "", "no answer after " + Fmt.duration(limitS));
+                return new Finished(124, "", "no answer after " + Fmt.duration(limitS));
             }
             if (!Clock.join(out.thenCombine(err, (_, _) -> true).completeOnTimeout(false, 2, TimeUnit.SECONDS))) {
                 // A process that it left behind is holding its output open.
                 child.family().forEach(ProcessHandle::destroyForcibly);
             }
-            return new Output(process.exitValue(), Clock.join(out), Clock.join(err));
+            return new Finished(process.exitValue(), Clock.join(out), Clock.join(err));
         } catch (IOException e) {
-            return new Output(127, "", builder.command().getFirst() + ": " + Failure.cause(e));
+            return new Finished(127, "", builder.command().getFirst() + ": " + Failure.cause(e));
         } catch (InterruptedException e) {
             throw Failure.interrupted();
         }

@@ -9,11 +9,11 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import repro.format.ClaimWriter;
-import repro.output.Reports;
+import repro.format.claim.ClaimWriter;
 import repro.study.Format;
 import repro.study.Outcome;
 import repro.study.Study;
+import repro.view.Reports;
 
 /** {@code repro audit}. */
 @Command(

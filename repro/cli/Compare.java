@@ -11,11 +11,11 @@ import picocli.CommandLine.Parameters;
 import repro.base.Failure;
 import repro.base.Progress;
 import repro.compare.Classroom;
-import repro.compare.Entry;
 import repro.compare.GateReport;
 import repro.compare.Lineup;
+import repro.compare.Side;
 import repro.study.Outcome;
-import repro.verdict.Rules;
+import repro.verdict.Criteria;
 
 /** {@code repro compare}. */
 @Command(
@@ -61,18 +61,18 @@ public final class Compare implements Callable<Outcome> {
     Compare() {}
 
     /** Reads the results and sets them side by side. */
-    public static Lineup lineup(List<Path> files, Rules rules) {
+    public static Lineup lineup(List<Path> files, Criteria rules) {
         Lineup.checkCount(files.size());
         return Lineup.of(
                 files.stream()
-                        .map(file -> Entry.of("", file.toString(), Catalog.read(file)))
+                        .map(file -> Side.of("", file.toString(), Catalog.read(file)))
                         .toList(),
                 rules);
     }
 
     @Override
     public Outcome call() {
-        Rules rules = judging.rules();
+        Criteria rules = judging.rules();
         if (strict && !gate) {
             throw Failure.input("--strict needs --gate");
         }
@@ -93,8 +93,8 @@ public final class Compare implements Callable<Outcome> {
         return outcome;
     }
 
-    private Outcome classroom(Rules rules) {
-        if (!names.isEmpty() || rules.margin().isPresent() || rules.setups() != Rules.Setups.AS_STATED) {
+    private Outcome classroom(Criteria rules) {
+        if (!names.isEmpty() || rules.margin().isPresent() || rules.setups() != Criteria.Setups.AS_STATED) {
             throw Failure.input(
                     "--names, --margin and --same-setup need two or more results; a class is named by its files and gets no verdict");
         }

@@ -24,7 +24,7 @@ import repro.gpu.Card;
 import repro.gpu.GpuChoice;
 import repro.gpu.Telemetry;
 import repro.model.Models;
-import repro.report.Grid;
+import repro.page.Grid;
 import repro.study.Outcome;
 import repro.suite.PublishedSetup;
 import repro.suite.Suite;

@@ -22,7 +22,7 @@ import repro.base.Json;
 import repro.base.Progress;
 import repro.base.Secrets;
 import repro.base.Version;
-import repro.report.Invocation;
+import repro.page.Invocation;
 import repro.study.Outcome;
 
 /** The command line. */

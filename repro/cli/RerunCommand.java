@@ -18,7 +18,6 @@ import repro.base.Failure;
 import repro.base.Fmt;
 import repro.base.Progress;
 import repro.gpu.Telemetry;
-import repro.output.Reports;
 import repro.rerun.FilePlanner;
 import repro.rerun.FolderPlanner;
 import repro.rerun.LlamaBenchCommands;
@@ -33,7 +32,8 @@ import repro.study.Study;
 import repro.suite.Planner;
 import repro.suite.Suite;
 import repro.suite.bench.Bench;
-import repro.verdict.Rules;
+import repro.verdict.Criteria;
+import repro.view.Reports;
 import repro.workload.WorkloadOptions;
 
 /** {@code repro rerun}. */
@@ -120,7 +120,7 @@ final class RerunCommand implements Callable<Outcome> {
                 workload.withAbsolutePaths(),
                 List.copyOf(workload.headers().keySet()),
                 points,
-                Rules.DEFAULT.withMetrics(metrics).metrics(),
+                Criteria.DEFAULT.withMetrics(metrics).metrics(),
                 serveFlags,
                 options.sameSetup);
         if (!study.kind().equals(RACE)) {

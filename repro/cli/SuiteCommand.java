@@ -18,13 +18,13 @@ import picocli.CommandLine.Spec;
 import repro.base.Failure;
 import repro.base.Json;
 import repro.gpu.Telemetry;
-import repro.output.Reports;
-import repro.report.Invocation;
+import repro.page.Invocation;
 import repro.runner.RunFolder;
 import repro.study.Outcome;
 import repro.study.Study;
 import repro.suite.Planner;
 import repro.suite.Suite;
+import repro.view.Reports;
 
 /** {@code repro SUITE} and {@code repro all}. */
 @Command(sortOptions = false, showEndOfOptionsDelimiterInUsageHelp = true, abbreviateSynopsis = true)

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import repro.verdict.Rules;
+import repro.verdict.Criteria;
 
 /** The options that say how two results are judged. */
 final class VerdictOptions {
@@ -21,10 +21,10 @@ final class VerdictOptions {
     @Option(names = "--same-setup", description = "Vouch that the hardware and the model are the same on both sides.")
     private boolean sameSetup;
 
-    Rules rules() {
-        return Rules.DEFAULT
+    Criteria rules() {
+        return Criteria.DEFAULT
                 .withMargin(margin.value())
                 .withMetrics(metrics)
-                .with(sameSetup ? Rules.Setups.VOUCHED : Rules.Setups.AS_STATED);
+                .with(sameSetup ? Criteria.Setups.VOUCHED : Criteria.Setups.AS_STATED);
     }
 }

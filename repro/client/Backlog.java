@@ -4,6 +4,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import repro.base.Clock;
+import repro.client.wire.Scheduling;
 
 /**
  * Work that must stay out of the stopwatch's way. A thread of low priority looks for it on a timer, so that handing it
@@ -20,9 +21,9 @@ final class Backlog implements AutoCloseable {
     private static final long LONGEST_WAIT_NS = Clock.nanos(0.05);
     private static final long MOST_WAITING_BYTES = LIMIT_BYTES / 4;
 
-    private record Task(int bytes, long addedNs, Runnable work) {}
+    private record Chore(int bytes, long addedNs, Runnable work) {}
 
-    private final Queue<Task> tasks = new ConcurrentLinkedQueue<>();
+    private final Queue<Chore> tasks = new ConcurrentLinkedQueue<>();
     private final AtomicLong bytes = new AtomicLong();
     private volatile boolean closed;
     private volatile long lastAddedNs = System.nanoTime();
@@ -37,7 +38,7 @@ final class Backlog implements AutoCloseable {
         } else {
             bytes.addAndGet(size);
             lastAddedNs = System.nanoTime();
-            tasks.add(new Task(size, lastAddedNs, work));
+            tasks.add(new Chore(size, lastAddedNs, work));
         }
     }
 
@@ -55,7 +56,7 @@ final class Backlog implements AutoCloseable {
         Scheduling.background();
         boolean behind = false;
         while (!closed) {
-            Task task = tasks.peek();
+            Chore task = tasks.peek();
             // Once it has had to start without a lull, it catches up.
             behind = task != null
                     && (behind

@@ -5,6 +5,7 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import repro.base.Clock;
+import repro.client.wire.Pages;
 
 /**
  * An answer's bytes in one array, with the time at which each came. While it arrives an answer is kept in {@link Pages},

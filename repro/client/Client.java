@@ -20,6 +20,12 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import repro.base.Clock;
 import repro.client.Encoder.Message;
+import repro.client.wire.Endpoint;
+import repro.client.wire.OpenFiles;
+import repro.client.wire.Sender;
+import repro.client.wire.StreamReuse;
+import repro.client.wire.Tls;
+import repro.client.wire.Wire;
 
 /**
  * Sends requests when they are due and stamps what comes back. Connections are opened ahead, and the answers are

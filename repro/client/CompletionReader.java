@@ -7,7 +7,7 @@ import repro.base.Clock;
 import repro.result.Request.Status;
 
 /** Turns the stamped bytes of an answer into token times. Each thread has one, whose buffers serve for answer after answer. */
-final class CompletionReader implements ServerEvents.Listener {
+final class CompletionReader implements ServerEvents.Handler {
     private static final ThreadLocal<CompletionReader> OF_THREAD = ThreadLocal.withInitial(CompletionReader::new);
 
     private final Stencils stencils = new Stencils();

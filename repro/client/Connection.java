@@ -13,10 +13,13 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import repro.base.Clock;
 import repro.base.Failure;
+import repro.client.wire.Pages;
+import repro.client.wire.StreamReuse;
+import repro.client.wire.Tls;
 
 /** One HTTP/1.1 connection, which carries one call at a time. Only {@link #send} may be called off the reading thread. */
 @SuppressWarnings("FutureReturnValueIgnored") // Netty reports a failed write or close to exceptionCaught
-final class Connection extends ChannelInboundHandlerAdapter implements Decoder.Listener {
+final class Connection extends ChannelInboundHandlerAdapter implements Decoder.Receiver {
     /** The end of the body as a rule follows [DONE] this soon, and the next request can then have the same connection. */
     private static final double GRACE_S = 0.001;
 

@@ -33,7 +33,7 @@ final class Decoder extends HttpResponseDecoder {
             .toArray();
 
     /** It must copy content before it returns. */
-    interface Listener {
+    interface Receiver {
         void head(HttpResponse head) throws IOException;
 
         void content(byte[] bytes, int from, int length);
@@ -49,7 +49,7 @@ final class Decoder extends HttpResponseDecoder {
         END_OF_DATA
     }
 
-    private final Listener listener;
+    private final Receiver listener;
     private final List<Object> decoded = new ArrayList<>(2);
     private Part part = Part.NETTYS;
 
@@ -62,7 +62,7 @@ final class Decoder extends HttpResponseDecoder {
     /** The start of a line that a read cut off. It is a copy, since the caller uses its array again. */
     private byte[] rest = new byte[0];
 
-    Decoder(Listener listener) {
+    Decoder(Receiver listener) {
         super(new HttpDecoderConfig().setMaxChunkSize(Intake.READ_BYTES));
         this.listener = listener;
     }

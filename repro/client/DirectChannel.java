@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
 import org.jspecify.annotations.Nullable;
+import repro.client.wire.KernelStamps;
 
 /** A channel that stamps each read, and that any thread can write to at once. Netty's own writes wait for the thread that reads. */
 final class DirectChannel extends NioSocketChannel {

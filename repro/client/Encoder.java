@@ -12,6 +12,8 @@ import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.LastHttpContent;
 import java.util.HashMap;
 import java.util.Map;
+import repro.client.wire.Endpoint;
+import repro.client.wire.Pages;
 
 /** Makes a request's bytes, before its clock starts. */
 final class Encoder {

@@ -16,6 +16,7 @@ import repro.base.Clock;
 import repro.base.Fmt;
 import repro.base.Json;
 import repro.base.Secrets;
+import repro.client.wire.Pages;
 import repro.result.Request.Status;
 
 /** A response as it came off the wire: its bytes and when each was read. Nothing is parsed while the clock runs. */

@@ -13,6 +13,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import repro.base.Clock;
 import repro.base.Json;
+import repro.client.wire.KernelStamps;
 
 /** What befell a client's requests during one window of measurement, and would not show in their times alone. */
 public final class Incidents implements AutoCloseable {

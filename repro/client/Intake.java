@@ -11,6 +11,7 @@ import io.netty.channel.RecvByteBufAllocator;
 import java.nio.ByteBuffer;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+import repro.client.wire.KernelStamps;
 
 /**
  * Takes what a thread's sockets bring, and holds it back from the decoders for a millisecond. First tokens come in

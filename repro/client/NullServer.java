@@ -20,6 +20,10 @@ import java.net.InetSocketAddress;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
+import repro.client.wire.Endpoint;
+import repro.client.wire.SelfSigned;
+import repro.client.wire.Stamp;
+import repro.client.wire.Wire;
 
 /**
  * A server in our own process that does no work, for warming and measuring the client. It answers a POST with a

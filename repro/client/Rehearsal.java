@@ -13,6 +13,9 @@ import repro.analysis.Stats;
 import repro.base.Clock;
 import repro.base.Json;
 import repro.base.Spool;
+import repro.client.wire.Endpoint;
+import repro.client.wire.OpenFiles;
+import repro.client.wire.TextSocket;
 
 /** Warms the whole timed path, and measures what it adds to a timing, without touching the engine. */
 public final class Rehearsal {

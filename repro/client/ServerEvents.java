@@ -17,7 +17,7 @@ final class ServerEvents {
     private static final byte[] DONE = "[DONE]".getBytes(UTF_8);
 
     /** Receives an event's data, and the seconds from the send to the arrival of its last byte. */
-    interface Listener {
+    interface Handler {
         void event(byte[] bytes, int from, int length, double offsetS) throws IOException;
 
         /** A listener that knows the event at this place by sight may take it, and return where the next one starts; else -1. */
@@ -29,7 +29,7 @@ final class ServerEvents {
     private ServerEvents() {}
 
     /** A last line with no end is still on its way, or was cut off, and is left out. So is all that follows [DONE]. Returns whether that came. */
-    static boolean read(Body source, Listener listener) throws IOException {
+    static boolean read(Body source, Handler listener) throws IOException {
         byte[] body = source.bytes;
         Pending event = new Pending(source, listener);
         int start =
@@ -75,14 +75,14 @@ final class ServerEvents {
     /** The data lines of the event being read. The usual single line is never copied. */
     private static final class Pending {
         private final Body source;
-        private final Listener listener;
+        private final Handler listener;
         private byte[] bytes;
         private int from;
         private int length;
         private int last;
         boolean done;
 
-        Pending(Body source, Listener listener) {
+        Pending(Body source, Handler listener) {
             this.source = source;
             this.listener = listener;
             bytes = source.bytes;

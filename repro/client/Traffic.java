@@ -103,7 +103,7 @@ public final class Traffic {
 
     /** An open loop: each request goes at its own time, whatever became of the others. Returns when all have ended. */
     public void open(double startS, DoubleStream offsetsS, double deadlineS) {
-        Gate gate = new Gate(cap);
+        Turnstile gate = new Turnstile(cap);
         run(
                 startS,
                 parser -> offsetsS.takeWhile(_ -> !stopped).forEachOrdered(offsetS -> {
@@ -171,7 +171,7 @@ public final class Traffic {
         return Math.max(cap, FEWEST_READY);
     }
 
-    private void arrive(double dueS, double deadlineS, Gate gate, Backlog parser) {
+    private void arrive(double dueS, double deadlineS, Turnstile gate, Backlog parser) {
         int index = sent.getAndIncrement();
         Message message = encodedAhead.isEmpty() ? client.encode(requests.apply(index)) : encodedAhead.remove();
         pending.incrementAndGet();

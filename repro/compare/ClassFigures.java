@@ -7,11 +7,11 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import repro.analysis.Stats;
+import repro.analysis.Units;
 import repro.base.Fmt;
 import repro.compare.FairSets.FairSet;
 import repro.report.Figure;
 import repro.report.Plot;
-import repro.report.Units;
 import repro.result.Point;
 import repro.result.Result;
 import repro.result.Setup;
@@ -57,9 +57,9 @@ record ClassFigures(ClassGroup group) {
     }
 
     private Plot named(String title, Measure measure, boolean log) {
-        List<Entry> ranked = group.ranked();
+        List<Side> ranked = group.ranked();
         double[] values = group.values(measure, ranked);
-        Plot plot = rows(title, measure, ranked.stream().map(Entry::name).toList(), log);
+        Plot plot = rows(title, measure, ranked.stream().map(Side::name).toList(), log);
         for (int row = 0; row < values.length; row++) {
             plot.dot(group.setOf(ranked.get(row)), row, values[row]).note(row, Fmt.number(values[row]));
         }

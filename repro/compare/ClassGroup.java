@@ -16,14 +16,14 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import repro.analysis.Columns;
 import repro.analysis.Stats;
+import repro.analysis.Units;
 import repro.base.Fmt;
 import repro.base.Json;
 import repro.compare.FairSets.FairSet;
+import repro.page.Section;
+import repro.page.TableView;
 import repro.report.Figure;
 import repro.report.Finding;
-import repro.report.Section;
-import repro.report.TableView;
-import repro.report.Units;
 import repro.result.Point;
 import repro.result.Result;
 import repro.result.Run;
@@ -42,7 +42,7 @@ final class ClassGroup {
     private static final int MOST_NAMES_PRINTED = 4;
 
     final int number;
-    final List<Entry> members;
+    final List<Side> members;
     final List<Measure> measures;
     final List<FairSet> sets;
     /** For each name, its points in the order of the first member's. */
@@ -50,22 +50,22 @@ final class ClassGroup {
 
     private final Map<String, String> setOf = new HashMap<>();
 
-    private ClassGroup(int number, List<Entry> members, Map<String, List<Point>> points, List<String> metrics) {
+    private ClassGroup(int number, List<Side> members, Map<String, List<Point>> points, List<String> metrics) {
         this.number = number;
         this.members = members;
         this.points = points;
-        List<Measure> all = Measure.of(members.stream().map(Entry::result).toList(), metrics);
+        List<Measure> all = Measure.of(members.stream().map(Side::result).toList(), metrics);
         measures = metrics.isEmpty() ? all.stream().limit(MOST_MEASURES).toList() : all;
         sets = FairSets.of(members);
         sets.forEach(set -> set.members().forEach(member -> setOf.put(member.name(), set.label())));
     }
 
     /** The largest group first. */
-    static List<ClassGroup> of(List<Entry> entries, List<String> metrics) {
-        List<List<Entry>> groups = new ArrayList<>();
+    static List<ClassGroup> of(List<Side> entries, List<String> metrics) {
+        List<List<Side>> groups = new ArrayList<>();
         Map<String, List<Point>> points = new HashMap<>();
-        for (Entry entry : entries) {
-            for (List<Entry> group : groups) {
+        for (Side entry : entries) {
+            for (List<Side> group : groups) {
                 Optional<List<Point>> matched = matched(group.getFirst().result(), entry.result());
                 if (matched.isPresent()) {
                     points.put(entry.name(), matched.get());
@@ -108,7 +108,7 @@ final class ClassGroup {
                         && WorkloadDifferences.of(first, second).stream().noneMatch(Difference::blocks));
     }
 
-    List<Point> points(Entry member) {
+    List<Point> points(Side member) {
         return requireNonNull(points.get(member.name()));
     }
 
@@ -122,7 +122,7 @@ final class ClassGroup {
     }
 
     /** Each member's value, in the order of the members. NaN where one lacks it. */
-    double[] values(Measure measure, List<Entry> some) {
+    double[] values(Measure measure, List<Side> some) {
         int place = place(measure);
         return some.stream()
                 .mapToDouble(member -> measure.value(points(member).get(place)))
@@ -138,7 +138,7 @@ final class ClassGroup {
                         : "");
     }
 
-    String setOf(Entry member) {
+    String setOf(Side member) {
         return setOf.getOrDefault(member.name(), "");
     }
 
@@ -242,7 +242,7 @@ final class ClassGroup {
 
     /** One row for each member, the fastest first. */
     Table table() {
-        List<Entry> ranked = ranked();
+        List<Side> ranked = ranked();
         List<Integer> rows = IntStream.range(0, ranked.size()).boxed().toList();
         Columns<Integer> columns = Columns.of("workload-" + number, rows)
                 .text("name", row -> ranked.get(row).name());
@@ -276,7 +276,7 @@ final class ClassGroup {
         return view;
     }
 
-    List<Entry> ranked() {
+    List<Side> ranked() {
         if (measures.isEmpty()) {
             return members;
         }
@@ -315,7 +315,7 @@ final class ClassGroup {
         ObjectNode json = Json.object().put("workload", workload());
         ObjectNode medians = json.putObject("median");
         ArrayNode runs = json.putArray("runs");
-        for (Entry member : members) {
+        for (Side member : members) {
             runs.addObject()
                     .put("name", member.name())
                     .put("file", member.file())
@@ -331,13 +331,13 @@ final class ClassGroup {
         return json.set("fair_sets", Json.tree(sets.stream().map(FairSet::names).toList()));
     }
 
-    private static double failed(Entry member) {
+    private static double failed(Side member) {
         return member.result().points().stream()
                 .mapToDouble(point -> Stats.sum(point.values(Run.FAILED)))
                 .sum();
     }
 
-    private static List<String> warnings(Entry member) {
+    private static List<String> warnings(Side member) {
         return member.study().findings().stream()
                 .filter(Finding::warns)
                 .map(finding -> finding.title().replaceFirst("^Warning: ", ""))

@@ -15,17 +15,17 @@ import repro.analysis.Columns;
 import repro.base.Failure;
 import repro.base.Fmt;
 import repro.base.Json;
-import repro.output.Summary;
+import repro.page.FirstScreen;
+import repro.page.FirstScreen.Tone;
+import repro.page.Report;
+import repro.page.Section;
+import repro.page.TableView;
 import repro.report.Figure;
-import repro.report.FirstScreen;
-import repro.report.FirstScreen.Tone;
-import repro.report.Report;
-import repro.report.Section;
-import repro.report.TableView;
 import repro.runner.RunFolder;
 import repro.study.Exhibits;
 import repro.study.Outcome;
 import repro.study.Study;
+import repro.view.Printout;
 import tech.tablesaw.api.Table;
 
 /** A folder of many people's runs, grouped by workload. It writes nothing until it is asked to. */
@@ -51,7 +51,7 @@ public final class Classroom implements Exhibits {
         List<Object> read = HandIns.in(folder).parallelStream()
                 .map(handIn -> read(handIn, reader))
                 .toList();
-        List<Entry> entries = only(Entry.class, read);
+        List<Side> entries = only(Side.class, read);
         List<Apart> apart = only(Apart.class, read).stream()
                 .sorted(Comparator.comparing(Apart::kind))
                 .toList();
@@ -64,7 +64,7 @@ public final class Classroom implements Exhibits {
                             : "; " + apart.getFirst().name() + ": "
                                     + apart.getFirst().reason());
         }
-        return new Classroom(ClassGroup.of(Entry.alike(entries), metrics), apart);
+        return new Classroom(ClassGroup.of(Side.alike(entries), metrics), apart);
     }
 
     /** {@code workloads} lists the groups, {@code apart} what is in none, and {@code workload-1} and so on their members. */
@@ -107,10 +107,10 @@ public final class Classroom implements Exhibits {
         return new Outcome(
                 groups.isEmpty() ? 3 : 0,
                 json(folder),
-                Summary.text(top, text.stripTrailing(), List.of(), List.of(), folder),
+                Printout.text(top, text.stripTrailing(), List.of(), List.of(), folder),
                 groups.stream()
                         .flatMap(group -> group.members.stream())
-                        .map(Entry::study)
+                        .map(Side::study)
                         .toList(),
                 Optional.empty(),
                 Optional.of(this));
@@ -123,7 +123,7 @@ public final class Classroom implements Exhibits {
 
     private static Object read(HandIns.HandIn handIn, Function<Path, Study> reader) {
         try {
-            Entry entry = Entry.of(handIn.name(), handIn.path().toString(), reader.apply(handIn.path()));
+            Side entry = Side.of(handIn.name(), handIn.path().toString(), reader.apply(handIn.path()));
             List<String> invalid = entry.result().invalid();
             if (!invalid.isEmpty() || entry.study().fails()) {
                 return new Apart(

@@ -10,16 +10,16 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import repro.result.Setup;
+import repro.verdict.Criteria;
 import repro.verdict.Difference;
-import repro.verdict.Rules;
 import repro.verdict.SetupDifferences;
 
 /** Who can fairly be compared with whom: those whose hardware and model are known to be the same. */
 final class FairSets {
     /** Two or more runs, any of which can be judged against any other. */
-    record FairSet(String label, List<Entry> members) {
+    record FairSet(String label, List<Side> members) {
         List<String> names() {
-            return members.stream().map(Entry::name).toList();
+            return members.stream().map(Side::name).toList();
         }
 
         Setup setup() {
@@ -30,16 +30,16 @@ final class FairSets {
     private FairSets() {}
 
     /** The largest first. A run with no match, or with an unknown set-up, is in none. */
-    static List<FairSet> of(List<Entry> entries) {
+    static List<FairSet> of(List<Side> entries) {
         // Machines with no GPU match only if their CPUs have one name, which spares trying each against all others.
-        Map<String, List<List<Entry>>> byCpu = new HashMap<>();
-        Map<Setup, List<Entry>> placed = new HashMap<>();
-        List<List<Entry>> sets = new ArrayList<>();
-        for (Entry entry : entries) {
+        Map<String, List<List<Side>>> byCpu = new HashMap<>();
+        Map<Setup, List<Side>> placed = new HashMap<>();
+        List<List<Side>> sets = new ArrayList<>();
+        for (Side entry : entries) {
             Setup setup = entry.result().setup();
             if (known(setup)) {
                 String cpu = onCpu(setup) ? setup.value(Setup.CPU).toLowerCase(Locale.ROOT) : "";
-                List<List<Entry>> candidates = byCpu.computeIfAbsent(cpu, _ -> new ArrayList<>());
+                List<List<Side>> candidates = byCpu.computeIfAbsent(cpu, _ -> new ArrayList<>());
                 placed.computeIfAbsent(
                                 setup,
                                 _ -> candidates.stream()
@@ -54,7 +54,7 @@ final class FairSets {
                         .add(entry);
             }
         }
-        List<List<Entry>> shared = sets.stream()
+        List<List<Side>> shared = sets.stream()
                 .filter(set -> set.size() > 1)
                 .sorted(Comparator.comparingInt(set -> -set.size()))
                 .toList();
@@ -90,7 +90,7 @@ final class FairSets {
 
     /** A verdict lets "H100" pass beside "H100 PCIe". Here that would chain unlike cards into one set. */
     private static boolean same(Setup first, Setup second) {
-        return SetupDifferences.of(first, second, Rules.DEFAULT).stream()
+        return SetupDifferences.of(first, second, Criteria.DEFAULT).stream()
                 .noneMatch(d -> d.blocks()
                         || (d.fact().equals(Setup.GPU) && !onCpu(first) && d.status() != Difference.Status.SAME));
     }

@@ -6,13 +6,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
+import repro.analysis.Units;
 import repro.base.Disk;
 import repro.base.Fmt;
 import repro.base.Json;
+import repro.page.FirstScreen;
+import repro.page.FirstScreen.Tone;
 import repro.report.Finding;
-import repro.report.FirstScreen;
-import repro.report.FirstScreen.Tone;
-import repro.report.Units;
 import repro.runner.RunFolder;
 import repro.runner.UsersFiles;
 import repro.study.Outcome;
@@ -40,8 +40,8 @@ public final class GateReport {
 
     private static final int MOST_IN_LINE = 3;
 
-    final Entry base;
-    final Entry next;
+    final Side base;
+    final Side next;
     final Comparison comparison;
     final boolean strict;
     private final Lineup two;

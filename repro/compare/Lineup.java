@@ -12,7 +12,7 @@ import repro.study.Exhibits;
 import repro.study.Outcome;
 import repro.study.Study;
 import repro.verdict.Comparison;
-import repro.verdict.Rules;
+import repro.verdict.Criteria;
 import tech.tablesaw.api.Table;
 
 /** Two or more results side by side, each judged against the first. It writes nothing until it is asked to. */
@@ -20,20 +20,20 @@ public final class Lineup implements Exhibits {
     /** Beyond this many, colours repeat and a table no longer fits a page. */
     private static final int MOST = 30;
 
-    final List<Entry> entries;
-    final Rules rules;
+    final List<Side> entries;
+    final Criteria rules;
     final boolean namedByUser;
 
-    private Lineup(List<Entry> entries, Rules rules, boolean namedByUser) {
+    private Lineup(List<Side> entries, Criteria rules, boolean namedByUser) {
         this.entries = entries;
         this.rules = rules;
         this.namedByUser = namedByUser;
     }
 
     /** Names the entries by what differs between them. */
-    public static Lineup of(List<Entry> entries, Rules rules) {
+    public static Lineup of(List<Side> entries, Criteria rules) {
         checkCount(entries.size());
-        List<Entry> alike = Entry.alike(entries);
+        List<Side> alike = Side.alike(entries);
         return new Lineup(named(alike, Names.of(alike)), rules, false);
     }
 
@@ -65,11 +65,11 @@ public final class Lineup implements Exhibits {
 
     /** Vouches that the hardware and the model are the same, as --same-setup does. */
     public Lineup withSameSetup() {
-        return new Lineup(entries, rules.with(Rules.Setups.VOUCHED), namedByUser);
+        return new Lineup(entries, rules.with(Criteria.Setups.VOUCHED), namedByUser);
     }
 
     public List<String> names() {
-        return entries.stream().map(Entry::name).toList();
+        return entries.stream().map(Side::name).toList();
     }
 
     /** The verdict on the result of this name against the first, as --json gives it. */
@@ -87,7 +87,7 @@ public final class Lineup implements Exhibits {
         if (entries.size() != 2) {
             throw Failure.input("a gate takes two results, the baseline and the new one, not %d", entries.size());
         }
-        List<Entry> sides = namedByUser ? entries : named(entries, Names.byFile(entries));
+        List<Side> sides = namedByUser ? entries : named(entries, Names.byFile(entries));
         return new GateReport(new Lineup(sides, rules.asGate(), namedByUser), strict);
     }
 
@@ -110,8 +110,8 @@ public final class Lineup implements Exhibits {
     }
 
     /** The report of a run that gave one flag several values. {@code whole} is that run, and each entry one value. */
-    public static Outcome writeVaried(List<Entry> values, Study whole, Rules rules, Path folder) {
-        List<String> names = values.stream().map(Entry::name).toList();
+    public static Outcome writeVaried(List<Side> values, Study whole, Criteria rules, Path folder) {
+        List<String> names = values.stream().map(Side::name).toList();
         Lineup lineup = Names.usable(names) ? new Lineup(values, rules, true) : of(values, rules);
         return new LineupReport(lineup).write(folder, Optional.of(whole));
     }
@@ -121,12 +121,12 @@ public final class Lineup implements Exhibits {
         return new LineupReport(this).overview().plain();
     }
 
-    Comparison against(Entry entry) {
-        Entry first = entries.getFirst();
+    Comparison against(Side entry) {
+        Side first = entries.getFirst();
         return Comparison.of(first.name(), first.result(), entry.name(), entry.result(), rules);
     }
 
-    private static List<Entry> named(List<Entry> entries, List<String> names) {
+    private static List<Side> named(List<Side> entries, List<String> names) {
         return IntStream.range(0, entries.size())
                 .mapToObj(i -> entries.get(i).named(names.get(i)))
                 .toList();

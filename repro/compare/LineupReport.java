@@ -22,17 +22,13 @@ import repro.analysis.Columns;
 import repro.base.Fmt;
 import repro.base.Json;
 import repro.compare.MeasureView.Cell;
-import repro.output.Checks;
-import repro.output.Conditions;
-import repro.output.FirstScreens;
-import repro.output.Summary;
+import repro.page.FirstScreen;
+import repro.page.FirstScreen.Tone;
+import repro.page.Report;
+import repro.page.Section;
+import repro.page.TableView;
 import repro.report.Figure;
 import repro.report.Finding;
-import repro.report.FirstScreen;
-import repro.report.FirstScreen.Tone;
-import repro.report.Report;
-import repro.report.Section;
-import repro.report.TableView;
 import repro.result.Point;
 import repro.result.Setup;
 import repro.study.Outcome;
@@ -41,6 +37,10 @@ import repro.verdict.Comparison;
 import repro.verdict.Difference;
 import repro.verdict.Ratio;
 import repro.verdict.Verdict;
+import repro.view.ClaimSections;
+import repro.view.Conditions;
+import repro.view.FirstScreens;
+import repro.view.Printout;
 import tech.tablesaw.api.Table;
 
 /** The tables, figures and report of several results side by side. */
@@ -55,13 +55,13 @@ final class LineupReport {
     final List<Comparison> comparisons;
     final List<MeasureView> views;
     private final Lineup lineup;
-    private final List<Entry> entries;
+    private final List<Side> entries;
 
     LineupReport(Lineup lineup) {
         this.lineup = lineup;
         entries = lineup.entries;
         comparisons = entries.stream().skip(1).map(lineup::against).toList();
-        views = Measure.of(entries.stream().map(Entry::result).toList(), lineup.rules.metrics()).stream()
+        views = Measure.of(entries.stream().map(Side::result).toList(), lineup.rules.metrics()).stream()
                 .map(measure -> new MeasureView(measure, entries, comparisons))
                 .filter(view -> !view.cells.isEmpty())
                 .toList();
@@ -99,7 +99,7 @@ final class LineupReport {
                 .text("reason", row -> explained(comparisons.get(row)))
                 .head("reason", "Against " + entries.getFirst().name(), "");
         List<Section> sections = new ArrayList<>(List.of(
-                Checks.mismatches(claims),
+                ClaimSections.mismatches(claims),
                 Section.of("Side by side").table(overview()).table(verdicts).findings(findings)));
         views.forEach(view -> sections.add(view.section()));
         sections.add(Section.of("The set-ups")
@@ -110,7 +110,7 @@ final class LineupReport {
         sections.add(Conditions.section(entries.stream()
                 .map(entry -> new Comparison.Named(entry.name(), entry.result()))
                 .toList()));
-        sections.add(Checks.tally(claims));
+        sections.add(ClaimSections.tally(claims));
         List<Table> tables = new ArrayList<>(tables());
         varied.ifPresent(run -> tables.addAll(run.tables()));
         new Report(top, sections, claims, tables).write(folder);
@@ -121,14 +121,15 @@ final class LineupReport {
         String each = comparisons.stream()
                 .map(comparison -> Fmt.wrap(comparison.rerun().name() + ": " + explained(comparison), "  "))
                 .collect(joining());
-        ObjectNode json = varied.map(run -> Summary.json(run, findings, folder)).orElseGet(Json::object);
+        ObjectNode json =
+                varied.map(run -> Printout.json(run, findings, folder)).orElseGet(Json::object);
         // The run's own headline is a median over unlike values. Each value has its own under "runs".
         varied.ifPresent(run -> json.remove(run.headline().keySet()));
         json.setAll(json(setups, findings, claims, folder));
         return new Outcome(
                 Math.max(byVerdict, faulty ? 1 : 0),
                 json,
-                Summary.text(
+                Printout.text(
                         top,
                         (entries.size() > COLUMNS_IN_A_TERMINAL
                                         ? ""
@@ -138,7 +139,7 @@ final class LineupReport {
                         claims,
                         folder),
                 varied.map(List::of)
-                        .orElseGet(() -> entries.stream().map(Entry::study).toList()),
+                        .orElseGet(() -> entries.stream().map(Side::study).toList()),
                 Optional.empty(),
                 Optional.of(lineup));
     }
@@ -221,7 +222,7 @@ final class LineupReport {
     private List<Finding> findings() {
         List<Finding> findings = new ArrayList<>();
         Map<Finding, List<String>> warned = new LinkedHashMap<>();
-        for (Entry entry : entries) {
+        for (Side entry : entries) {
             entry.result()
                     .invalid()
                     .forEach(why -> findings.add(Finding.of(
@@ -312,7 +313,7 @@ final class LineupReport {
 
     /** The first result is the reference, so its verdict is null. */
     private ObjectNode run(int index) {
-        Entry entry = entries.get(index);
+        Side entry = entries.get(index);
         ObjectNode run = Json.object()
                 .put("name", entry.name())
                 .put("file", entry.file())
@@ -325,7 +326,7 @@ final class LineupReport {
         if (index > 0) {
             Comparison comparison = comparisons.get(index - 1);
             run.put("verdict", comparison.verdict().toString()).put("reason", comparison.reason());
-            Summary.addVerdicts(run, comparison);
+            Printout.addVerdicts(run, comparison);
             run.set(
                     "ratios",
                     Json.tree(comparison.ratios().stream().map(Ratio::json).toList()));

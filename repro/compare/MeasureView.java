@@ -9,12 +9,12 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import repro.analysis.Columns;
 import repro.analysis.Stats;
+import repro.analysis.Units;
 import repro.base.Fmt;
+import repro.page.Section;
+import repro.page.TableView;
 import repro.report.Figure;
 import repro.report.Plot;
-import repro.report.Section;
-import repro.report.TableView;
-import repro.report.Units;
 import repro.result.Point;
 import repro.result.Result;
 import repro.verdict.Comparison;
@@ -28,7 +28,7 @@ final class MeasureView {
     private static final int MOST_ROWS_DRAWN = 48;
 
     /** One result at one point. {@code place} is the index of the first result's point that it is matched with. */
-    record Cell(Entry entry, int place, String point, Estimate estimate, Optional<Ratio> ratio, String verdict) {
+    record Cell(Side entry, int place, String point, Estimate estimate, Optional<Ratio> ratio, String verdict) {
         /** The verdict with its direction, which is what the reader of a comparison wants to know. */
         String words() {
             if (verdict.equals(Verdict.NOT_REPRODUCED.toString())) {
@@ -46,15 +46,15 @@ final class MeasureView {
 
     final Measure measure;
     final List<Cell> cells;
-    private final List<Entry> entries;
+    private final List<Side> entries;
 
     /** {@code comparisons} are those of each later entry with the first. */
-    MeasureView(Measure measure, List<Entry> entries, List<Comparison> comparisons) {
+    MeasureView(Measure measure, List<Side> entries, List<Comparison> comparisons) {
         this.measure = measure;
         this.entries = entries;
         List<Cell> found = new ArrayList<>();
         for (int i = 0; i < entries.size(); i++) {
-            Entry entry = entries.get(i);
+            Side entry = entries.get(i);
             // The figures of an invalid run cannot be used, so it gets no row and no mark.
             if (entry.result().invalid().isEmpty()) {
                 found.addAll(cells(entry, i == 0 ? Optional.empty() : Optional.of(comparisons.get(i - 1))));
@@ -108,8 +108,8 @@ final class MeasureView {
         if (cells.isEmpty()) {
             return List.of();
         }
-        List<Entry> shown = cells.stream().map(Cell::entry).distinct().toList();
-        List<Result> results = shown.stream().map(Entry::result).toList();
+        List<Side> shown = cells.stream().map(Cell::entry).distinct().toList();
+        List<Result> results = shown.stream().map(Side::result).toList();
         return SweepAxis.of(results)
                 .filter(_ -> severalPoints())
                 .map(axis -> {
@@ -161,7 +161,7 @@ final class MeasureView {
         return cells.stream().map(Cell::entry).distinct().count() < cells.size();
     }
 
-    private List<Cell> cells(Entry entry, Optional<Comparison> against) {
+    private List<Cell> cells(Side entry, Optional<Comparison> against) {
         List<String> names = entry.result().pointNames();
         List<Cell> found = new ArrayList<>();
         for (int i = 0; i < names.size(); i++) {
@@ -214,8 +214,8 @@ final class MeasureView {
                 measure.id(), caption() + (drawn.size() < cells.size() ? " The table has the other rows." : ""));
     }
 
-    private Figure curves(List<Entry> shown, SweepAxis axis, String facet, String suffix) {
-        List<Result> results = shown.stream().map(Entry::result).toList();
+    private Figure curves(List<Side> shown, SweepAxis axis, String facet, String suffix) {
+        List<Result> results = shown.stream().map(Side::result).toList();
         Plot plot = Plot.xy(
                 facet.isEmpty() ? lead() : Words.capitalised(measure.label()) + " with " + facet,
                 axis.dimension().label,
@@ -226,7 +226,7 @@ final class MeasureView {
         if (spansDecades()) {
             plot.logY();
         }
-        for (Entry entry : shown) {
+        for (Side entry : shown) {
             List<Point> curve = axis.curve(entry.result(), facet);
             plot.curve(
                     entry.name(),

@@ -25,7 +25,7 @@ final class Names {
     private Names() {}
 
     /** By the fewest facts that differ, or else by their files. */
-    static List<String> of(List<Entry> entries) {
+    static List<String> of(List<Side> entries) {
         List<Setup> setups =
                 entries.stream().map(entry -> entry.result().setup()).toList();
         List<List<String>> parts = new ArrayList<>();
@@ -59,7 +59,7 @@ final class Names {
     }
 
     /** The shortest end of each path that tells it from the others, or else letters. */
-    static List<String> byFile(List<Entry> entries) {
+    static List<String> byFile(List<Side> entries) {
         List<Path> paths =
                 each(entries, entry -> Path.of(entry.file()).toAbsolutePath().normalize());
         List<String> ends = each(paths, path -> shortestEnd(path, paths));
@@ -119,7 +119,7 @@ final class Names {
         });
     }
 
-    private static String ofAll(Entry entry, Function<Point, String> words) {
+    private static String ofAll(Side entry, Function<Point, String> words) {
         List<String> values =
                 entry.result().points().stream().map(words).distinct().toList();
         return values.size() == 1 ? values.getFirst() : "";

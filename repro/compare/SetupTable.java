@@ -10,9 +10,9 @@ import repro.analysis.Columns;
 import repro.result.Point;
 import repro.result.Setup;
 import repro.verdict.Comparison;
+import repro.verdict.Criteria;
 import repro.verdict.Difference;
 import repro.verdict.Difference.Status;
-import repro.verdict.Rules;
 import repro.verdict.SetupDifferences;
 import repro.verdict.WorkloadDifferences;
 import tech.tablesaw.api.Table;
@@ -81,10 +81,10 @@ final class SetupTable {
     }
 
     /** A point set beside itself gives each of its facts in the words that a verdict uses. */
-    private static Map<String, List<Difference>> facts(Entry entry) {
+    private static Map<String, List<Difference>> facts(Side entry) {
         List<Difference> all = new ArrayList<>();
         for (Point point : entry.result().points()) {
-            all.addAll(SetupDifferences.of(point.setup(), point.setup(), Rules.DEFAULT));
+            all.addAll(SetupDifferences.of(point.setup(), point.setup(), Criteria.DEFAULT));
             all.addAll(WorkloadDifferences.of(point.workload(), point.workload()));
         }
         return all.stream().collect(Collectors.groupingBy(Difference::fact, LinkedHashMap::new, Collectors.toList()));

@@ -4,11 +4,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import repro.output.Reports;
-import repro.report.FirstScreen;
-import repro.report.Report;
-import repro.report.Section;
+import repro.page.FirstScreen;
+import repro.page.Report;
+import repro.page.Section;
 import repro.study.Outcome;
+import repro.view.Reports;
 import tech.tablesaw.api.Table;
 
 /** The report of exactly two results, whose --json keys and columns scripts rely on. */
@@ -17,8 +17,8 @@ final class TwoSides {
 
     /** {@code top} replaces the usual first screen. */
     static Outcome write(Lineup two, Path folder, Optional<FirstScreen> top) {
-        Entry first = two.entries.getFirst();
-        Entry second = two.entries.getLast();
+        Side first = two.entries.getFirst();
+        Side second = two.entries.getLast();
         LineupReport lineup = new LineupReport(two);
         return Reports.ofComparison(
                 lineup.comparisons.getFirst(),

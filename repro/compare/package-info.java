@@ -1,7 +1,6 @@
 //SOURCES ClassFigures.java
 //SOURCES ClassGroup.java
 //SOURCES Classroom.java
-//SOURCES Entry.java
 //SOURCES FairSets.java
 //SOURCES GateJunit.java
 //SOURCES GateMarkdown.java
@@ -13,6 +12,7 @@
 //SOURCES MeasureView.java
 //SOURCES Names.java
 //SOURCES SetupTable.java
+//SOURCES Side.java
 //SOURCES SweepAxis.java
 //SOURCES TwoSides.java
 //SOURCES Words.java

@@ -25,9 +25,9 @@ import repro.base.Fmt;
 import repro.base.Progress;
 import repro.base.Secrets;
 import repro.client.Client;
-import repro.client.Endpoint;
 import repro.client.Exchange;
 import repro.client.HttpCall;
+import repro.client.wire.Endpoint;
 import repro.model.HubCache;
 import repro.model.Models;
 

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import repro.base.Failure;
 import repro.base.Fmt;
 import repro.base.Secrets;
-import repro.client.Endpoint;
+import repro.client.wire.Endpoint;
 import repro.model.Models;
 
 /**

@@ -93,7 +93,7 @@ record Launch(EngineSpec spec, List<String> program, String weights, boolean oll
         return name;
     }
 
-    private Programs.Output ollama(Tuning server, String... args) {
+    private Programs.Finished ollama(Tuning server, String... args) {
         ProcessBuilder builder = new ProcessBuilder(
                 Stream.concat(program.stream(), Stream.of(args)).toList());
         builder.environment().putAll(server.env());

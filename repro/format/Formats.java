@@ -4,6 +4,17 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import repro.format.aiperf.AiPerf;
+import repro.format.claim.ClaimFile;
+import repro.format.console.ConsoleLog;
+import repro.format.guidellm.GuideLlm;
+import repro.format.inferenceperf.InferencePerf;
+import repro.format.inferencex.InferenceX;
+import repro.format.llamabench.LlamaBench;
+import repro.format.reading.Benchmark;
+import repro.format.reading.ToolStudy;
+import repro.format.serving.SgLangBench;
+import repro.format.serving.VllmBench;
 import repro.result.Point;
 import repro.result.Result;
 import repro.result.Run;
@@ -34,7 +45,7 @@ public final class Formats {
         }
         Set<Run> runs = Collections.newSetFromMap(new IdentityHashMap<>());
         points.forEach(point -> runs.addAll(point.runs()));
-        List<Entry> entries = tool.entries().stream()
+        List<Benchmark> entries = tool.entries().stream()
                 .filter(entry -> runs.contains(entry.run()))
                 .toList();
         return entries.isEmpty()

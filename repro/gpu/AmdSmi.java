@@ -14,6 +14,7 @@ import java.util.concurrent.TimeUnit;
 import repro.base.Clock;
 import repro.base.Failure;
 import repro.base.Node;
+import repro.result.Signal;
 
 /** AMD's cards, through the amd-smi program of ROCm 6.2 or later. */
 record AmdSmi(String program, List<Card> cards) implements Telemetry {

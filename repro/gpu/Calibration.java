@@ -11,6 +11,7 @@ import repro.base.Failure;
 import repro.base.Json;
 import repro.base.Node;
 import repro.base.Progress;
+import repro.result.Samples;
 import tech.tablesaw.api.Table;
 
 /**

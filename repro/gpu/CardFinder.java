@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import repro.base.Fmt;
+import repro.result.Signal;
 
 /** Works out which cards an engine uses. Make it before the engine starts, so that it can see what the start changes. */
 public final class CardFinder {

@@ -44,7 +44,7 @@ public final class Cuda {
     }
 
     static List<Node> probe(List<String> arguments) {
-        Programs.Output output = Programs.run(
+        Programs.Finished output = Programs.run(
                 300,
                 new ProcessBuilder(
                         Stream.concat(command().stream(), arguments.stream()).toList()));

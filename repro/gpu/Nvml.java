@@ -23,6 +23,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import repro.result.Signal;
 
 /** NVIDIA's management library, through the foreign-function API. Any call that fails gives an absent value. */
 @SuppressWarnings("restricted")

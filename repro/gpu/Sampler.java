@@ -13,6 +13,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import repro.base.Clock;
 import repro.base.Json;
+import repro.result.Signal;
 
 /** Reads an engine's cards at a steady pace, on a thread of its own, from its creation until it is stopped. */
 public final class Sampler {

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import repro.result.Signal;
 
 /** A vendor's way of watching its cards. */
 public interface Telemetry {

@@ -10,6 +10,7 @@ import repro.base.Fmt;
 import repro.base.Node;
 import repro.base.Programs;
 import repro.base.Source;
+import repro.result.Signal;
 
 /** Holds the latest readings that a vendor's program printed. A subclass runs the program on a thread of its own. */
 abstract class ToolReader implements Telemetry.Reader {
@@ -32,7 +33,7 @@ abstract class ToolReader implements Telemetry.Reader {
 
     /** Runs a program that prints JSON, possibly after some warnings. */
     static Node json(String... command) {
-        Programs.Output output = Programs.run(30, command);
+        Programs.Finished output = Programs.run(30, command);
         Matcher start = JSON_START.matcher(output.out());
         if (!output.ok() || !start.find()) {
             throw Failure.run("%s", output.complaint().isEmpty() ? "it printed nothing" : output.complaint());

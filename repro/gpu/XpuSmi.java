@@ -12,6 +12,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import repro.base.Child;
 import repro.base.Failure;
+import repro.result.Signal;
 
 /** Intel's cards, through the xpu-smi program. */
 record XpuSmi(String program, List<Card> cards) implements Telemetry {

@@ -1,11 +1,17 @@
 //SOURCES AmdSmi.java
 //SOURCES Calibration.java
-//SOURCES Card.java Cuda.java Nvml.java Sampler.java Samples.java Signal.java Telemetry.java Tenancy.java XpuSmi.java
+//SOURCES Card.java
 //SOURCES CardFinder.java
+//SOURCES Cuda.java
 //SOURCES Discovery.java
 //SOURCES GpuChoice.java
+//SOURCES Nvml.java
 //SOURCES PciBus.java
+//SOURCES Sampler.java
+//SOURCES Telemetry.java
+//SOURCES Tenancy.java
 //SOURCES ToolReader.java
+//SOURCES XpuSmi.java
 
 /** Which GPUs there are, what they do during a run, and what they could do. */
 @NullMarked

@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 import repro.base.Failure;
 import repro.base.Node;
 import repro.base.Source;
-import repro.lesson.Step.Kind;
+import repro.lesson.LessonStep.Kind;
 
 /** A notebook, as the steps that try it out. docs/teaching.md describes the tags and metadata of its cells. */
 record Lesson(String name, Node notebook) {
@@ -19,7 +19,7 @@ record Lesson(String name, Node notebook) {
                 .toList();
     }
 
-    List<Step> topToBottom() {
+    List<LessonStep> topToBottom() {
         return codeCells().stream().map(cell -> step(Kind.IN_ORDER, cell)).toList();
     }
 
@@ -27,10 +27,10 @@ record Lesson(String name, Node notebook) {
      * What a restless student does. The first cell is skipped at first, and each slow cell is stopped once before it
      * may finish. After the solutions, the other cells run again from the bottom up, and then with changed values.
      */
-    List<Step> playedWith() {
+    List<LessonStep> playedWith() {
         List<Node> cells = codeCells();
         List<Node> quick = cells.stream().filter(cell -> !tagged(cell, "slow")).toList();
-        List<Step> steps = new ArrayList<>();
+        List<LessonStep> steps = new ArrayList<>();
         quick.stream().skip(1).limit(1).forEach(cell -> steps.add(step(Kind.TOO_EARLY, cell)));
         for (int i = 0; i < cells.size(); i++) {
             if (tagged(cells.get(i), "slow")) {
@@ -46,7 +46,7 @@ record Lesson(String name, Node notebook) {
         SOLUTION.matcher(Source.bundled("notebooks/solutions.md").text())
                 .results()
                 .filter(match -> name.startsWith(match.group(1)))
-                .forEach(match -> steps.add(new Step(
+                .forEach(match -> steps.add(new LessonStep(
                         Kind.SOLVED, "solution " + match.group(1) + match.group(2), match.group(3), Optional.empty())));
         quick.reversed().forEach(cell -> steps.add(step(Kind.AGAIN, cell)));
         quick.reversed().stream()
@@ -60,26 +60,27 @@ record Lesson(String name, Node notebook) {
         return codeCells().stream().anyMatch(cell -> code(cell).contains("Lab.start")) ? 1 : 0;
     }
 
-    private Step changed(Node cell) {
-        Step step = step(Kind.CHANGED, cell);
+    private LessonStep changed(Node cell) {
+        LessonStep step = step(Kind.CHANGED, cell);
         List<String> change = cell.at("/metadata/try").texts();
         if (change.size() != 2 || !step.code().contains(change.getFirst())) {
             throw Failure.input("%s: \"try\" should be a piece of its code and what replaces it", step.where());
         }
-        return new Step(
+        return new LessonStep(
                 Kind.CHANGED, step.where(), step.code().replace(change.getFirst(), change.getLast()), step.saved());
     }
 
-    private Step step(Kind kind, Node cell) {
-        return new Step(
+    private LessonStep step(Kind kind, Node cell) {
+        return new LessonStep(
                 kind,
                 name + ", cell " + (notebook.get("cells").list().indexOf(cell) + 1),
                 code(cell),
-                Optional.of(Step.printed(cell.get("outputs").listOrEmpty())).filter(_ -> !tagged(cell, "live")));
+                Optional.of(LessonStep.printed(cell.get("outputs").listOrEmpty()))
+                        .filter(_ -> !tagged(cell, "live")));
     }
 
     private static String code(Node cell) {
-        return Step.text(cell.get("source"));
+        return LessonStep.text(cell.get("source"));
     }
 
     private static boolean tagged(Node cell, String tag) {

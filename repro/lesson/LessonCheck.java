@@ -20,7 +20,7 @@ record LessonCheck(Jupyter jupyter) {
     /** What goes wrong when a lesson, as it ships, is played with. */
     List<String> check(String name) {
         Lesson lesson = new Lesson(name, Source.bundled("notebooks/" + name).json());
-        List<Step> steps = lesson.playedWith();
+        List<LessonStep> steps = lesson.playedWith();
         return faults(steps, play(name, steps, lesson.engines()), lesson.engines());
     }
 
@@ -35,14 +35,14 @@ record LessonCheck(Jupyter jupyter) {
                     .put("execution_count", i + 1)
                     .putArray("outputs");
             played.get(i).get("outputs").list().stream()
-                    .filter(output -> !Step.isProgress(output))
+                    .filter(output -> !LessonStep.isProgress(output))
                     .forEach(output -> outputs.add(output.json()));
         }
         Json.write(file, lesson.notebook().json());
         return faults(lesson.topToBottom(), played, lesson.engines());
     }
 
-    static List<String> faults(List<Step> steps, List<Node> played, int engines) {
+    static List<String> faults(List<LessonStep> steps, List<Node> played, int engines) {
         List<String> faults = new ArrayList<>();
         int running = engines;
         for (int i = 0; i < steps.size(); i++) {
@@ -57,7 +57,7 @@ record LessonCheck(Jupyter jupyter) {
     }
 
     /** Each step's {@code outputs}, and how many {@code engines} ran once they had had time to stop. */
-    List<Node> play(String name, List<Step> steps, int engines) {
+    List<Node> play(String name, List<LessonStep> steps, int engines) {
         double startS = Clock.now();
         Path scratch = jupyter.home().resolve("check-" + ProcessHandle.current().pid());
         try {
@@ -66,7 +66,12 @@ record LessonCheck(Jupyter jupyter) {
                     scratch.resolve("steps.json"),
                     Json.tree(steps.stream()
                             .map(step -> Map.of(
-                                    "code", step.code(), "stop", step.kind() == Step.Kind.STOPPED, "engines", engines))
+                                    "code",
+                                    step.code(),
+                                    "stop",
+                                    step.kind() == LessonStep.Kind.STOPPED,
+                                    "engines",
+                                    engines))
                             .toList()));
             for (String script : List.of("player.py", "kernel.py")) {
                 Disk.write(

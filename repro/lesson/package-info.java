@@ -1,8 +1,14 @@
-//SOURCES Exercise.java Expect.java Jupyter.java Lab.java LessonCheck.java Notebooks.java Show.java
+//SOURCES Exercise.java
+//SOURCES Expect.java
 //SOURCES Handouts.java
+//SOURCES Jupyter.java
+//SOURCES Lab.java
 //SOURCES Lesson.java
+//SOURCES LessonCheck.java
+//SOURCES LessonStep.java
 //SOURCES Mistake.java
-//SOURCES Step.java
+//SOURCES Notebooks.java
+//SOURCES Show.java
 //FILES repro/lesson/requirements.txt=requirements.txt repro/lesson/startup.jsh=startup.jsh
 //FILES repro/lesson/kernel.py=kernel.py
 //FILES repro/lesson/player.py=player.py

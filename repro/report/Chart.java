@@ -18,7 +18,7 @@ import org.knowm.xchart.style.markers.SeriesMarkers;
 import repro.report.Axis.Scale;
 
 /** XChart's chart in the look of our reports. */
-final class Chart extends XYChart {
+public final class Chart extends XYChart {
     /** The share of the plot that lies between the ends of its axes. The rest keeps marks at the ends whole. */
     static final double CONTENT = 0.95;
 
@@ -52,7 +52,7 @@ final class Chart extends XYChart {
     }
 
     /** Has XChart lay the axes out, and returns the plot between them. Only then can it say where a value lies. */
-    Rectangle2D layOut() {
+    public Rectangle2D layOut() {
         Graphics2D nowhere = new BufferedImage(1, 1, BufferedImage.TYPE_INT_RGB).createGraphics();
         paint(nowhere, getWidth(), getHeight());
         nowhere.dispose();
@@ -60,7 +60,7 @@ final class Chart extends XYChart {
     }
 
     /** The labels along the bottom, once it is laid out. */
-    List<String> xLabels() {
+    public List<String> xLabels() {
         return axisPair.getXAxis().getAxisTickCalculator().getTickLabels().stream()
                 .filter(label -> !label.isEmpty())
                 .toList();
@@ -75,7 +75,7 @@ final class Chart extends XYChart {
         setHeight(getHeight() + pixels);
     }
 
-    Point2D place(double xValue, double yValue) {
+    public Point2D place(double xValue, double yValue) {
         return new Point2D.Double(getScreenXFromChart(x.at(xValue)), getScreenYFromChart(yValue));
     }
 

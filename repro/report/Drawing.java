@@ -10,9 +10,9 @@ import repro.report.Plot.Layer;
 import repro.report.Scene.Anchor;
 
 /** Lays a plot out from top to bottom: its title, a legend for what could not be labelled in place, and the chart. */
-final class Drawing {
+public final class Drawing {
     /** The room that a drawing is made for. A phone gets a drawing of its own, since shrinking one would shrink its text. */
-    enum Size {
+    public enum Size {
         /** Saved beside the report, with its title. */
         FILE(720, 14),
         WIDE(720, 14),

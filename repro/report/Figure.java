@@ -9,7 +9,7 @@ public final class Figure {
     private final String name;
     private final String caption;
     private final Palette palette;
-    final Plot plot;
+    public final Plot plot;
 
     Figure(String name, String caption, Plot plot, Palette palette) {
         this.name = name;
@@ -49,18 +49,18 @@ public final class Figure {
     }
 
     public BufferedImage image() {
-        return Encoder.image(scene(Size.FILE));
+        return ImageWriter.image(scene(Size.FILE));
     }
 
     public byte[] png() {
-        return Encoder.png(scene(Size.FILE));
+        return ImageWriter.png(scene(Size.FILE));
     }
 
-    String svg(Size size) {
-        return Encoder.svg(scene(size), title());
+    public String svg(Size size) {
+        return ImageWriter.svg(scene(size), title());
     }
 
-    Scene scene(Size size) {
+    public Scene scene(Size size) {
         return Drawing.of(plot, palette, size);
     }
 }

@@ -107,12 +107,12 @@ final class Palette {
                 width, BasicStroke.CAP_BUTT, BasicStroke.JOIN_ROUND, 1, dashes.length == 0 ? null : dashes, 0);
     }
 
-    private interface Stamp {
+    private interface Glyph {
         void at(Graphics2D g, double x, double y);
     }
 
     /** XChart has one size for all markers of a chart, so ours keep their own. */
-    private static Marker marker(Stamp stamp) {
+    private static Marker marker(Glyph stamp) {
         return new Marker() {
             @Override
             public void paint(Graphics2D g, double x, double y, int size) {

@@ -216,7 +216,7 @@ public final class Plot {
     }
 
     /** All the words that are drawn. */
-    Stream<String> words() {
+    public Stream<String> words() {
         return Stream.of(
                         List.of(title, xLabel, yLabel),
                         rows,

@@ -7,8 +7,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A figure once it is laid out: XChart's charts, and the words that it cannot wrap or place. Y grows downwards. */
-final class Scene {
-    record Placed(Chart chart, double x, double y) {}
+public final class Scene {
+    public record Placed(Chart chart, double x, double y) {}
 
     /** Which part of a line of text is at its {@code x}. */
     enum Anchor {
@@ -18,7 +18,7 @@ final class Scene {
     }
 
     /** One line of text. Words are painted over all marks. */
-    record Words(String text, double x, double baseline, float size, Anchor anchor, Color colour) {
+    public record Lettering(String text, double x, double baseline, float size, Anchor anchor, Color colour) {
         double left() {
             return switch (anchor) {
                 case START -> x;
@@ -30,11 +30,11 @@ final class Scene {
 
     final int width;
     final float textSize;
-    final List<Placed> charts = new ArrayList<>();
+    public final List<Placed> charts = new ArrayList<>();
     /** Parts of the charts that are wiped, so that no line runs through the words there. */
     final List<Rectangle2D> blanks = new ArrayList<>();
 
-    final List<Words> words = new ArrayList<>();
+    public final List<Lettering> words = new ArrayList<>();
     /** How far down it has been filled. */
     double height;
 
@@ -73,7 +73,7 @@ final class Scene {
     /** Writes one line, whose middle is at the height {@code y}. */
     void write(String text, double x, double y, Anchor anchor, Color colour) {
         if (!text.isEmpty()) {
-            words.add(new Words(text, x, y + 0.35 * textSize, textSize, anchor, colour));
+            words.add(new Lettering(text, x, y + 0.35 * textSize, textSize, anchor, colour));
         }
     }
 
@@ -90,7 +90,8 @@ final class Scene {
         other.charts.forEach(c -> charts.add(new Placed(c.chart, c.x, c.y + height)));
         other.blanks.forEach(
                 b -> blanks.add(new Rectangle2D.Double(b.getX(), b.getY() + height, b.getWidth(), b.getHeight())));
-        other.words.forEach(w -> words.add(new Words(w.text, w.x, w.baseline + height, w.size, w.anchor, w.colour)));
+        other.words.forEach(
+                w -> words.add(new Lettering(w.text, w.x, w.baseline + height, w.size, w.anchor, w.colour)));
         height += other.height;
     }
 }

@@ -111,7 +111,7 @@ public final class FilePlanner implements RerunPlanner {
     public Work workload(Choices choices) {
         Map<Integer, Replay> replays = replays(choices.quick());
         EngineSpec engine = BenchPlan.leavingACore(engine().applyTo(choices.engine(), wishes.serveFlags()));
-        TokenCheck.Outcome checked = TokenCheck.of(List.copyOf(replays.values()), () -> tokenizer(choices));
+        TokenCheck.Checked checked = TokenCheck.of(List.copyOf(replays.values()), () -> tokenizer(choices));
         List<Replay> planned = IntStream.range(0, replays.size())
                 .mapToObj(i -> EachLength.of(checked.replays().get(i), checked.confirms(i)))
                 .toList();

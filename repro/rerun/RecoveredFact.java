@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import repro.analysis.Columns;
-import repro.report.TableView;
+import repro.page.TableView;
 import repro.result.Fact;
 
 /**

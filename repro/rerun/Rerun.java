@@ -7,9 +7,8 @@ import java.util.Map;
 import java.util.OptionalDouble;
 import repro.base.Json;
 import repro.base.Source;
-import repro.output.Reports;
+import repro.page.Section;
 import repro.report.Finding;
-import repro.report.Section;
 import repro.result.Point;
 import repro.result.Result;
 import repro.result.Workload;
@@ -23,7 +22,8 @@ import repro.study.Study;
 import repro.suite.Experiment;
 import repro.suite.bench.Bench;
 import repro.verdict.Comparison;
-import repro.verdict.Rules;
+import repro.verdict.Criteria;
+import repro.view.Reports;
 
 /** A bench run or a suite's run that is judged against the {@link Reference} in its plan, if the plan has one. */
 public record Rerun(Experiment measured) implements Experiment {
@@ -67,10 +67,10 @@ public record Rerun(Experiment measured) implements Experiment {
     private Outcome judge(Reference reference, RunFolder folder, List<Study> records) {
         Plan plan = folder.plan();
         Study run = measured instanceof Bench ? Bench.finish(folder, records) : Records.of(records);
-        Rules rules = Rules.DEFAULT
+        Criteria rules = Criteria.DEFAULT
                 .withMargin(plan.margin() == null ? OptionalDouble.empty() : OptionalDouble.of(plan.margin()))
                 .withMetrics(reference.metrics())
-                .with(plan.sameSetup() ? Rules.Setups.VOUCHED : Rules.Setups.KNOWN_SAME);
+                .with(plan.sameSetup() ? Criteria.Setups.VOUCHED : Criteria.Setups.KNOWN_SAME);
         Comparison comparison =
                 Comparison.of("published", reference.result(), "this run", scaled(run.result(), reference), rules);
         folder.note(Map.of(

@@ -33,7 +33,7 @@ public record TokenCheck(int point, long published, long regenerated, boolean sa
     private static final double MOST_TOKENS = 2e7;
 
     /** What the check found, and the points as they are to be replayed after it. */
-    record Outcome(List<Replay> replays, List<TokenCheck> checks, List<Finding> findings) {
+    record Checked(List<Replay> replays, List<TokenCheck> checks, List<Finding> findings) {
         /** Whether the point with this index is known to have the publisher's own lengths of prompts. */
         boolean confirms(int index) {
             return !isFromTheTotal(replays.get(index))
@@ -42,13 +42,13 @@ public record TokenCheck(int point, long published, long regenerated, boolean sa
     }
 
     /** {@code published} finds the tokenizer that made the file's prompts. No other could confirm them. */
-    static Outcome of(List<Replay> replays, Supplier<Optional<TokenizerFiles>> published) {
+    static Checked of(List<Replay> replays, Supplier<Optional<TokenizerFiles>> published) {
         double tokens = replays.stream()
                 .filter(TokenCheck::isCheckable)
                 .mapToDouble(TokenCheck::total)
                 .sum();
         if (tokens == 0 || tokens > MOST_TOKENS) {
-            return new Outcome(replays, List.of(), List.of());
+            return new Checked(replays, List.of(), List.of());
         }
         Optional<TokenizerFiles> found = published.get();
         if (found.isEmpty()) {
@@ -67,7 +67,7 @@ public record TokenCheck(int point, long published, long regenerated, boolean sa
                     checks = all(chosen, tokenizer);
                 }
             }
-            return new Outcome(chosen, checks, List.of(finding(chosen, checks, files)));
+            return new Checked(chosen, checks, List.of(finding(chosen, checks, files)));
         } catch (Failure e) {
             if (e.exitCode() == 2) {
                 throw e;
@@ -76,8 +76,8 @@ public record TokenCheck(int point, long published, long regenerated, boolean sa
         }
     }
 
-    private static Outcome unchecked(List<Replay> replays, String why) {
-        return new Outcome(
+    private static Checked unchecked(List<Replay> replays, String why) {
+        return new Checked(
                 replays, List.of(), List.of(new Finding("The total of input tokens was not checked", why + ".")));
     }
 

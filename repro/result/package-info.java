@@ -8,7 +8,9 @@
 //SOURCES Request.java
 //SOURCES Result.java
 //SOURCES Run.java
+//SOURCES Samples.java
 //SOURCES Setup.java
+//SOURCES Signal.java
 //SOURCES Workload.java
 
 /** The one model of a result, which every reader and every suite fills. */

@@ -147,7 +147,7 @@ public final class Journal implements AutoCloseable {
                 if (log != null && log.id().equals(unit)) {
                     Supplier<JsonNode> kept = type.equals("request") ? shelf.keep(line.getBytes(UTF_8)) : row::json;
                     int at = number;
-                    log.entries().add(new UnitLog.Entry(type, () -> row(file, at, kept.get())));
+                    log.entries().add(new UnitLog.Logged(type, () -> row(file, at, kept.get())));
                     if (type.equals("done")) {
                         finished.put(unit, open.remove(unit));
                     }

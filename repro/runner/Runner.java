@@ -20,8 +20,8 @@ import repro.base.Node;
 import repro.base.Progress;
 import repro.client.Completion;
 import repro.client.HttpCall;
-import repro.client.OpenFiles;
 import repro.client.Rehearsal;
+import repro.client.wire.OpenFiles;
 import repro.engine.EngineSpec;
 import repro.gpu.Telemetry;
 

@@ -37,7 +37,7 @@ import repro.model.Models;
 /** Submits a run's units as array tasks and gathers them over the shared file system. Slurm does the scheduling. */
 public record Slurm(RunFolder folder, Plan plan, List<Unit> units) {
     /** Where one unit stands. {@code state} is "done", Slurm's word for a task that it still holds, or "submitted". */
-    public record Task(int task, String unit, String state, String note) {
+    public record ArrayTask(int task, String unit, String state, String note) {
         public boolean done() {
             return state.equals("done");
         }
@@ -67,7 +67,7 @@ public record Slurm(RunFolder folder, Plan plan, List<Unit> units) {
     }
 
     /** Gathers what has finished, submits what Slurm no longer holds, and says where each unit stands. */
-    public List<Task> advance() {
+    public List<ArrayTask> advance() {
         try (Journal journal = new Journal(folder.path())) {
             Map<String, UnitLog> finished = journal.contents().finished();
             Set<String> done = units.stream()
@@ -76,20 +76,20 @@ public record Slurm(RunFolder folder, Plan plan, List<Unit> units) {
                     .collect(toSet());
             // The queue is read first, so that a task which ends meanwhile is not taken for lost.
             Map<Integer, String> queued = done.size() == units.size() ? Map.of() : queued();
-            List<Task> tasks = new ArrayList<>();
+            List<ArrayTask> tasks = new ArrayList<>();
             for (int task = 0; task < units.size(); task++) {
                 String id = units.get(task).id();
                 if (done.contains(id) || gather(task, journal)) {
-                    tasks.add(new Task(task, id, "done", ""));
+                    tasks.add(new ArrayTask(task, id, "done", ""));
                 } else if (queued.containsKey(task)) {
-                    tasks.add(new Task(task, id, queued.get(task).toLowerCase(Locale.ROOT), ""));
+                    tasks.add(new ArrayTask(task, id, queued.get(task).toLowerCase(Locale.ROOT), ""));
                 } else {
-                    tasks.add(new Task(task, id, "submitted", lastWords(task)));
+                    tasks.add(new ArrayTask(task, id, "submitted", lastWords(task)));
                 }
             }
             submit(tasks.stream()
                     .filter(task -> task.state().equals("submitted"))
-                    .map(Task::task)
+                    .map(ArrayTask::task)
                     .toList());
             return tasks;
         }
@@ -134,7 +134,7 @@ public record Slurm(RunFolder folder, Plan plan, List<Unit> units) {
         BatchScript script = new BatchScript(plan, units, folder.path());
         Disk.write(script.file(), script.text());
         // The answer is "id", or "id;cluster" with --clusters. A site may print a notice around it.
-        Programs.Output answer = Programs.run(120, new ProcessBuilder(script.command(tasks)));
+        Programs.Finished answer = Programs.run(120, new ProcessBuilder(script.command(tasks)));
         String job = answer.orFail("sbatch")
                 .lines()
                 .map(String::strip)

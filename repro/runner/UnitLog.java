@@ -9,9 +9,9 @@ import repro.base.Json;
 import repro.base.Node;
 
 /** The journal's rows for one finished unit. */
-public record UnitLog(String id, List<Entry> entries) {
+public record UnitLog(String id, List<Logged> entries) {
     /** A row, which may be on the disk until it is asked for. */
-    public record Entry(String type, Supplier<Node> row) {}
+    public record Logged(String type, Supplier<Node> row) {}
 
     /** Each row is read when it is asked for, so a caller that keeps none needs no memory for them. */
     public List<Node> rows(String type) {

@@ -1,6 +1,6 @@
 package repro.study;
 
-import repro.report.FirstScreen.Tone;
+import repro.page.FirstScreen.Tone;
 
 /**
  * What a report's first screen says of a study, in words that need no glossary. Each part is a sentence or two.

@@ -10,13 +10,13 @@ import repro.analysis.Stats;
 import repro.base.Fmt;
 import repro.base.Node;
 import repro.base.Version;
-import repro.gpu.Samples;
-import repro.gpu.Signal;
 import repro.report.Finding;
 import repro.result.Condition;
 import repro.result.Fact;
 import repro.result.Point;
+import repro.result.Samples;
 import repro.result.Setup;
+import repro.result.Signal;
 import repro.result.Workload;
 import tech.tablesaw.api.Table;
 

@@ -7,8 +7,8 @@ import repro.analysis.Claim;
 import repro.analysis.Stats;
 import repro.base.Failure;
 import repro.base.Fmt;
+import repro.page.Section;
 import repro.report.Finding;
-import repro.report.Section;
 import repro.result.Metric;
 import repro.result.Result;
 

@@ -11,9 +11,8 @@ import repro.base.Json;
 import repro.base.Progress;
 import repro.base.Source;
 import repro.gpu.Telemetry;
-import repro.output.Reports;
-import repro.report.Grid;
-import repro.report.Invocation;
+import repro.page.Grid;
+import repro.page.Invocation;
 import repro.runner.Plan;
 import repro.runner.Provenance;
 import repro.runner.RunFolder;
@@ -26,6 +25,7 @@ import repro.study.Records;
 import repro.study.Study;
 import repro.summary.SummaryWriter;
 import repro.verdict.Comparison;
+import repro.view.Reports;
 import tech.tablesaw.api.Table;
 
 /** Takes a run from its plan to its report. Starting, resuming and gathering from a cluster are all this. */
@@ -43,8 +43,8 @@ public final class Live {
         }
         folder.refuseToMeasureAgain(units);
         if (plan.sbatch() != null) {
-            List<Slurm.Task> tasks = new Slurm(folder, plan, units).advance();
-            if (!tasks.stream().allMatch(Slurm.Task::done)) {
+            List<Slurm.ArrayTask> tasks = new Slurm(folder, plan, units).advance();
+            if (!tasks.stream().allMatch(Slurm.ArrayTask::done)) {
                 return waiting(folder, tasks);
             }
         }
@@ -84,12 +84,12 @@ public final class Live {
         return Reports.ofRun(comparison, published, run, setup.origin(), folder.path());
     }
 
-    private static Outcome waiting(RunFolder folder, List<Slurm.Task> tasks) {
+    private static Outcome waiting(RunFolder folder, List<Slurm.ArrayTask> tasks) {
         Table table = Columns.of("tasks", tasks)
-                .integer("task", Slurm.Task::task)
-                .text("unit", Slurm.Task::unit)
-                .text("state", Slurm.Task::state)
-                .text("note", Slurm.Task::note)
+                .integer("task", Slurm.ArrayTask::task)
+                .text("unit", Slurm.ArrayTask::unit)
+                .text("state", Slurm.ArrayTask::state)
+                .text("note", Slurm.ArrayTask::note)
                 .table();
         ObjectNode json = Json.object()
                 .put("state", "waiting")

@@ -7,15 +7,15 @@ import repro.analysis.Columns;
 import repro.engine.Recipe;
 import repro.engine.Tuning;
 import repro.gpu.Telemetry;
-import repro.output.Origin;
-import repro.report.Section;
-import repro.report.TableView;
+import repro.page.Section;
+import repro.page.TableView;
 import repro.result.Fact.Basis;
 import repro.result.Result;
 import repro.result.Setup;
 import repro.runner.Plan;
 import repro.verdict.Comparison;
-import repro.verdict.Rules;
+import repro.verdict.Criteria;
+import repro.view.Origin;
 import tech.tablesaw.api.Table;
 
 /**
@@ -37,16 +37,16 @@ public record PublishedSetup(
         String smallEngine,
         String gpuPattern,
         int gpuCount,
-        List<Fact> facts,
+        List<Noted> facts,
         Map<String, Tuning> tuning) {
 
     /** One fact. Its basis is "stated" by the publisher, or "assumed" by us. */
-    public record Fact(String name, String value, String basis) {}
+    public record Noted(String name, String value, String basis) {}
 
     public String fact(String name) {
         return facts.stream()
                 .filter(fact -> fact.name().equals(name))
-                .map(Fact::value)
+                .map(Noted::value)
                 .findFirst()
                 .orElse("");
     }
@@ -73,23 +73,23 @@ public record PublishedSetup(
                 published.with(stated),
                 "this run",
                 run,
-                Rules.DEFAULT
+                Criteria.DEFAULT
                         .withMargin(plan.margin() == null ? OptionalDouble.empty() : OptionalDouble.of(plan.margin()))
-                        .with(plan.sameSetup() ? Rules.Setups.VOUCHED : Rules.Setups.KNOWN_SAME)
+                        .with(plan.sameSetup() ? Criteria.Setups.VOUCHED : Criteria.Setups.KNOWN_SAME)
                         .withGpuPattern(cards));
     }
 
     /** The publisher and the facts, for a report. */
     public Origin origin() {
         Setup setup = Setup.UNKNOWN;
-        for (Fact fact : facts) {
+        for (Noted fact : facts) {
             setup = setup.with(
                     fact.name(), fact.value(), fact.basis().equals("assumed") ? Basis.ASSUMED : Basis.STATED);
         }
         Table table = Columns.of("published-setup", facts)
-                .text("fact", Fact::name)
-                .text("value", Fact::value)
-                .text("basis", Fact::basis)
+                .text("fact", Noted::name)
+                .text("value", Noted::value)
+                .text("basis", Noted::basis)
                 .table();
         Section section = Section.of("The publisher's set-up")
                 .text(credit)

@@ -17,7 +17,7 @@ import tech.tablesaw.api.Table;
  *
  * @param points the pairs that are set side by side; if any pair is comparable, only those that are
  */
-public record Comparison(Named reference, Named rerun, Rules rules, List<Match> matches, List<Judged> points) {
+public record Comparison(Named reference, Named rerun, Criteria rules, List<Match> matches, List<Judged> points) {
     /** A result, with the name that heads its columns. */
     public record Named(String name, Result result) {}
 
@@ -43,7 +43,7 @@ public record Comparison(Named reference, Named rerun, Rules rules, List<Match> 
         }
     }
 
-    public static Comparison of(String firstName, Result first, String secondName, Result second, Rules rules) {
+    public static Comparison of(String firstName, Result first, String secondName, Result second, Criteria rules) {
         List<Match> matches = Match.all(first, second, rules);
         boolean anyComparable = matches.stream().anyMatch(Match::comparable);
         List<Match> shown = matches.stream()

@@ -4,10 +4,10 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.DoubleStream;
 import repro.analysis.Stats;
+import repro.analysis.Units;
 import repro.base.Fmt;
 import repro.report.Figure;
 import repro.report.Plot;
-import repro.report.Units;
 import repro.result.Quantity;
 import repro.result.Quantity.Observation;
 

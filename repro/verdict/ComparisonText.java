@@ -8,10 +8,10 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import repro.analysis.Stats;
+import repro.analysis.Units;
 import repro.base.Fmt;
 import repro.report.Finding;
 import repro.report.Finding.Severity;
-import repro.report.Units;
 import repro.result.Quantity;
 import repro.verdict.Difference.Status;
 

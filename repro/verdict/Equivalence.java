@@ -49,7 +49,7 @@ final class Equivalence {
      * @param company the reference's headlines, if this is one of them
      * @param all every pair of the comparison
      */
-    double margin(Rules rules, List<Quantity> company, List<Equivalence> all) {
+    double margin(Criteria rules, List<Quantity> company, List<Equivalence> all) {
         return rules.margin().orElseGet(() -> {
             if (uncertainty.filter(Uncertainty::assumed).isPresent()) {
                 return Margins.WIDEST;

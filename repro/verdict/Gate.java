@@ -11,7 +11,7 @@ import java.util.stream.Stream;
  * @param unproven what was shown neither to be worse nor to pass
  */
 public record Gate(List<String> regressions, List<String> unproven) {
-    /** The comparison must have been made with {@link Rules#asGate()}. */
+    /** The comparison must have been made with {@link Criteria#asGate()}. */
     public static Gate of(Comparison comparison) {
         if (!comparison.comparable()) {
             return new Gate(List.of(), List.of(comparison.reason()));

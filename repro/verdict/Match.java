@@ -19,7 +19,7 @@ import repro.verdict.Difference.Status;
  */
 public record Match(int first, int second, Point reference, Point rerun, List<Difference> differences) {
     /** Pairs the points of the two sides, the most alike first, in the reference's order. */
-    static List<Match> all(Result reference, Result rerun, Rules rules) {
+    static List<Match> all(Result reference, Result rerun, Criteria rules) {
         record Candidate(Match match, double distance) {}
         List<Candidate> candidates = new ArrayList<>();
         for (int i = 0; i < reference.points().size(); i++) {

@@ -14,8 +14,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import repro.result.Setup;
+import repro.verdict.Criteria.Setups;
 import repro.verdict.Difference.Status;
-import repro.verdict.Rules.Setups;
 
 /** Sets two set-ups side by side. */
 public final class SetupDifferences {
@@ -30,7 +30,7 @@ public final class SetupDifferences {
 
     private SetupDifferences() {}
 
-    public static List<Difference> of(Setup reference, Setup rerun, Rules rules) {
+    public static List<Difference> of(Setup reference, Setup rerun, Criteria rules) {
         Set<String> facts = new LinkedHashSet<>(MAIN);
         facts.addAll(reference.facts().keySet());
         facts.addAll(rerun.facts().keySet());
@@ -57,7 +57,7 @@ public final class SetupDifferences {
         return differences;
     }
 
-    private static Status status(String fact, String a, String b, Rules rules) {
+    private static Status status(String fact, String a, String b, Criteria rules) {
         if (a.isEmpty() || b.isEmpty()) {
             return Status.UNKNOWN;
         }

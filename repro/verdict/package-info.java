@@ -1,6 +1,7 @@
 //SOURCES Comparison.java
 //SOURCES ComparisonFigures.java
 //SOURCES ComparisonText.java
+//SOURCES Criteria.java
 //SOURCES Difference.java
 //SOURCES Equivalence.java
 //SOURCES Estimate.java
@@ -10,7 +11,6 @@
 //SOURCES MetricChoice.java
 //SOURCES Prior.java
 //SOURCES Ratio.java
-//SOURCES Rules.java
 //SOURCES SetupDifferences.java
 //SOURCES Shortfall.java
 //SOURCES Student.java

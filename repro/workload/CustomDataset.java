@@ -71,11 +71,11 @@ record CustomDataset(
         return new Sample(oversample ? draw.filled(prompts) : prompts);
     }
 
-    private int maxTokens(DatasetFile.Entry entry) {
+    private int maxTokens(DatasetFile.Item entry) {
         return outputLen.orElseGet(() -> entry.whole("output_tokens", 1));
     }
 
-    private static String text(DatasetFile.Entry entry) {
+    private static String text(DatasetFile.Item entry) {
         JsonNode prompt = entry.get("prompt");
         if (!prompt.isTextual() || prompt.asText().isEmpty()) {
             throw entry.wrong("\"prompt\" should be a text that is not empty");

@@ -8,6 +8,8 @@ import java.util.List;
 import java.util.OptionalInt;
 import repro.base.Failure;
 import repro.base.Spool;
+import repro.workload.random.LegacyRandom;
+import repro.workload.random.PythonRandom;
 
 /** Where prompts come from. Making one checks its flags and reads nothing. */
 sealed interface Dataset permits RandomDataset, ShareGptDataset, CustomDataset, TraceDataset {

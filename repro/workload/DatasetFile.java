@@ -22,11 +22,12 @@ import java.util.stream.IntStream;
 import repro.base.Failure;
 import repro.base.Fmt;
 import repro.base.Json;
+import repro.workload.random.PythonRandom;
 
 /** A file of JSON objects, one to a line or in one list. It is streamed, so its size does not decide the memory. */
 record DatasetFile(String name) {
     /** One object of the file, the {@code index}th, which starts on {@code line}. */
-    record Entry(DatasetFile file, int index, int line, JsonNode json) {
+    record Item(DatasetFile file, int index, int line, JsonNode json) {
         Failure wrong(String problem) {
             return Failure.input("%s, line %d: %s", file.name(), line, problem);
         }
@@ -59,7 +60,7 @@ record DatasetFile(String name) {
     }
 
     /** The entries that pass a test, as indexes, in the order that Python's shuffle gives them or else the file's. */
-    int[] order(Predicate<Entry> usable, boolean shuffle, long seed) {
+    int[] order(Predicate<Item> usable, boolean shuffle, long seed) {
         IntStream.Builder indexes = IntStream.builder();
         read(_ -> true, entry -> {
             if (usable.test(entry)) {
@@ -75,7 +76,7 @@ record DatasetFile(String name) {
     }
 
     /** Reads the file once more, and returns a part of each of these entries, in the order given. */
-    <T> List<T> pick(int[] indexes, Function<Entry, T> part) {
+    <T> List<T> pick(int[] indexes, Function<Item, T> part) {
         Map<Integer, Integer> places = new HashMap<>();
         IntStream.range(0, indexes.length).forEach(place -> places.put(indexes[place], place));
         Map<Integer, T> parts = new TreeMap<>();
@@ -90,7 +91,7 @@ record DatasetFile(String name) {
     }
 
     /** Shows the wanted entries to a visitor, until it returns false. */
-    void read(IntPredicate wanted, Predicate<Entry> visitor) {
+    void read(IntPredicate wanted, Predicate<Item> visitor) {
         int line = 1;
         try (JsonParser parser = Json.MAPPER.createParser(path().toFile())) {
             boolean list = parser.nextToken() == JsonToken.START_ARRAY;
@@ -103,7 +104,7 @@ record DatasetFile(String name) {
                 }
                 if (!wanted.test(index)) {
                     parser.skipChildren();
-                } else if (!visitor.test(new Entry(this, index, line, Json.MAPPER.readTree(parser)))) {
+                } else if (!visitor.test(new Item(this, index, line, Json.MAPPER.readTree(parser)))) {
                     return;
                 }
                 line = 0;

@@ -10,6 +10,7 @@ import static repro.workload.Flag.REQUEST_RATE;
 import java.util.Optional;
 import java.util.OptionalInt;
 import repro.base.Failure;
+import repro.workload.random.LegacyRandom;
 
 /**
  * When requests are due, and how many may be in flight.

@@ -12,6 +12,8 @@ import java.util.List;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import repro.base.Failure;
+import repro.workload.random.Integers;
+import repro.workload.random.Pcg64;
 
 /**
  * Synthetic prompts: each is a run of consecutive token ids, turned into text of the length that was asked for.
@@ -31,7 +33,7 @@ record RandomDataset(
     private static final int FITTING_ROUNDS = 10;
 
     /** All that is drawn before the first prompt is made. The prefix and the starts are places in the alphabet. */
-    private record Plan(int[] inputs, int[] outputs, int[] starts, int[] prefix) {}
+    private record Lengths(int[] inputs, int[] outputs, int[] starts, int[] prefix) {}
 
     static RandomDataset of(FlagValues values) {
         Release release = Release.of(values);
@@ -80,11 +82,11 @@ record RandomDataset(
                         .toArray()
                 : IntStream.range(0, vocabulary.size()).toArray();
         Integers random = release.usesPcg() ? new Pcg64(draw.seed(), 0) : draw.legacy();
-        Plan plan = plan(random, draw.count(), vocabulary, alphabet.length);
+        Lengths plan = plan(random, draw.count(), vocabulary, alphabet.length);
         if (draw.variant() != 0) {
             random = new Pcg64(draw.seed(), draw.variant());
-            Plan other = plan(random, draw.count(), vocabulary, alphabet.length);
-            plan = new Plan(plan.inputs(), plan.outputs(), other.starts(), other.prefix());
+            Lengths other = plan(random, draw.count(), vocabulary, alphabet.length);
+            plan = new Lengths(plan.inputs(), plan.outputs(), other.starts(), other.prefix());
         }
         int[] shared =
                 Arrays.stream(plan.prefix()).map(place -> alphabet[place]).toArray();
@@ -104,7 +106,7 @@ record RandomDataset(
     }
 
     /** The order of these draws decides every number that follows. */
-    private Plan plan(Integers random, int count, Vocabulary vocabulary, int alphabetSize) {
+    private Lengths plan(Integers random, int count, Vocabulary vocabulary, int alphabetSize) {
         // The server adds its special tokens to the prompt, and the length that was asked for includes them.
         int added = release.cutsPrompts() ? vocabulary.addedToPrompt() : 0;
         int room = Math.max(0, input - added);
@@ -119,7 +121,7 @@ record RandomDataset(
         Arrays.setAll(prompts, i -> inputs.isEmpty() ? prompts[i] : Math.max(1, inputs.get(i % inputs.size()) - added));
         Arrays.setAll(answers, i -> outputs.isEmpty() ? Math.max(1, answers[i]) : outputs.get(i % outputs.size()));
         int[] starts = random.between(0, vocabulary.size() - 1, count);
-        return new Plan(
+        return new Lengths(
                 prompts, answers, starts, release.usesPcg() ? random.between(0, alphabetSize - 1, prefix) : early);
     }
 

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import repro.base.Sha256;
 import repro.base.Spool;
+import repro.workload.random.LegacyRandom;
 
 /**
  * The requests of one run of a point. {@link RequestFormat#body} makes the body of each.

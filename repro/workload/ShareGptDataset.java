@@ -52,7 +52,7 @@ record ShareGptDataset(DatasetFile file, OptionalInt outputLen, boolean shuffle,
         while (from < order.length && prompts.size() < draw.count()) {
             // Each batch costs a pass over the file, so it allows for many being passed over.
             int to = Math.min(order.length, from + Math.min(BATCH, 2 * draw.count() + from + 100));
-            for (DatasetFile.Entry entry : file.pick(Arrays.copyOfRange(order, from, to), ShareGptDataset::trimmed)) {
+            for (DatasetFile.Item entry : file.pick(Arrays.copyOfRange(order, from, to), ShareGptDataset::trimmed)) {
                 if (prompts.size() < draw.count()) {
                     addIfFit(entry, draw, prompts);
                 }
@@ -67,7 +67,7 @@ record ShareGptDataset(DatasetFile file, OptionalInt outputLen, boolean shuffle,
         return new Sample(oversample ? draw.filled(prompts) : prompts);
     }
 
-    private void addIfFit(DatasetFile.Entry entry, Draw draw, List<Prompt> prompts) {
+    private void addIfFit(DatasetFile.Item entry, Draw draw, List<Prompt> prompts) {
         Turns turns = turns(entry);
         Tokenizer tokenizer = draw.tokenizer();
         int input = tokenizer.count(turns.prompt());
@@ -87,7 +87,7 @@ record ShareGptDataset(DatasetFile file, OptionalInt outputLen, boolean shuffle,
     }
 
     /** Drops the later turns, which are most of a conversation. */
-    private static DatasetFile.Entry trimmed(DatasetFile.Entry entry) {
+    private static DatasetFile.Item trimmed(DatasetFile.Item entry) {
         if (entry.json().get("conversations") instanceof ArrayNode turns) {
             while (turns.size() > 2) {
                 turns.remove(turns.size() - 1);
@@ -96,7 +96,7 @@ record ShareGptDataset(DatasetFile file, OptionalInt outputLen, boolean shuffle,
         return entry;
     }
 
-    private static Turns turns(DatasetFile.Entry entry) {
+    private static Turns turns(DatasetFile.Item entry) {
         JsonNode prompt = entry.json().at("/conversations/0/value");
         JsonNode answer = entry.json().at("/conversations/1/value");
         if (!prompt.isTextual() || !answer.isTextual()) {

@@ -13,6 +13,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import repro.base.Fmt;
+import repro.workload.random.PythonHash;
+import repro.workload.random.PythonRandom;
 
 /**
  * A recorded trace, as Mooncake publishes them. A line has a time, two lengths and one hash for each block of its
@@ -64,7 +66,7 @@ record TraceDataset(
         return new Sample(prompts, times.stream().mapToDouble(time -> time).toArray());
     }
 
-    private double seconds(DatasetFile.Entry entry) {
+    private double seconds(DatasetFile.Item entry) {
         double seconds = FlagValues.parse(entry.get(timeKey).asText()) * secondsPerUnit;
         if (!Double.isFinite(seconds)) {
             throw entry.wrong("\"" + timeKey + "\" should be a number");
@@ -77,7 +79,7 @@ record TraceDataset(
         return seconds;
     }
 
-    private int[] ids(DatasetFile.Entry entry, PythonHash hash, int[] ordinary) {
+    private int[] ids(DatasetFile.Item entry, PythonHash hash, int[] ordinary) {
         int[] ids = new int[entry.whole(inputKey, 1)];
         JsonNode hashes = entry.get(hashesKey);
         if (!hashes.isArray() || hashes.isEmpty() || !hashes.valueStream().allMatch(JsonNode::isValueNode)) {

@@ -6,16 +6,11 @@
 //SOURCES DatasetFile.java
 //SOURCES Flag.java
 //SOURCES FlagValues.java
-//SOURCES Integers.java
-//SOURCES LegacyRandom.java
 //SOURCES Limits.java
 //SOURCES Load.java
 //SOURCES OtherFlags.java
-//SOURCES Pcg64.java
 //SOURCES PointSettings.java
 //SOURCES Prompt.java
-//SOURCES PythonHash.java
-//SOURCES PythonRandom.java
 //SOURCES RandomDataset.java
 //SOURCES Release.java
 //SOURCES RequestFormat.java
@@ -24,10 +19,10 @@
 //SOURCES Tokenizer.java
 //SOURCES TokenizerFiles.java
 //SOURCES TraceDataset.java
-//SOURCES Twister.java
 //SOURCES Vocabulary.java
 //SOURCES WorkloadOptions.java
 //SOURCES jinja/package-info.java
+//SOURCES random/package-info.java
 
 /** Makes the requests and the schedule that a vllm bench serve command line describes. */
 @NullMarked

@@ -22,20 +22,20 @@ import repro.testing.Given;
 
 /** The shape of the tree. */
 class ProjectTest {
-    /** Imports point down this list. */
     private static final List<List<String>> LAYERS = List.of(
             List.of("lesson"),
             List.of("cli"),
             List.of("rerun"),
             List.of("suite", "format"),
             List.of("compare"),
-            List.of("runner", "output", "archive", "summary"),
+            List.of("runner", "view", "archive", "summary"),
             List.of("study"),
             List.of("workload", "verdict"),
             List.of("gpu"),
             List.of("engine"),
             List.of("client", "model"),
             List.of("result"),
+            List.of("page"),
             List.of("report"),
             List.of("audit"),
             List.of("analysis"),

@@ -12,7 +12,7 @@ import repro.builtin.http.Front;
 /** Streams text from llama.cpp, and counts its tokens. */
 final class Generator {
     /** Receives a piece of text and the number of tokens so far. */
-    interface Listener {
+    interface TokenSink {
         void piece(String text, int tokens) throws IOException;
     }
 
@@ -65,7 +65,7 @@ final class Generator {
         return tokens;
     }
 
-    Ending generate(String prompt, int maxTokens, JsonNode request, Listener listener) throws IOException {
+    Ending generate(String prompt, int maxTokens, JsonNode request, TokenSink listener) throws IOException {
         InferenceParameters parameters = new InferenceParameters(prompt)
                 .setNPredict(maxTokens)
                 .setTemperature((float) request.path("temperature").asDouble(1))

@@ -30,14 +30,14 @@ final class RoundTrips {
     private final Codec codec;
     private final boolean cleansSpaces;
     private final int[] lead;
-    private final Map<IntBuffer, Result> pieces = new HashMap<>();
+    private final Map<IntBuffer, Trip> pieces = new HashMap<>();
     private final Map<Integer, String> tokenTexts = new HashMap<>();
     private int rememberedTokens;
     private int runs;
     private boolean inPieces;
 
     /** A text in UTF-8, and the ids that it encodes to. */
-    record Result(byte[] text, int[] ids) {}
+    record Trip(byte[] text, int[] ids) {}
 
     RoundTrips(Codec codec, boolean wordsStayApart, boolean cleansSpaces) {
         this.cleansSpaces = cleansSpaces;
@@ -46,30 +46,30 @@ final class RoundTrips {
         inPieces = wordsStayApart && !cleansSpaces && codec.decode(lead).equals("a");
     }
 
-    Result of(int[] ids) {
+    Trip of(int[] ids) {
         if (!inPieces) {
             return whole(ids);
         }
-        Result joined = joined(ids);
+        Trip joined = joined(ids);
         if (runs++ < CHECKED_RUNS) {
             // A guard against a tokenizer whose steps look across words in a way that its vocabulary does not show.
-            Result whole = whole(ids);
+            Trip whole = whole(ids);
             inPieces = Arrays.equals(whole.text(), joined.text()) && Arrays.equals(whole.ids(), joined.ids());
             return whole;
         }
         return joined;
     }
 
-    private Result whole(int[] ids) {
+    private Trip whole(int[] ids) {
         String text = codec.decode(ids);
         for (String spaced : cleansSpaces ? CLEANED : List.<String>of()) {
             text = text.replace(spaced, spaced.strip());
         }
-        return new Result(text.getBytes(UTF_8), codec.encode(text, false));
+        return new Trip(text.getBytes(UTF_8), codec.encode(text, false));
     }
 
-    private Result joined(int[] ids) {
-        List<Result> parts = new ArrayList<>();
+    private Trip joined(int[] ids) {
+        List<Trip> parts = new ArrayList<>();
         int from = 0;
         for (int at = 1; at <= ids.length; at++) {
             if (at == ids.length || (ids[at] % SPACING == 0 && betweenWords(ids[at - 1], ids[at]))) {
@@ -81,22 +81,22 @@ final class RoundTrips {
         ByteArrayOutputStream text = new ByteArrayOutputStream();
         IntBuffer encoded = IntBuffer.allocate(
                 parts.stream().mapToInt(part -> part.ids().length).sum());
-        for (Result part : parts) {
+        for (Trip part : parts) {
             text.writeBytes(part.text());
             encoded.put(part.ids());
         }
-        return new Result(text.toByteArray(), encoded.array());
+        return new Trip(text.toByteArray(), encoded.array());
     }
 
-    private Result later(int[] piece) {
+    private Trip later(int[] piece) {
         if (rememberedTokens > MOST_REMEMBERED_TOKENS) {
             pieces.clear();
             rememberedTokens = 0;
         }
         return pieces.computeIfAbsent(IntBuffer.wrap(piece), _ -> {
             rememberedTokens += piece.length;
-            Result led = whole(behindLead(piece));
-            return new Result(
+            Trip led = whole(behindLead(piece));
+            return new Trip(
                     Arrays.copyOfRange(led.text(), 1, led.text().length),
                     Arrays.copyOfRange(led.ids(), lead.length, led.ids().length));
         });

@@ -67,7 +67,7 @@ public final class TokenizerService {
             case 'r' -> {
                 int[] ids = new int[argument.length / 4];
                 ByteBuffer.wrap(argument).asIntBuffer().get(ids);
-                RoundTrips.Result result = roundTrips.of(ids);
+                RoundTrips.Trip result = roundTrips.of(ids);
                 yield List.of(result.text(), bytes(result.ids()));
             }
             case 't' -> List.of(TokenizerJson.JSON.writeValueAsBytes(folder.chatSettings()));

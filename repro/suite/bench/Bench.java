@@ -14,10 +14,9 @@ import repro.base.Failure;
 import repro.base.Fmt;
 import repro.base.Source;
 import repro.client.Completion;
-import repro.compare.Entry;
 import repro.compare.Lineup;
+import repro.compare.Side;
 import repro.engine.EngineSpec;
-import repro.output.Reports;
 import repro.runner.Plan;
 import repro.runner.RunFolder;
 import repro.runner.Unit;
@@ -27,7 +26,8 @@ import repro.study.Records;
 import repro.study.Study;
 import repro.suite.Experiment;
 import repro.suite.Planner;
-import repro.verdict.Rules;
+import repro.verdict.Criteria;
+import repro.view.Reports;
 import repro.workload.PointSettings;
 import repro.workload.Requests;
 import repro.workload.Tokenizer;
@@ -99,14 +99,15 @@ public final class Bench implements Experiment {
         if (records.size() == 1) {
             return Reports.ofStudy(whole, List.of(), folder.path());
         }
-        List<Entry> values = IntStream.range(0, records.size())
-                .mapToObj(i -> Entry.of(
+        List<Side> values = IntStream.range(0, records.size())
+                .mapToObj(i -> Side.of(
                         ((BenchRecord) records.get(i)).varied(),
                         folder.record(i).toString(),
                         Records.of(List.of(records.get(i)))))
                 .toList();
         Double margin = folder.plan().margin();
-        Rules rules = Rules.DEFAULT.withMargin(margin == null ? OptionalDouble.empty() : OptionalDouble.of(margin));
+        Criteria rules =
+                Criteria.DEFAULT.withMargin(margin == null ? OptionalDouble.empty() : OptionalDouble.of(margin));
         return Lineup.writeVaried(values, whole, rules, folder.path());
     }
 

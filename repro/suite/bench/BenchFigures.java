@@ -7,10 +7,10 @@ import java.util.function.DoubleFunction;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 import repro.analysis.Stats;
+import repro.analysis.Units;
 import repro.base.Fmt;
 import repro.report.Figure;
 import repro.report.Plot;
-import repro.report.Units;
 import repro.result.Metric;
 
 /** The figures of a bench run: curves for a sweep, distributions for a few points, and the probes of a search. */
@@ -157,7 +157,7 @@ record BenchFigures(BenchRecord record) {
                         .orElse("None of the rates that were tried held"),
                 "Requests offered a second",
                 "Within the limits (%)");
-        for (Probe.Outcome outcome : Probe.Outcome.values()) {
+        for (Probe.Ending outcome : Probe.Ending.values()) {
             List<Probe> same =
                     probes.stream().filter(probe -> probe.outcome() == outcome).toList();
             plot.points(

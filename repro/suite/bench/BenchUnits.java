@@ -65,7 +65,7 @@ final class BenchUnits {
 
     private Unit point(Round round, int index) {
         PointSettings point = bench.points().get(index);
-        Measurer.Job job = job(round, point, index, bench.points().size());
+        Measurer.Assignment job = job(round, point, index, bench.points().size());
         return new Unit(
                 Fmt.of("point %d, %s", index + 1, round.name()),
                 round.name(),
@@ -82,7 +82,7 @@ final class BenchUnits {
                 : base.with(Flag.REQUEST_RATE, Fmt.number(rate))
                         .with(Flag.NUM_PROMPTS, search.requests(rate, options.fewestRequests(), options.shortestS()));
         int index = search.probes().size();
-        Measurer.Job job = job(round, point, index, RateSearch.MOST_PROBES + RateSearch.RECHECKS);
+        Measurer.Assignment job = job(round, point, index, RateSearch.MOST_PROBES + RateSearch.RECHECKS);
         double eachS = rate == 0
                 ? Math.max(USUAL_PROBE_S, seconds(base.with(Flag.NUM_PROMPTS, options.fewestRequests())))
                 : seconds(point);
@@ -110,9 +110,9 @@ final class BenchUnits {
      * The first run on a server gets vLLM's own prompts. Each later one gets another variant of them, which the server's
      * prefix cache has not seen. A server at a URL is the same one in every repeat.
      */
-    private Measurer.Job job(Round round, PointSettings point, int index, int inRound) {
+    private Measurer.Assignment job(Round round, PointSettings point, int index, int inRound) {
         int variant = plan.engine().launched() ? index : (round.repeat() - 1) * inRound + index;
-        return new Measurer.Job(point, round.engine(), round.value(), round.repeat(), variant);
+        return new Measurer.Assignment(point, round.engine(), round.value(), round.repeat(), variant);
     }
 
     private static int atOnce(PointSettings point) {

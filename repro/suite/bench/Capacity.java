@@ -120,7 +120,7 @@ record Capacity(double attainment, Goodput goodput, List<Found> repeats) {
     }
 
     private static String why(Probe probe) {
-        return probe.outcome() == Probe.Outcome.QUEUE_GREW
+        return probe.outcome() == Probe.Ending.QUEUE_GREW
                 ? "its queue kept growing"
                 : Fmt.of("only %d of %d requests met them", probe.good(), probe.sent());
     }

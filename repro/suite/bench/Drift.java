@@ -2,8 +2,8 @@ package repro.suite.bench;
 
 import java.util.Optional;
 import repro.analysis.Stats;
+import repro.analysis.Units;
 import repro.base.Fmt;
-import repro.report.Units;
 
 /** Whether a probe and its recheck met a server of another speed. A search across such a change brackets nothing. */
 final class Drift {

@@ -34,21 +34,21 @@ final class Measurer {
      * @param value which value of the varied flag its engine has
      * @param variant which variant of the prompts it sends
      */
-    record Job(PointSettings point, EngineSpec engine, int value, int repeat, int variant) {}
+    record Assignment(PointSettings point, EngineSpec engine, int value, int repeat, int variant) {}
 
     Measurer(BenchPlan bench, Map<String, String> headers) {
         this.bench = bench;
         this.headers = headers;
     }
 
-    void measure(Runner runner, Job job) {
+    void measure(Runner runner, Assignment job) {
         try (PreparedRequests requests = prepare(runner, job)) {
             run(runner, job, requests, (_, _) -> {}, traffic -> traffic.play(requests.dueS()));
         }
     }
 
     /** A hopeless probe stops sending but waits for its answers, so that the next one finds the server idle. */
-    Probe probe(Runner runner, Job job, double attainment, double provenRate) {
+    Probe probe(Runner runner, Assignment job, double attainment, double provenRate) {
         double rate =
                 Double.isFinite(job.point().load().rate()) ? job.point().load().rate() : 0;
         try (PreparedRequests requests = prepare(runner, job)) {
@@ -65,7 +65,7 @@ final class Measurer {
         }
     }
 
-    private PreparedRequests prepare(Runner runner, Job job) {
+    private PreparedRequests prepare(Runner runner, Assignment job) {
         if (!headers.keySet().containsAll(bench.headerNames())) {
             throw Failure.input(
                     "this run sends the header %s, whose value was not saved; give it again with --header KEY=VALUE",
@@ -75,7 +75,11 @@ final class Measurer {
     }
 
     private static void run(
-            Runner runner, Job job, PreparedRequests requests, ObjIntConsumer<Request> seen, Consumer<Traffic> send) {
+            Runner runner,
+            Assignment job,
+            PreparedRequests requests,
+            ObjIntConsumer<Request> seen,
+            Consumer<Traffic> send) {
         MeasuredEngine measured = runner.measuredEngine(job.engine());
         int warmups = job.point().numWarmups();
         if (warmups > 0) {
@@ -122,7 +126,7 @@ final class Measurer {
     }
 
     private static Traffic traffic(
-            Runner runner, Job job, IntFunction<HttpCall> calls, Traffic.Sink sink, Runnable status) {
+            Runner runner, Assignment job, IntFunction<HttpCall> calls, Traffic.Sink sink, Runnable status) {
         Engine engine = runner.measuredEngine(job.engine()).engine();
         return new Traffic(engine.client(), calls, sink, () -> {
                     engine.checkAlive();

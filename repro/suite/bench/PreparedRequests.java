@@ -83,7 +83,7 @@ final class PreparedRequests implements AutoCloseable {
      */
     static PreparedRequests of(
             Runner runner,
-            Measurer.Job job,
+            Measurer.Assignment job,
             List<PointSettings> points,
             Map<String, String> headers,
             ContextCheck context) {

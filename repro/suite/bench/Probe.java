@@ -13,9 +13,9 @@ import repro.base.Fmt;
  * @param latencyS the median time that the server took for a request; 0 if none succeeded
  * @param throughput requests completed a second, over the whole probe
  */
-record Probe(double rate, Outcome outcome, int sent, int good, double latencyS, double throughput) {
+record Probe(double rate, Ending outcome, int sent, int good, double latencyS, double throughput) {
     /** Whether the rate was sustained, and if not then why. */
-    enum Outcome {
+    enum Ending {
         SUSTAINED,
         LIMITS_MISSED,
         QUEUE_GREW;
@@ -28,7 +28,7 @@ record Probe(double rate, Outcome outcome, int sent, int good, double latencyS, 
     }
 
     boolean sustained() {
-        return outcome == Outcome.SUSTAINED;
+        return outcome == Ending.SUSTAINED;
     }
 
     /** One line for the progress output. */

@@ -71,8 +71,8 @@ final class ProbeJudge {
         return new Probe(
                 rate,
                 growing
-                        ? Probe.Outcome.QUEUE_GREW
-                        : misses > mostMisses ? Probe.Outcome.LIMITS_MISSED : Probe.Outcome.SUSTAINED,
+                        ? Probe.Ending.QUEUE_GREW
+                        : misses > mostMisses ? Probe.Ending.LIMITS_MISSED : Probe.Ending.SUSTAINED,
                 answered,
                 answered - misses,
                 completed == 0 ? 0 : Stats.median(latenciesS),

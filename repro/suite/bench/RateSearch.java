@@ -74,7 +74,7 @@ record RateSearch(List<Probe> probes) {
             return failed.rate() <= PRECISION * low ? OptionalDouble.empty() : rounded(Math.sqrt(low * failed.rate()));
         }
         // What an overloaded server got through is close to the most that it can take.
-        double lower = failed.outcome() == Probe.Outcome.QUEUE_GREW
+        double lower = failed.outcome() == Probe.Ending.QUEUE_GREW
                 ? Math.clamp(0.9 * failed.throughput(), failed.rate() / 8, failed.rate() / 1.2)
                 : failed.rate() / 2;
         // At a tenth of the rate that one user makes, requests hardly ever meet, and a lower rate will do no better.

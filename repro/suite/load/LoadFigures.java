@@ -8,10 +8,10 @@ import java.util.function.DoubleFunction;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 import repro.analysis.Stats;
+import repro.analysis.Units;
 import repro.base.Fmt;
 import repro.report.Figure;
 import repro.report.Plot;
-import repro.report.Units;
 import repro.result.Request;
 
 /** The pictures of a load record. Those of the GPU are left out where none was sampled. */

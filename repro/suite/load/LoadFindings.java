@@ -8,10 +8,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import repro.analysis.Stats;
+import repro.analysis.Units;
 import repro.base.Fmt;
 import repro.report.Finding;
 import repro.report.Finding.Severity;
-import repro.report.Units;
 import repro.result.Request;
 import repro.study.Warning;
 
@@ -192,7 +192,7 @@ final class LoadFindings {
         String rates = patterns.stream()
                 .filter(p -> p.runs().getFirst().poisson())
                 .map(p -> Fmt.number(p.runs().getFirst().live().get("rate").numberOrNaN()) + " a second stands for "
-                        + Fmt.number(Load.of(p.pattern()).size()))
+                        + Fmt.number(TrafficPattern.of(p.pattern()).size()))
                 .collect(joining(", "));
         return patterns.stream()
                 .map(p -> p.runs().getFirst())

@@ -4,10 +4,10 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
 import repro.analysis.Stats;
+import repro.analysis.Units;
 import repro.base.Fmt;
+import repro.page.FirstScreen.Tone;
 import repro.report.Finding;
-import repro.report.FirstScreen.Tone;
-import repro.report.Units;
 import repro.study.Gist;
 
 /** What the first screen says of a load record. */

@@ -81,9 +81,9 @@ final class LoadPlanner implements Planner {
         if (!seeds.isEmpty() && choices.repeat().isPresent()) {
             throw Failure.input("this suite's repeats are its seeds; give --seeds or --repeat, not both");
         }
-        List<Load> loads = (patterns.isEmpty() ? Load.PUBLISHED : patterns)
-                .stream().distinct().map(Load::of).toList();
-        if (loads.stream().map(Load::canonical).distinct().count() < loads.size()) {
+        List<TrafficPattern> loads = (patterns.isEmpty() ? TrafficPattern.PUBLISHED : patterns)
+                .stream().distinct().map(TrafficPattern::of).toList();
+        if (loads.stream().map(TrafficPattern::canonical).distinct().count() < loads.size()) {
             throw Failure.input("two of the patterns are the same one, spelt differently");
         }
         List<Long> chosen = seeds.isEmpty()
@@ -98,11 +98,11 @@ final class LoadPlanner implements Planner {
                 .put("drain_s", drainS)
                 .put("usd_per_hour", price())
                 .put("window_s", windowS);
-        data.set("patterns", Json.tree(loads.stream().map(Load::key).toList()));
+        data.set("patterns", Json.tree(loads.stream().map(TrafficPattern::key).toList()));
         data.set("seeds", Json.tree(chosen));
         double requests = Stats.sum(Stats.of(
                 loads,
-                load -> load.shape() == Load.Shape.POISSON
+                load -> load.shape() == TrafficPattern.Shape.POISSON
                         ? load.size() * requireNonNullElse(windowS, load.defaultWindowS())
                         : 0));
         if (requests * chosen.size() > MOST_REQUESTS) {
@@ -117,7 +117,7 @@ final class LoadPlanner implements Planner {
                 data,
                 Fmt.of(
                         "%s; seeds %s; requests open %s after a window fail",
-                        loads.stream().map(Load::key).collect(joining(", ")),
+                        loads.stream().map(TrafficPattern::key).collect(joining(", ")),
                         chosen.stream().map(String::valueOf).collect(joining(",")),
                         Fmt.duration(drainS)));
     }

@@ -44,7 +44,7 @@ final class LoadReplay {
         for (Node node : plan.work().get("seeds").list()) {
             long seed = node.json().longValue();
             for (String key : plan.work().get("patterns").texts()) {
-                Load load = Load.of(key);
+                TrafficPattern load = TrafficPattern.of(key);
                 Pace guess = plan.quick()
                         ? Pace.quick(load, seed, windowS, 0, Pace.QUICK_SERVICE_S)
                         : Pace.full(load, windowS);
@@ -59,7 +59,7 @@ final class LoadReplay {
         return units;
     }
 
-    private void run(Runner runner, Load load, long seed) {
+    private void run(Runner runner, TrafficPattern load, long seed) {
         MeasuredEngine measured = runner.measuredEngine();
         // On a CPU, reading the chat template would take longer than a quick run's whole answer.
         TextApi api = measured.text(
@@ -102,7 +102,7 @@ final class LoadReplay {
         });
     }
 
-    private void play(Traffic traffic, Load load, Pace pace, long seed, double startS) {
+    private void play(Traffic traffic, TrafficPattern load, Pace pace, long seed, double startS) {
         double endS = startS + pace.windowS();
         double deadlineS = endS + plan.work().get("drain_s").number();
         int fewest = plan.quick() ? Pace.FEWEST_REQUESTS : 0;

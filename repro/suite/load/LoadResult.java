@@ -53,7 +53,7 @@ final class LoadResult {
                 .withLengths(Double.NaN, maxTokens)
                 .stated("window", Fmt.number(first.windowS()) + " s");
         double none = Double.POSITIVE_INFINITY;
-        return Load.parse(pooled.pattern())
+        return TrafficPattern.parse(pooled.pattern())
                 .map(load -> switch (load.shape()) {
                     case CONCURRENT -> workload.withLoad(none, load.size());
                     case POISSON -> workload.withLoad(first.rate(), none);
@@ -96,8 +96,8 @@ final class LoadResult {
     private static List<Quantity> headlines(Pooled pooled, double intervalS, boolean ours) {
         String name = pooled.canonical();
         List<Quantity> quantities = new ArrayList<>();
-        if (Load.parse(name)
-                .filter(load -> load.shape() == Load.Shape.CONCURRENT)
+        if (TrafficPattern.parse(name)
+                .filter(load -> load.shape() == TrafficPattern.Shape.CONCURRENT)
                 .isPresent()) {
             quantities.add(
                     each(pooled, name + " throughput", "tokens/s", Faster.HIGHER, run -> run.tokens() / run.wallS())

@@ -10,9 +10,9 @@ import java.util.stream.IntStream;
 import repro.analysis.Stats;
 import repro.base.Node;
 import repro.client.Arrivals;
-import repro.gpu.Samples;
-import repro.gpu.Signal;
 import repro.result.Request;
+import repro.result.Samples;
+import repro.result.Signal;
 import repro.study.LiveNotes;
 
 /**
@@ -100,9 +100,9 @@ record LoadRun(
     /** A published run does not say when it began, but its seed says how long before the first request that was. */
     private static double firstArrivalS(String pattern, Node node) {
         return schedule(
-                        Load.parse(pattern)
-                                .filter(load -> load.shape() == Load.Shape.POISSON)
-                                .map(Load::size)
+                        TrafficPattern.parse(pattern)
+                                .filter(load -> load.shape() == TrafficPattern.Shape.POISSON)
+                                .map(TrafficPattern::size)
                                 .orElse(Double.NaN),
                         node)
                 .findFirst()
@@ -155,8 +155,8 @@ record LoadRun(
     }
 
     boolean poisson() {
-        return Load.parse(pattern)
-                .filter(load -> load.shape() == Load.Shape.POISSON)
+        return TrafficPattern.parse(pattern)
+                .filter(load -> load.shape() == TrafficPattern.Shape.POISSON)
                 .isPresent();
     }
 
@@ -165,7 +165,9 @@ record LoadRun(
         if (!poisson()) {
             return Double.NaN;
         }
-        return live.present() ? live.get("rate").number() : Load.of(pattern).size();
+        return live.present()
+                ? live.get("rate").number()
+                : TrafficPattern.of(pattern).size();
     }
 
     /** What its seed gives, for its own requests and one more. Empty for other patterns. */

@@ -14,10 +14,10 @@ import java.util.stream.Stream;
 import repro.analysis.Columns;
 import repro.analysis.Stats;
 import repro.base.Fmt;
-import repro.gpu.Signal;
-import repro.report.Section;
-import repro.report.TableView;
+import repro.page.Section;
+import repro.page.TableView;
 import repro.result.Request;
+import repro.result.Signal;
 import tech.tablesaw.api.Table;
 
 /** The rows of a load record. */

@@ -16,7 +16,7 @@ record Pace(double rate, double windowS, int tokens, double serviceS) {
     /** With answers this long, the lightest published pattern needs about 25 s for its ten requests. */
     private static final double SLOW_SERVICE_S = 0.23;
 
-    static Pace full(Load load, double windowS) {
+    static Pace full(TrafficPattern load, double windowS) {
         return new Pace(
                 load.size(), Double.isNaN(windowS) ? load.defaultWindowS() : windowS, PUBLISHED_TOKENS, Double.NaN);
     }
@@ -32,9 +32,9 @@ record Pace(double rate, double windowS, int tokens, double serviceS) {
      * Scales a pattern to a machine. At the published loads ten requests would take minutes, so the loads keep their
      * order but are drawn together: 28%, 6% and 1% become 30%, 16% and 9%.
      */
-    static Pace quick(Load load, long seed, double windowS, int tokens, double serviceS) {
+    static Pace quick(TrafficPattern load, long seed, double windowS, int tokens, double serviceS) {
         double chosenS = Double.isNaN(windowS) ? SHORTEST_WINDOW_S : windowS;
-        if (load.shape() != Load.Shape.POISSON) {
+        if (load.shape() != TrafficPattern.Shape.POISSON) {
             return new Pace(load.size(), chosenS, tokens, serviceS);
         }
         // A slow machine is loaded up to twice as much, all patterns alike, to keep its run short.

@@ -10,8 +10,8 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import repro.analysis.Stats;
+import repro.analysis.Units;
 import repro.base.Fmt;
-import repro.report.Units;
 import repro.result.Request;
 
 /** The runs of one pattern, taken together. */
@@ -28,10 +28,12 @@ record Pooled(String pattern, List<LoadRun> runs, double usdPerHour) {
                 .stream()
                 .map(entry -> new Pooled(entry.getKey(), entry.getValue(), usdPerHour))
                 // The heaviest first, whatever the order in the file.
-                .sorted(Comparator.comparing((Pooled pooled) ->
-                                Load.parse(pooled.pattern()).map(Load::shape).orElse(Load.Shape.BURST))
-                        .thenComparing(pooled ->
-                                -Load.parse(pooled.pattern()).map(Load::size).orElse(0.0))
+                .sorted(Comparator.comparing((Pooled pooled) -> TrafficPattern.parse(pooled.pattern())
+                                .map(TrafficPattern::shape)
+                                .orElse(TrafficPattern.Shape.BURST))
+                        .thenComparing(pooled -> -TrafficPattern.parse(pooled.pattern())
+                                .map(TrafficPattern::size)
+                                .orElse(0.0))
                         .thenComparing(Pooled::pattern))
                 .toList();
     }
@@ -63,15 +65,17 @@ record Pooled(String pattern, List<LoadRun> runs, double usdPerHour) {
 
     /** Such as "1 request a second, at random". */
     String name() {
-        return Load.parse(pattern).map(load -> load.name(rate(load))).orElse(pattern);
+        return TrafficPattern.parse(pattern).map(load -> load.name(rate(load))).orElse(pattern);
     }
 
     /** Such as "1 random request a second", to follow the word "with". */
     String phrase() {
-        return Load.parse(pattern).map(load -> load.phrase(rate(load))).orElse(pattern);
+        return TrafficPattern.parse(pattern)
+                .map(load -> load.phrase(rate(load)))
+                .orElse(pattern);
     }
 
-    private double rate(Load load) {
+    private double rate(TrafficPattern load) {
         double sentAt = Stats.mean(Stats.of(runs, run -> run.live().get("rate").numberOrNaN()));
         return Double.isNaN(sentAt) ? load.size() : sentAt;
     }
@@ -82,7 +86,7 @@ record Pooled(String pattern, List<LoadRun> runs, double usdPerHour) {
     }
 
     String canonical() {
-        return Load.parse(pattern).map(Load::canonical).orElse(pattern);
+        return TrafficPattern.parse(pattern).map(TrafficPattern::canonical).orElse(pattern);
     }
 
     double[] each(ToDoubleFunction<Request> value) {

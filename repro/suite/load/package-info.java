@@ -1,4 +1,3 @@
-//SOURCES Load.java
 //SOURCES LoadClaims.java
 //SOURCES LoadFigures.java
 //SOURCES LoadFindings.java
@@ -13,6 +12,7 @@
 //SOURCES LoadTables.java
 //SOURCES Pace.java
 //SOURCES Pooled.java
+//SOURCES TrafficPattern.java
 //FILES data/vllm-load/setup.json=../../../data/vllm-load/setup.json
 //FILES data/vllm-load/vllm-h100.json=../../../data/vllm-load/vllm-h100.json
 

@@ -22,7 +22,7 @@ final class Areas {
 
     private Areas() {}
 
-    static Table table(List<String> paths, Rules rules) {
+    static Table table(List<String> paths, PathRules rules) {
         UnaryOperator<String> area = area(paths);
         return Columns.of("files", paths)
                 .text("path", path -> path)

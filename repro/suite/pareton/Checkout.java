@@ -17,9 +17,9 @@ record Checkout(Path folder) implements AutoCloseable {
         if (Programs.find("git").isEmpty()) {
             throw Failure.run("--patch needs git on the PATH");
         }
-        Programs.Output head = Files.isDirectory(repository)
+        Programs.Finished head = Files.isDirectory(repository)
                 ? git(repository, "rev-parse", "--show-prefix", "HEAD")
-                : new Programs.Output(1, "", "");
+                : new Programs.Finished(1, "", "");
         if (!head.ok() || head.out().strip().lines().count() != 1) {
             throw Failure.input("--repo %s should be the top folder of a git repository with a commit", repository);
         }
@@ -54,7 +54,7 @@ record Checkout(Path folder) implements AutoCloseable {
     }
 
     /** Runs git apply on the patch, with these options. */
-    Programs.Output apply(byte[] patch, String... options) {
+    Programs.Finished apply(byte[] patch, String... options) {
         Path file = folder.resolve(".git").resolve("candidate.patch");
         Disk.write(file, patch);
         return git(Stream.of(List.of("apply", "--whitespace=nowarn"), List.of(options), List.of(file.toString()))
@@ -68,11 +68,11 @@ record Checkout(Path folder) implements AutoCloseable {
         return folder;
     }
 
-    Programs.Output git(String... arguments) {
+    Programs.Finished git(String... arguments) {
         return git(folder, arguments);
     }
 
-    private static Programs.Output git(Path folder, String... arguments) {
+    private static Programs.Finished git(Path folder, String... arguments) {
         ProcessBuilder builder = new ProcessBuilder(
                         Stream.concat(Stream.of("git"), Stream.of(arguments)).toList())
                 .directory(folder.toFile());

@@ -18,13 +18,13 @@ final class PageClaims {
             "each prompt's token times on the baseline and on the candidate, in all repetitions";
 
     private final Claims claims = new Claims();
-    private final Page page;
+    private final Submission page;
 
-    private PageClaims(Page page) {
+    private PageClaims(Submission page) {
         this.page = page;
     }
 
-    static List<Claim> of(Page page) {
+    static List<Claim> of(Submission page) {
         PageClaims audit = new PageClaims(page);
         audit.stages();
         audit.score();
@@ -35,9 +35,11 @@ final class PageClaims {
 
     private void stages() {
         int done = 0;
-        for (String phase :
-                Page.STAGES.stream().map(Page.Stage::phase).distinct().toList()) {
-            List<Page.Stage> members = Page.STAGES.stream()
+        for (String phase : Submission.STAGES.stream()
+                .map(Submission.Stage::phase)
+                .distinct()
+                .toList()) {
+            List<Submission.Stage> members = Submission.STAGES.stream()
                     .filter(stage -> stage.phase().equals(phase))
                     .toList();
             long described = members.stream()
@@ -54,7 +56,7 @@ final class PageClaims {
                         "counted from the stages that the page describes");
             }
         }
-        String counted = done + "/" + Page.STAGES.size();
+        String counted = done + "/" + Submission.STAGES.size();
         page.find("(\\d+/\\d+) stages")
                 .forEach(shown -> same(
                         "stages",
@@ -149,7 +151,7 @@ final class PageClaims {
         bound(
                 "patch_size",
                 page.detail("fetched", "size"),
-                page.reached().containsKey("verified") ? Rules.sglang().maxBytes() : Double.NaN,
+                page.reached().containsKey("verified") ? PathRules.sglang().maxBytes() : Double.NaN,
                 "within the limit of 5 MiB");
         page.find("Settled in\\s+([^\\n]+)")
                 .forEach(time -> claims.add(
@@ -157,7 +159,7 @@ final class PageClaims {
     }
 
     private void surface() {
-        Rules rules = Rules.sglang();
+        PathRules rules = PathRules.sglang();
         boolean sglang = page.files().stream().anyMatch(rules::allows);
         for (String path : page.files()) {
             if (sglang) {

@@ -7,13 +7,13 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 import repro.analysis.Claim;
 import repro.analysis.Columns;
+import repro.analysis.Units;
 import repro.base.Fmt;
+import repro.page.FirstScreen.Tone;
+import repro.page.Section;
+import repro.page.TableView;
 import repro.report.Figure;
 import repro.report.Finding;
-import repro.report.FirstScreen.Tone;
-import repro.report.Section;
-import repro.report.TableView;
-import repro.report.Units;
 import repro.result.Point;
 import repro.result.Result;
 import repro.result.Setup;
@@ -26,10 +26,10 @@ import tech.tablesaw.api.Table;
 final class PageStudy implements Study {
     private static final String CEILINGS = "ceiling (\\d+) / (\\d+) ms";
 
-    private final Page page;
+    private final Submission page;
     private final List<Claim> claims;
 
-    PageStudy(Page page) {
+    PageStudy(Submission page) {
         this.page = page;
         claims = PageClaims.of(page);
     }
@@ -51,7 +51,7 @@ final class PageStudy implements Study {
                     "The submission has no score: it stands at '%s' after %d of %d stages%s. %s",
                     page.state(),
                     page.reached().size(),
-                    Page.STAGES.size(),
+                    Submission.STAGES.size(),
                     page.reason().isEmpty() ? "" : ", because: " + page.reason(),
                     claimsSentence());
         }
@@ -82,7 +82,8 @@ final class PageStudy implements Study {
         BiConsumer<String, String> read = (label, regex) -> page.find(regex).forEach(value -> head.put(label, value));
         head.put(
                 "Stage",
-                page.state() + ", with " + page.reached().size() + " of " + Page.STAGES.size() + " stages reached");
+                page.state() + ", with " + page.reached().size() + " of " + Submission.STAGES.size()
+                        + " stages reached");
         read.accept("Committed", "\\ncommitted ([^\\n]+)");
         read.accept("Time from commitment to result", "Settled in\\s+([^\\n]+)");
         read.accept("Score", "Round score\\s+([^\\n]+)");
@@ -105,7 +106,7 @@ final class PageStudy implements Study {
                         .caption("What the head of the page says."))
                 .table(TableView.of(table("stages"))
                         .caption("The stages of an entry, in order. The page does not say how long each took.")
-                        .text("stage", row -> Page.STAGES.get(row).name().replace('_', ' ')))
+                        .text("stage", row -> Submission.STAGES.get(row).name().replace('_', ' ')))
                 .table(TableView.of(table("files"))
                         .caption("The files that the patch changes, and what the gate says of each."))
                 .text("The page's hashes, image names, block numbers and ids are in tables/facts.csv.");
@@ -138,7 +139,7 @@ final class PageStudy implements Study {
                     "The contest's gate looks only at which files are changed",
                     "%d of the patch's %s are among those that its rules for SGLang allow. That says nothing of what the code does.",
                     page.files().stream()
-                            .filter(path -> Rules.sglang().refusal(path).isEmpty())
+                            .filter(path -> PathRules.sglang().refusal(path).isEmpty())
                             .count(),
                     Fmt.count(page.files().size(), "file")));
         }
@@ -175,26 +176,26 @@ final class PageStudy implements Study {
 
     @Override
     public List<Table> tables() {
-        record Fact(String stage, String name, String value) {}
-        List<Fact> facts = new ArrayList<>();
+        record Detail(String stage, String name, String value) {}
+        List<Detail> facts = new ArrayList<>();
         page.reached()
                 .forEach((stage, detail) -> detail.members().forEach((name, value) -> {
                     if (value.json().isValueNode()) {
-                        facts.add(new Fact(stage, name, value.textOr("")));
+                        facts.add(new Detail(stage, name, value.textOr("")));
                     }
                 }));
         return List.of(
-                Columns.of("stages", Page.STAGES)
-                        .text("stage", Page.Stage::name)
-                        .text("phase", Page.Stage::phase)
+                Columns.of("stages", Submission.STAGES)
+                        .text("stage", Submission.Stage::name)
+                        .text("phase", Submission.Stage::phase)
                         .flag("reached", stage -> page.reached().containsKey(stage.name()))
                         .table(),
                 Columns.of("facts", facts)
-                        .text("stage", Fact::stage)
-                        .text("name", Fact::name)
-                        .text("value", Fact::value)
+                        .text("stage", Detail::stage)
+                        .text("name", Detail::name)
+                        .text("value", Detail::value)
                         .table(),
-                Areas.table(page.files(), Rules.sglang()));
+                Areas.table(page.files(), PathRules.sglang()));
     }
 
     @Override

@@ -81,7 +81,7 @@ final class ParetonPlanner implements Planner {
             return Optional.empty();
         }
         PatchGates gates = PatchGates.of(
-                Source.of(patch), repository, rules == null ? Rules.sglang() : Rules.read(Source.of(rules)));
+                Source.of(patch), repository, rules == null ? PathRules.sglang() : PathRules.read(Source.of(rules)));
         return gates.fails() || !live ? Optional.of(gates) : Optional.empty();
     }
 

@@ -23,13 +23,13 @@ public final class ParetonSuite implements Suite {
 
     @Override
     public boolean recognises(Source source) {
-        return Page.isOne(source)
+        return Submission.isOne(source)
                 || source.documents().getFirst().get("format").textOr("").equals(Race.FORMAT);
     }
 
     @Override
     public Study read(Source source) {
-        return Page.isOne(source) ? new PageStudy(Page.read(source)) : new RaceStudy(source.json());
+        return Submission.isOne(source) ? new PageStudy(Submission.read(source)) : new RaceStudy(source.json());
     }
 
     @Override

@@ -18,10 +18,10 @@ import repro.base.Fmt;
 import repro.base.Programs;
 import repro.base.Sha256;
 import repro.base.Source;
+import repro.page.FirstScreen.Tone;
+import repro.page.Section;
 import repro.report.Figure;
 import repro.report.Finding;
-import repro.report.FirstScreen.Tone;
-import repro.report.Section;
 import repro.result.Result;
 import repro.study.Gist;
 import repro.study.Study;
@@ -32,7 +32,7 @@ import tech.tablesaw.api.Table;
  *
  * @param refusals the reasons, by gate; none if it passed
  */
-record PatchGates(String hash, String commit, List<String> paths, Rules rules, Map<String, List<String>> refusals)
+record PatchGates(String hash, String commit, List<String> paths, PathRules rules, Map<String, List<String>> refusals)
         implements Study {
     private static final List<String> GATES = List.of("shape", "surface", "applies");
     private static final Pattern MODE = Pattern.compile(
@@ -41,7 +41,7 @@ record PatchGates(String hash, String commit, List<String> paths, Rules rules, M
     private static final Pattern ABSOLUTE = Pattern.compile(
             "(?m)^(?:--- (?=.*\\R\\+\\+\\+ .*\\R@@ )|\\+\\+\\+ (?=.*\\R@@ -)|(?:rename|copy) (?:from|to) )\"?(/(?!dev/null\\s)[^\\t\\r\\n]*)");
 
-    static PatchGates of(Source patch, Path repository, Rules rules) {
+    static PatchGates of(Source patch, Path repository, PathRules rules) {
         String commit = Checkout.head(repository);
         Map<String, List<String>> refusals = new LinkedHashMap<>();
         BiConsumer<String, String> refuse = (gate, why) ->
@@ -56,7 +56,7 @@ record PatchGates(String hash, String commit, List<String> paths, Rules rules, M
         return new PatchGates("sha256:" + Sha256.of(patch.bytes()), commit, List.copyOf(paths), rules, refusals);
     }
 
-    private static Optional<String> unreadable(Source patch, Rules rules) {
+    private static Optional<String> unreadable(Source patch, PathRules rules) {
         if (patch.bytes().length > rules.maxBytes()) {
             return Optional.of(
                     Fmt.of("the patch has %d bytes, over the limit of %d", patch.bytes().length, rules.maxBytes()));
@@ -98,7 +98,7 @@ record PatchGates(String hash, String commit, List<String> paths, Rules rules, M
                 .forEach(entry -> modes.add(entry.substring(0, 6)));
         modes.forEach(mode ->
                 refuse.accept("shape", "the patch touches a " + (mode.equals("120000") ? "symlink" : "submodule")));
-        Programs.Output check = checkout.apply(patch.bytes(), "--check", "--cached");
+        Programs.Finished check = checkout.apply(patch.bytes(), "--check", "--cached");
         if (!check.ok()) {
             String hint = text.startsWith("\uFEFF")
                     ? " (it starts with a byte-order mark)"

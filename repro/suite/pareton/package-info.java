@@ -1,5 +1,18 @@
-//SOURCES Areas.java Checkout.java Page.java PageClaims.java PageStudy.java ParetonPlanner.java ParetonSuite.java
-//SOURCES PatchGates.java Quality.java Race.java RaceFold.java RaceReplay.java RaceStudy.java Rules.java Score.java
+//SOURCES Areas.java
+//SOURCES Checkout.java
+//SOURCES PageClaims.java
+//SOURCES PageStudy.java
+//SOURCES ParetonPlanner.java
+//SOURCES ParetonSuite.java
+//SOURCES PatchGates.java
+//SOURCES PathRules.java
+//SOURCES Quality.java
+//SOURCES Race.java
+//SOURCES RaceFold.java
+//SOURCES RaceReplay.java
+//SOURCES RaceStudy.java
+//SOURCES Score.java
+//SOURCES Submission.java
 //FILES data/pareton/pareton-submission.txt=../../../data/pareton/pareton-submission.txt
 //FILES data/pareton/prompts.json=../../../data/pareton/prompts.json
 //FILES data/pareton/rules.json=../../../data/pareton/rules.json

@@ -16,7 +16,7 @@ import repro.analysis.Stats;
 import repro.base.Node;
 
 /** The publisher's formulas, under the publisher's keys. An audit checks a file against them; a live run fills its record from them. */
-record Derived(List<Row> rows, int window, boolean byChunk) {
+record Derived(List<QwenRow> rows, int window, boolean byChunk) {
     static final int WINDOW = 100;
     static final String HEADLINE = "tok_s_1_100_after_ttft";
     static final String INTERVALS = "tok_s_1_100_intervals_after_ttft";
@@ -26,14 +26,15 @@ record Derived(List<Row> rows, int window, boolean byChunk) {
         Node stated = gate.get("metric_tokens");
         int window = stated.present() ? stated.integer() : WINDOW;
         stated.require(window >= 2, "at least 2");
-        List<Row> rows =
-                root.get("rows").list().stream().map(row -> Row.of(row, window)).toList();
-        String source =
-                gate.get("token_timing_source").textOr(rows.stream().allMatch(Row::byChunk) ? Row.BY_CHUNK : "");
-        return new Derived(rows, window, source.equals(Row.BY_CHUNK));
+        List<QwenRow> rows = root.get("rows").list().stream()
+                .map(row -> QwenRow.of(row, window))
+                .toList();
+        String source = gate.get("token_timing_source")
+                .textOr(rows.stream().allMatch(QwenRow::byChunk) ? QwenRow.BY_CHUNK : "");
+        return new Derived(rows, window, source.equals(QwenRow.BY_CHUNK));
     }
 
-    Map<String, @Nullable Object> row(Row row) {
+    Map<String, @Nullable Object> row(QwenRow row) {
         Map<String, @Nullable Object> values = new TreeMap<>();
         values.put("ttft_s", row.ttftS());
         values.put("post_ttft_s", row.elapsedS() - row.ttftS());
@@ -54,20 +55,20 @@ record Derived(List<Row> rows, int window, boolean byChunk) {
     Map<String, Map<String, Object>> summaries() {
         return Map.of(
                 HEADLINE,
-                summary(Stats.of(rows, Row::publishedRate)),
+                summary(Stats.of(rows, QwenRow::publishedRate)),
                 INTERVALS,
-                summary(Stats.of(rows, Row::intervalRate)),
+                summary(Stats.of(rows, QwenRow::intervalRate)),
                 "tok_s_after_ttft_full",
-                summary(Stats.of(rows, Row::afterTtftRate)),
+                summary(Stats.of(rows, QwenRow::afterTtftRate)),
                 "tok_s_wall_full",
-                summary(Stats.of(rows, Row::wallRate)),
+                summary(Stats.of(rows, QwenRow::wallRate)),
                 "ttft_ms",
                 summary(Stats.of(rows, row -> 1e3 * row.ttftS())));
     }
 
     /** Later files' median of the medians of each class of prompt. */
     Map<String, Object> classBalanced() {
-        Map<String, List<Row>> classes = rows.stream()
+        Map<String, List<QwenRow>> classes = rows.stream()
                 .filter(row -> Double.isFinite(row.intervalRate()))
                 .collect(groupingBy(
                         row -> row.node().get("prompt_class").textOr("unclassified"),
@@ -77,7 +78,7 @@ record Derived(List<Row> rows, int window, boolean byChunk) {
         Map<String, Double> medians = new TreeMap<>();
         Map<String, Integer> counts = new TreeMap<>();
         classes.forEach((name, members) -> {
-            medians.put(name, Stats.median(Stats.of(members, Row::intervalRate)));
+            medians.put(name, Stats.median(Stats.of(members, QwenRow::intervalRate)));
             counts.put(name, members.size());
         });
         Map<String, Object> summary = summary(Stats.of(medians.values(), Double::doubleValue));
@@ -91,7 +92,7 @@ record Derived(List<Row> rows, int window, boolean byChunk) {
                 "cached_tokens_all_zero", cold(),
                 "prompts_unique", unique(),
                 "chunk_counts", each(row -> row.chunksS().length),
-                "stream_token_id_counts", each(Row::timedIds),
+                "stream_token_id_counts", each(QwenRow::timedIds),
                 "chunk_count_matches_completion_tokens_all", all(row -> row.chunksS().length == row.completionTokens()),
                 "completion_tokens_at_least_metric_window", all(row -> row.completionTokens() >= window),
                 "metric_chunk_events_at_least_window", all(row -> row.chunksS().length >= window),
@@ -139,11 +140,11 @@ record Derived(List<Row> rows, int window, boolean byChunk) {
         return new HashSet<>(hashes("prompt_sha256")).size() == rows.size();
     }
 
-    private boolean all(Predicate<Row> condition) {
+    private boolean all(Predicate<QwenRow> condition) {
         return rows.stream().allMatch(condition);
     }
 
-    private List<@Nullable Object> each(Function<Row, @Nullable Object> value) {
+    private List<@Nullable Object> each(Function<QwenRow, @Nullable Object> value) {
         List<@Nullable Object> values = new ArrayList<>();
         rows.forEach(row -> values.add(value.apply(row)));
         return values;

@@ -15,10 +15,10 @@ import repro.base.Source;
 import repro.model.Download;
 
 /** The prompts of a run. The publisher's are theirs, so they are downloaded and never shipped. */
-record Prompts(String suiteId, List<Prompt> prompts) {
+record Prompts(String suiteId, List<Question> prompts) {
     private static final int MOST = 1000;
 
-    record Prompt(String id, String prompt) {}
+    record Question(String id, String prompt) {}
 
     static Prompts standIn() {
         return read(Source.bundled("data/qwen-b70/stand-in-prompts.json"));
@@ -50,7 +50,7 @@ record Prompts(String suiteId, List<Prompt> prompts) {
         Node root = source.json();
         Node list = root.json().isArray() ? root : root.get("prompts");
         list.require(!list.list().isEmpty() && list.list().size() <= MOST, "a list of 1 to " + MOST + " prompts");
-        List<Prompt> prompts = new ArrayList<>();
+        List<Question> prompts = new ArrayList<>();
         for (Node item : list.list()) {
             Node text = item.json().isObject() ? item.get("prompt") : item;
             text.require(!text.text().isBlank(), "text that is not blank");
@@ -59,7 +59,7 @@ record Prompts(String suiteId, List<Prompt> prompts) {
                     .require(
                             prompts.stream().noneMatch(prompt -> prompt.id().equals(id)),
                             "an id that no other prompt has");
-            prompts.add(new Prompt(id, text.text()));
+            prompts.add(new Question(id, text.text()));
         }
         return new Prompts(root.get("suite_id").textOr("custom"), prompts);
     }

@@ -25,8 +25,8 @@ final class QwenClaims {
         "/rows/*/chunk_offsets_s",
         "/rows/*/token_id_offsets_s",
         "/rows/*/usage",
-        "/rows/*/" + Row.BUFFERED,
-        "/rows/*/" + Row.BY_FINAL_COUNT,
+        "/rows/*/" + QwenRow.BUFFERED,
+        "/rows/*/" + QwenRow.BY_FINAL_COUNT,
         "/run_identity/max_tokens",
         "/run_identity/seed",
         "/run_identity/request_extra",
@@ -63,7 +63,7 @@ final class QwenClaims {
         return audit.claims.close(root, RAW);
     }
 
-    private void row(Row row) {
+    private void row(QwenRow row) {
         Node node = row.node();
         claims.recomputed(node, derived.row(row), "a row's figures, from its raw times and usage");
         claims.recomputed(node.get(LEGACY), row.publishedRate(), "a row's figures, from its raw times and usage");
@@ -113,7 +113,7 @@ final class QwenClaims {
     }
 
     /** Raw times are no claim, but one that is out of order, or a chunk with no token, is named. */
-    private void times(Node list, double[] times, Row row, double[] partners) {
+    private void times(Node list, double[] times, QwenRow row, double[] partners) {
         String note = "times are in order and within the request, and each chunk has a token";
         for (int i = 0; i < times.length; i++) {
             int near = Arrays.binarySearch(partners, times[i] - CLOCK_SLACK_S);

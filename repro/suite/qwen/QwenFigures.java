@@ -14,10 +14,10 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import repro.analysis.Stats;
+import repro.analysis.Units;
 import repro.base.Fmt;
 import repro.report.Figure;
 import repro.report.Plot;
-import repro.report.Units;
 
 /** The pictures of a Qwen record. */
 final class QwenFigures {
@@ -25,8 +25,8 @@ final class QwenFigures {
 
     private QwenFigures() {}
 
-    static List<Figure> of(List<Row> all, int window) {
-        List<Row> shown = all.stream()
+    static List<Figure> of(List<QwenRow> all, int window) {
+        List<QwenRow> shown = all.stream()
                 .limit(MOST_ROWS)
                 .sorted(Comparator.comparingDouble(row -> -row.publishedRate()))
                 .toList();
@@ -35,7 +35,7 @@ final class QwenFigures {
                 .toList();
     }
 
-    private static Figure tokens(List<Row> rows, int window) {
+    private static Figure tokens(List<QwenRow> rows, int window) {
         double longest = Stats.max(Stats.of(rows, row -> row.tokensS().length));
         Plot plot = Plot.xy(
                 longest > window
@@ -45,7 +45,7 @@ final class QwenFigures {
                         : Fmt.of("No answer runs beyond the %d tokens that the headline times", window),
                 "time since the request (s)",
                 "tokens received");
-        for (Row row : rows) {
+        for (QwenRow row : rows) {
             double[] received = Arrays.stream(row.stepSizes()).asDoubleStream().toArray();
             Arrays.parallelPrefix(received, Double::sum);
             int timed = Double.isNaN(row.windowSteps()) ? 0 : (int) row.windowSteps() + 1;
@@ -56,13 +56,13 @@ final class QwenFigures {
                 "tokens", "One line for each prompt. It starts at the first token, and its slope is the rate.");
     }
 
-    private static Figure rates(List<Row> all, List<Row> shown) {
-        double[] rates = Stats.of(all, Row::publishedRate);
+    private static Figure rates(List<QwenRow> all, List<QwenRow> shown) {
+        double[] rates = Stats.of(all, QwenRow::publishedRate);
         return byPrompt(
                         "The headline is the median of prompts that run at " + Units.range(rates, QwenWords::rate),
                         "rate (tokens/s)",
                         shown,
-                        Row::publishedRate,
+                        QwenRow::publishedRate,
                         QwenWords::digits)
                 .zoom()
                 .rule("median " + QwenWords.digits(Stats.median(rates)), Stats.median(rates))
@@ -70,7 +70,7 @@ final class QwenFigures {
                 .figure("rates", "Counted as the publisher does. The axis does not start at 0.");
     }
 
-    private static Figure ttft(List<Row> all, List<Row> shown) {
+    private static Figure ttft(List<QwenRow> all, List<QwenRow> shown) {
         double[] waitsMs = Stats.of(all, row -> 1e3 * row.ttftS());
         return byPrompt(
                         "The headline leaves out a wait of " + Units.range(waitsMs, Units::ms) + " for the first token",
@@ -83,8 +83,12 @@ final class QwenFigures {
     }
 
     private static Plot byPrompt(
-            String title, String axis, List<Row> rows, ToDoubleFunction<Row> value, DoubleFunction<String> format) {
-        Plot plot = Plot.rows(title, axis, rows.stream().map(Row::id).toList());
+            String title,
+            String axis,
+            List<QwenRow> rows,
+            ToDoubleFunction<QwenRow> value,
+            DoubleFunction<String> format) {
+        Plot plot = Plot.rows(title, axis, rows.stream().map(QwenRow::id).toList());
         // One prompt has no spread to show.
         for (int i = 0; i < rows.size() && rows.size() > 1; i++) {
             double x = value.applyAsDouble(rows.get(i));
@@ -94,7 +98,7 @@ final class QwenFigures {
     }
 
     /** Empty where every chunk counts as one token, since a lone bar at 100% shows nothing. */
-    private static Figure chunks(List<Row> rows) {
+    private static Figure chunks(List<QwenRow> rows) {
         Map<Integer, Long> counts = rows.stream()
                 .flatMapToInt(row -> Arrays.stream(row.stepSizes()))
                 .boxed()
@@ -116,15 +120,17 @@ final class QwenFigures {
                         "An engine's step yields one token. Under speculative decoding, each further one is a guess that the model accepted.");
     }
 
-    private static Figure counting(List<Row> rows, int window) {
-        Map<String, ToDoubleFunction<Row>> ways = new LinkedHashMap<>();
+    private static Figure counting(List<QwenRow> rows, int window) {
+        Map<String, ToDoubleFunction<QwenRow>> ways = new LinkedHashMap<>();
         ways.put(
                 "as the publisher counts: " + window + " tokens over " + (window - 1) + " intervals",
-                Row::publishedRate);
-        ways.put("the one to cite: " + (window - 1) + " tokens over " + (window - 1) + " intervals", Row::intervalRate);
-        ways.put("whole chunks up to token " + window, Row::wholeChunkRate);
-        ways.put("the whole answer after its first token", Row::afterTtftRate);
-        ways.put("the whole request", Row::wallRate);
+                QwenRow::publishedRate);
+        ways.put(
+                "the one to cite: " + (window - 1) + " tokens over " + (window - 1) + " intervals",
+                QwenRow::intervalRate);
+        ways.put("whole chunks up to token " + window, QwenRow::wholeChunkRate);
+        ways.put("the whole answer after its first token", QwenRow::afterTtftRate);
+        ways.put("the whole request", QwenRow::wallRate);
         ways.put("chunks mistaken for tokens", row -> row.windowSteps() / row.windowS());
         double[] medians = ways.values().stream()
                 .mapToDouble(way -> Stats.median(Stats.of(rows, way)))

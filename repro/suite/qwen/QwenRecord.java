@@ -10,9 +10,9 @@ import repro.analysis.Claim;
 import repro.analysis.Stats;
 import repro.base.Fmt;
 import repro.base.Node;
+import repro.page.Section;
 import repro.report.Figure;
 import repro.report.Finding;
-import repro.report.Section;
 import repro.result.Result;
 import repro.study.Gist;
 import repro.study.LiveNotes;
@@ -24,7 +24,7 @@ import tech.tablesaw.api.Table;
 final class QwenRecord implements Study {
     private final Node root;
     private final Derived derived;
-    private final List<Row> rows;
+    private final List<QwenRow> rows;
     private final List<Claim> claims;
 
     QwenRecord(Node root) {
@@ -47,15 +47,15 @@ final class QwenRecord implements Study {
 
     @Override
     public String answer() {
-        if (Double.isNaN(median(Row::publishedRate))) {
+        if (Double.isNaN(median(QwenRow::publishedRate))) {
             return Fmt.of(
                     "No answer has %d timed tokens, so there is no headline. %s", derived.window(), claimsSentence());
         }
         return Fmt.of(
                 "From the raw times of %s, the median rate is %.3f tokens a second as the publisher counts, and %.3f with one token for each interval. %s",
                 Fmt.count(rows.size(), "prompt"),
-                median(Row::publishedRate),
-                median(Row::intervalRate),
+                median(QwenRow::publishedRate),
+                median(QwenRow::intervalRate),
                 claimsSentence());
     }
 
@@ -63,11 +63,11 @@ final class QwenRecord implements Study {
     public Map<String, Object> headline() {
         return Map.of(
                 Derived.HEADLINE,
-                median(Row::publishedRate),
+                median(QwenRow::publishedRate),
                 Derived.INTERVALS,
-                median(Row::intervalRate),
+                median(QwenRow::intervalRate),
                 "ttft_ms",
-                1e3 * median(Row::ttftS),
+                1e3 * median(QwenRow::ttftS),
                 "tokens_per_chunk",
                 tokensPerChunk(),
                 "gate_passed",
@@ -131,10 +131,10 @@ final class QwenRecord implements Study {
 
     private List<Finding> warnings() {
         List<Finding> warnings = new ArrayList<>();
-        if (rows.stream().anyMatch(Row::byChunk)) {
+        if (rows.stream().anyMatch(QwenRow::byChunk)) {
             warnings.add(Warning.CHUNK_TIMING.with(
                     rows.stream().mapToInt(row -> row.chunksS().length).sum(),
-                    Math.round(Stats.sum(Stats.of(rows, Row::completionTokens)))));
+                    Math.round(Stats.sum(Stats.of(rows, QwenRow::completionTokens)))));
         }
         if (rows.stream().anyMatch(row -> Double.isNaN(row.cachedTokens()))) {
             warnings.add(Warning.CACHE_UNKNOWN.with());
@@ -159,11 +159,11 @@ final class QwenRecord implements Study {
     }
 
     private double tokensPerChunk() {
-        return Stats.sum(Stats.of(rows, Row::completionTokens))
+        return Stats.sum(Stats.of(rows, QwenRow::completionTokens))
                 / Stats.sum(Stats.of(rows, row -> row.chunksS().length));
     }
 
-    private double median(ToDoubleFunction<Row> value) {
+    private double median(ToDoubleFunction<QwenRow> value) {
         return Stats.median(Stats.of(rows, value));
     }
 }

@@ -39,7 +39,7 @@ final class QwenReplay {
         boolean absentIsZero = measured.engine().omitsZeroCachedTokens();
         runner.measure("prompts", measured, () -> {
             for (int i = 0; i < suite.prompts().size(); i++) {
-                Prompts.Prompt prompt = suite.prompts().get(i);
+                Prompts.Question prompt = suite.prompts().get(i);
                 runner.status("prompt %d of %d", i + 1, suite.prompts().size());
                 HttpCall request = api.request(prompt.prompt(), maxTokens(plan))
                         .withId(Fmt.of("bench-%s-%02d-%s", suite.suiteId(), i, prompt.id()));
@@ -86,16 +86,16 @@ final class QwenReplay {
                 switch (answer.timing()) {
                     case TOKEN_IDS -> "openai_stream_token_ids_chunk_timestamp";
                     case RUNNING_COUNT -> "openai_stream_running_count_chunk_timestamp";
-                    case CHUNKS -> Row.BY_CHUNK;
+                    case CHUNKS -> QwenRow.BY_CHUNK;
                 });
         if (answer.buffered()) {
-            row.put(Row.BUFFERED, true);
+            row.put(QwenRow.BUFFERED, true);
         }
         if (byChunk) {
-            row.put(Row.BY_FINAL_COUNT, true);
+            row.put(QwenRow.BY_FINAL_COUNT, true);
         }
         if (answer.count().streamed() != answer.tokens()) {
-            row.put(Row.STREAMED, answer.count().streamed());
+            row.put(QwenRow.STREAMED, answer.count().streamed());
         }
         ObjectNode usage = row.putObject("usage").put("completion_tokens", answer.tokens());
         if (answer.promptTokens() != null) {

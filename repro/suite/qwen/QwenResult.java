@@ -38,7 +38,7 @@ record QwenResult(Node root, Derived derived) {
 
     private Workload workload() {
         Node identity = root.get("run_identity");
-        List<Row> rows = derived.rows();
+        List<QwenRow> rows = derived.rows();
         String prompts = derived.hashes("prompt_sha256").stream()
                 .map(String::valueOf)
                 .sorted()
@@ -59,14 +59,14 @@ record QwenResult(Node root, Derived derived) {
     }
 
     private Run run() {
-        List<Row> rows = derived.rows();
+        List<QwenRow> rows = derived.rows();
         List<Request> failures = root.at("/repro/failures").listOrEmpty().stream()
                 .map(failure -> Request.failed(failure.get("error").text()))
                 .toList();
         long warm = rows.stream().filter(row -> row.cachedTokens() > 0).count();
-        return Run.of(Stream.concat(rows.stream().map(Row::request), failures.stream())
+        return Run.of(Stream.concat(rows.stream().map(QwenRow::request), failures.stream())
                         .toList())
-                .with(Run.DURATION, Stats.sum(Stats.of(rows, Row::elapsedS)))
+                .with(Run.DURATION, Stats.sum(Stats.of(rows, QwenRow::elapsedS)))
                 .with(new Condition(
                         "every request succeeded",
                         failures.isEmpty()
@@ -82,7 +82,7 @@ record QwenResult(Node root, Derived derived) {
     /** The publisher claims the decode rate alone. Between two of our own runs the first token decides too. */
     private List<Quantity> headlines() {
         return List.of(
-                each("decode rate", "tokens/s", Faster.HIGHER, Row::intervalRate)
+                each("decode rate", "tokens/s", Faster.HIGHER, QwenRow::intervalRate)
                         .noisyAs(Metric.TPOT)
                         .deciding(true)
                         .withKnownNoise(publishersNoise()),
@@ -92,7 +92,7 @@ record QwenResult(Node root, Derived derived) {
                 each(Quantity.STEP, "ms", Faster.LOWER, row -> 1e3 * row.windowS() / row.windowSteps()),
                 each(Quantity.TOKENS_A_STEP, "", Faster.HIGHER, row -> (derived.window() - 1) / row.windowSteps()),
                 each(Quantity.TPOT, "ms", Faster.LOWER, row -> row.request().tpotMs()),
-                each(Quantity.THROUGHPUT, "tokens/s", Faster.HIGHER, Row::wallRate));
+                each(Quantity.THROUGHPUT, "tokens/s", Faster.HIGHER, QwenRow::wallRate));
     }
 
     /** The publisher's reruns tell the noise of the publisher's record, and of no other file in its format. */
@@ -108,12 +108,12 @@ record QwenResult(Node root, Derived derived) {
                         .get("rows")
                         .list(),
                 row -> row.get("elapsed_s").number());
-        return Arrays.equals(published, Stats.of(derived.rows(), Row::elapsedS))
+        return Arrays.equals(published, Stats.of(derived.rows(), QwenRow::elapsedS))
                 ? Optional.of(Noise.of(reruns, "the Qwen publisher's " + reruns.length + " reruns"))
                 : Optional.empty();
     }
 
-    private Quantity each(String name, String unit, Faster faster, ToDoubleFunction<Row> value) {
+    private Quantity each(String name, String unit, Faster faster, ToDoubleFunction<QwenRow> value) {
         return Quantity.of(
                 name,
                 unit,

@@ -9,33 +9,33 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import repro.analysis.Columns;
 import repro.analysis.Stats;
-import repro.report.Section;
-import repro.report.TableView;
+import repro.page.Section;
+import repro.page.TableView;
 import tech.tablesaw.api.Table;
 
 /** The rows of a Qwen record. */
 final class QwenTables {
-    private record Token(Row row, int index) {}
+    private record Token(QwenRow row, int index) {}
 
-    private record Step(Row row, int index, double atS, double gapS, int tokens) {}
+    private record Step(QwenRow row, int index, double atS, double gapS, int tokens) {}
 
     private QwenTables() {}
 
-    static List<Table> of(List<Row> rows) {
+    static List<Table> of(List<QwenRow> rows) {
         List<Token> tokens = rows.stream()
                 .flatMap(row -> IntStream.range(0, row.tokensS().length).mapToObj(i -> new Token(row, i)))
                 .toList();
         return List.of(
                 Columns.of("requests", rows)
-                        .text("prompt", Row::id)
-                        .number("tokens", Row::completionTokens)
+                        .text("prompt", QwenRow::id)
+                        .number("tokens", QwenRow::completionTokens)
                         .integer("chunks", row -> row.chunksS().length)
                         .number("ttft_ms", row -> 1e3 * row.ttftS())
-                        .number("elapsed_s", Row::elapsedS)
-                        .number("published_tok_s", Row::publishedRate)
-                        .number("interval_tok_s", Row::intervalRate)
-                        .number("after_ttft_tok_s", Row::afterTtftRate)
-                        .number("wall_tok_s", Row::wallRate)
+                        .number("elapsed_s", QwenRow::elapsedS)
+                        .number("published_tok_s", QwenRow::publishedRate)
+                        .number("interval_tok_s", QwenRow::intervalRate)
+                        .number("after_ttft_tok_s", QwenRow::afterTtftRate)
+                        .number("wall_tok_s", QwenRow::wallRate)
                         .number(
                                 "prompt_tokens",
                                 row -> row.node().get("prompt_tokens").numberOrNaN())
@@ -56,7 +56,7 @@ final class QwenTables {
     }
 
     /** The tables as the report shows them. */
-    static Section shown(List<Row> rows, int window) {
+    static Section shown(List<QwenRow> rows, int window) {
         UnaryOperator<TableView> rates = view -> {
             Map.of(
                             "published_tok_s", "As the publisher counts",
@@ -89,7 +89,7 @@ final class QwenTables {
                         .head("elapsed_s", "Latency", "s"));
     }
 
-    private static Table summary(List<Row> rows) {
+    private static Table summary(List<QwenRow> rows) {
         Map<String, ToDoubleFunction<double[]>> statistics = new LinkedHashMap<>();
         statistics.put("median", Stats::median);
         statistics.put("mean", Stats::mean);
@@ -97,11 +97,11 @@ final class QwenTables {
         statistics.put("p10", values -> Stats.percentile(values, 10));
         statistics.put("highest", Stats::max);
         statistics.put("standard deviation", Stats::stdev);
-        Map<String, ToDoubleFunction<Row>> quantities = new LinkedHashMap<>();
-        quantities.put("published_tok_s", Row::publishedRate);
-        quantities.put("interval_tok_s", Row::intervalRate);
-        quantities.put("after_ttft_tok_s", Row::afterTtftRate);
-        quantities.put("wall_tok_s", Row::wallRate);
+        Map<String, ToDoubleFunction<QwenRow>> quantities = new LinkedHashMap<>();
+        quantities.put("published_tok_s", QwenRow::publishedRate);
+        quantities.put("interval_tok_s", QwenRow::intervalRate);
+        quantities.put("after_ttft_tok_s", QwenRow::afterTtftRate);
+        quantities.put("wall_tok_s", QwenRow::wallRate);
         quantities.put("ttft_ms", row -> 1e3 * row.ttftS());
         var columns = Columns.of("summary", statistics.entrySet()).text("statistic", Map.Entry::getKey);
         quantities.forEach((name, value) ->
@@ -109,7 +109,7 @@ final class QwenTables {
         return columns.table();
     }
 
-    private static Stream<Step> steps(Row row) {
+    private static Stream<Step> steps(QwenRow row) {
         double[] times = row.stepsS();
         int[] sizes = row.stepSizes();
         return IntStream.range(0, times.length)

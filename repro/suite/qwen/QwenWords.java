@@ -4,16 +4,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
 import repro.analysis.Stats;
+import repro.analysis.Units;
 import repro.base.Fmt;
 import repro.base.Node;
+import repro.page.FirstScreen.Tone;
 import repro.report.Finding;
 import repro.report.Finding.Severity;
-import repro.report.FirstScreen.Tone;
-import repro.report.Units;
 import repro.study.Gist;
 
 /** What a report says of a Qwen record. */
-record QwenWords(Node root, List<Row> rows, int window) {
+record QwenWords(Node root, List<QwenRow> rows, int window) {
     /** Above this many tokens to a chunk, it is more than the odd pair that arrived together. */
     private static final double SEVERAL_A_CHUNK = 1.2;
 
@@ -27,17 +27,20 @@ record QwenWords(Node root, List<Row> rows, int window) {
     }
 
     Gist gist() {
-        if (Double.isNaN(median(Row::publishedRate))) {
+        if (Double.isNaN(median(QwenRow::publishedRate))) {
             return Gist.of(Fmt.of("No answer has %d timed tokens, so there is no headline.", window), "");
         }
         Gist gist = Gist.of(
                 Fmt.of(
                         "The model writes %s for one user, %s.",
-                        rate(median(Row::publishedRate)),
+                        rate(median(QwenRow::publishedRate)),
                         rows.size() == 1 ? "on one prompt" : "as the median of " + rows.size() + " prompts"),
                 Fmt.of(
                         "Cite %s. The publisher's formula counts %d tokens in the time that %d took. Both figures leave out the wait for the first token, which is %s.",
-                        rate(median(Row::intervalRate)), window, window - 1, Units.ms(1e3 * median(Row::ttftS))));
+                        rate(median(QwenRow::intervalRate)),
+                        window,
+                        window - 1,
+                        Units.ms(1e3 * median(QwenRow::ttftS))));
         return root.get("repro").present()
                 ? gist
                 : gist.judged(
@@ -48,21 +51,21 @@ record QwenWords(Node root, List<Row> rows, int window) {
 
     List<Finding> findings(double tokensPerChunk, List<String> gateFailures) {
         List<Finding> findings = new ArrayList<>();
-        if (Double.isFinite(median(Row::publishedRate))) {
+        if (Double.isFinite(median(QwenRow::publishedRate))) {
             findings.add(Finding.of(
                     "one-token-too-many",
                     Severity.NOTE,
                     "The headline counts " + window + " tokens over " + (window - 1) + " intervals",
                     "The clock starts when token 1 arrives, so only %d tokens are made while it runs. Counting those turns %s into %s, which is the figure to cite.",
                     window - 1,
-                    digits(median(Row::publishedRate)),
-                    rate(median(Row::intervalRate))));
+                    digits(median(QwenRow::publishedRate)),
+                    rate(median(QwenRow::intervalRate))));
             findings.add(Finding.of(
                     "The wait for the first token is left out",
                     "It is %s at the median. Whole answers run at %s after that wait, and at %s with it.",
-                    Units.ms(1e3 * median(Row::ttftS)),
-                    rate(median(Row::afterTtftRate)),
-                    rate(median(Row::wallRate))));
+                    Units.ms(1e3 * median(QwenRow::ttftS)),
+                    rate(median(QwenRow::afterTtftRate)),
+                    rate(median(QwenRow::wallRate))));
         }
         if (tokensPerChunk > SEVERAL_A_CHUNK) {
             double steps = median(row -> row.windowSteps() / row.windowS());
@@ -72,7 +75,7 @@ record QwenWords(Node root, List<Row> rows, int window) {
                     Fmt.number(tokensPerChunk),
                     tokensPerChunk > 0
                                     && Double.isFinite(steps)
-                                    && rows.stream().noneMatch(Row::byChunk)
+                                    && rows.stream().noneMatch(QwenRow::byChunk)
                             ? " A client that counted chunks as tokens would report only " + rate(steps) + "."
                             : ""));
         }
@@ -103,7 +106,7 @@ record QwenWords(Node root, List<Row> rows, int window) {
                 .sum();
     }
 
-    private double median(ToDoubleFunction<Row> value) {
+    private double median(ToDoubleFunction<QwenRow> value) {
         return Stats.median(Stats.of(rows, value));
     }
 }

@@ -1,6 +1,15 @@
-//SOURCES Derived.java Prompts.java QwenClaims.java QwenFigures.java QwenFold.java QwenPlanner.java QwenRecord.java
-//SOURCES QwenReplay.java QwenSuite.java QwenTables.java Row.java
+//SOURCES Derived.java
+//SOURCES Prompts.java
+//SOURCES QwenClaims.java
+//SOURCES QwenFigures.java
+//SOURCES QwenFold.java
+//SOURCES QwenPlanner.java
+//SOURCES QwenRecord.java
+//SOURCES QwenReplay.java
 //SOURCES QwenResult.java
+//SOURCES QwenRow.java
+//SOURCES QwenSuite.java
+//SOURCES QwenTables.java
 //SOURCES QwenWords.java
 //FILES data/qwen-b70/qwen-b70.json=../../../data/qwen-b70/qwen-b70.json
 //FILES data/qwen-b70/setup.json=../../../data/qwen-b70/setup.json

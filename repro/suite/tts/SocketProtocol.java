@@ -15,7 +15,7 @@ import repro.base.Fmt;
 import repro.base.Json;
 import repro.client.HttpCall;
 import repro.client.Rehearsal;
-import repro.client.TextSocket;
+import repro.client.wire.TextSocket;
 import repro.engine.Engine;
 
 /** The publisher's own protocol: JSON over the WebSocket /api/live-speech. */

@@ -8,11 +8,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 import repro.analysis.Stats;
+import repro.analysis.Units;
 import repro.base.Fmt;
 import repro.base.Node;
 import repro.report.Finding;
 import repro.report.Finding.Severity;
-import repro.report.Units;
 import repro.study.LiveNotes;
 
 /** What a careful reader finds in a speech record. */

@@ -6,8 +6,8 @@ import java.util.stream.Stream;
 import repro.analysis.Columns;
 import repro.analysis.Stats;
 import repro.base.Fmt;
-import repro.report.Section;
-import repro.report.TableView;
+import repro.page.Section;
+import repro.page.TableView;
 import tech.tablesaw.api.Table;
 
 /** The rows of a speech record. */

@@ -28,7 +28,7 @@ final class Builtins {
 
     private Builtins() {}
 
-    static Map<String, Call.Function> functions(LocalDateTime now) {
+    static Map<String, Arguments.Function> functions(LocalDateTime now) {
         return Map.of(
                 "namespace", call -> new LinkedHashMap<>(call.named()),
                 "dict", call -> new LinkedHashMap<>(call.named()),
@@ -40,7 +40,7 @@ final class Builtins {
                         });
     }
 
-    static Object filter(String name, Object value, Call call) {
+    static Object filter(String name, Object value, Arguments call) {
         return switch (name) {
             case "default", "d" ->
                 value == UNDEFINED || (truth(call.get(1, "boolean", false)) && !truth(value))
@@ -58,7 +58,7 @@ final class Builtins {
         };
     }
 
-    static boolean test(String name, Object value, Call call) {
+    static boolean test(String name, Object value, Arguments call) {
         return switch (name) {
             case "defined" -> value != UNDEFINED;
             case "undefined" -> value == UNDEFINED;
@@ -79,7 +79,7 @@ final class Builtins {
         };
     }
 
-    static Object method(String name, Object owner, Call call) {
+    static Object method(String name, Object owner, Arguments call) {
         if (owner instanceof Map<?, ?> map) {
             return switch (name) {
                 case "get" -> map.containsKey(call.get(0)) ? member(map, call.get(0)) : call.get(1, "", NONE);
@@ -95,7 +95,7 @@ final class Builtins {
         return owner instanceof String text ? textMethod(name, text, call) : missing("method", name);
     }
 
-    private static Object textMethod(String name, String text, Call call) {
+    private static Object textMethod(String name, String text, Arguments call) {
         return switch (name) {
             case "strip", "lstrip", "rstrip" -> strip(text, name, call.get(0, "chars", NONE));
             case "lower" -> text.toLowerCase(Locale.ROOT);
@@ -114,7 +114,7 @@ final class Builtins {
         };
     }
 
-    private static Object listFilter(String name, Object value, Call call) {
+    private static Object listFilter(String name, Object value, Arguments call) {
         return switch (name) {
             case "length", "count" -> (long) items(value).size();
             case "list" -> items(value);
@@ -140,11 +140,11 @@ final class Builtins {
         };
     }
 
-    private static boolean passes(Object value, Call call) {
+    private static boolean passes(Object value, Arguments call) {
         return call.positional().isEmpty() ? truth(value) : test(call.text(0), value, call.after(1));
     }
 
-    private static List<Object> oneOrMany(Call call) {
+    private static List<Object> oneOrMany(Arguments call) {
         Object value = call.atMost(1).get(0);
         return value instanceof List ? items(value) : List.of(value);
     }
@@ -171,7 +171,7 @@ final class Builtins {
         return text.substring(from, to);
     }
 
-    private static Object range(Call call) {
+    private static Object range(Arguments call) {
         boolean onlyStop = call.positional().size() == 1;
         long stop = Values.whole(call.get(onlyStop ? 0 : 1));
         long step = Values.whole(call.get(2, "", 1L));

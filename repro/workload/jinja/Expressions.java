@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import repro.workload.jinja.Tokens.Kind;
+import repro.workload.jinja.Lexer.Kind;
 
 /** Parses expressions. Each method takes one level of Jinja's precedence, from the loosest to the tightest. */
 final class Expressions {
@@ -20,9 +20,9 @@ final class Expressions {
 
     private static final String[] COMPARISONS = {"==", "!=", "<", "<=", ">", ">=", "in"};
 
-    private final Tokens tokens;
+    private final Lexer tokens;
 
-    Expressions(Tokens tokens) {
+    Expressions(Lexer tokens) {
         this.tokens = tokens;
     }
 
@@ -44,13 +44,13 @@ final class Expressions {
     private Expression filtered(Expression value) {
         if (tokens.skip("|")) {
             String name = tokens.name();
-            Function<Scope, Call> call = arguments();
+            Function<Scope, Arguments> call = arguments();
             return filtered(scope -> Builtins.filter(name, value.in(scope), call.apply(scope)));
         }
         if (tokens.skip("is")) {
             boolean negated = tokens.skip("not");
             String name = tokens.name();
-            Function<Scope, Call> call = testArguments();
+            Function<Scope, Arguments> call = testArguments();
             return filtered(scope -> Builtins.test(name, value.in(scope), call.apply(scope)) != negated);
         }
         return value;
@@ -127,13 +127,13 @@ final class Expressions {
             if (!tokens.is(0, "(")) {
                 return postfix(scope -> Values.member(owner.in(scope), key));
             }
-            Function<Scope, Call> call = arguments();
+            Function<Scope, Arguments> call = arguments();
             return postfix(scope -> Builtins.method(key.toString(), owner.in(scope), call.apply(scope)));
         }
         if (tokens.is(0, "(")) {
-            Function<Scope, Call> call = arguments();
+            Function<Scope, Arguments> call = arguments();
             return postfix(scope -> {
-                if (owner.in(scope) instanceof Call.Function function) {
+                if (owner.in(scope) instanceof Arguments.Function function) {
                     return function.apply(call.apply(scope));
                 }
                 throw new TemplateError("it calls a function that is not defined");
@@ -221,16 +221,16 @@ final class Expressions {
     }
 
     /** A test may take one argument without brackets, as in {@code x is sameas false}. */
-    private Function<Scope, Call> testArguments() {
+    private Function<Scope, Arguments> testArguments() {
         if (tokens.peek(0).kind() == Kind.SYMBOL || tokens.is(0, "and", "or", "else", "if")) {
             return arguments();
         }
         Expression argument = postfix(primary());
-        return scope -> new Call(List.of(argument.in(scope)), Map.of());
+        return scope -> new Arguments(List.of(argument.in(scope)), Map.of());
     }
 
     /** The arguments in brackets, or none if no bracket follows. */
-    private Function<Scope, Call> arguments() {
+    private Function<Scope, Arguments> arguments() {
         List<Expression> positional = new ArrayList<>();
         Map<String, Expression> named = new LinkedHashMap<>();
         if (tokens.skip("(")) {
@@ -247,7 +247,8 @@ final class Expressions {
         return scope -> {
             Map<String, Object> values = new LinkedHashMap<>();
             named.forEach((name, value) -> values.put(name, value.in(scope)));
-            return new Call(positional.stream().map(value -> value.in(scope)).toList(), values);
+            return new Arguments(
+                    positional.stream().map(value -> value.in(scope)).toList(), values);
         };
     }
 }

@@ -10,7 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import repro.workload.jinja.Expressions.Expression;
-import repro.workload.jinja.Tokens.Kind;
+import repro.workload.jinja.Lexer.Kind;
 
 /** A parsed template. Making and rendering one throw {@link TemplateError}. */
 public final class Template {
@@ -25,12 +25,12 @@ public final class Template {
         Flow run(Scope scope, StringBuilder out);
     }
 
-    private final Tokens tokens;
+    private final Lexer tokens;
     private final Expressions expressions;
     private final Statement whole;
 
     public Template(String source) {
-        tokens = new Tokens(source);
+        tokens = new Lexer(source);
         expressions = new Expressions(tokens);
         try {
             whole = body();
@@ -192,7 +192,7 @@ public final class Template {
                 () -> parameters.put(tokens.name(), tokens.skip("=") ? expressions.conditional() : _ -> UNDEFINED));
         Statement body = block("endmacro");
         return (scope, _) -> {
-            scope.set(name, (Call.Function) call -> {
+            scope.set(name, (Arguments.Function) call -> {
                 Scope inner = new Scope(scope);
                 int index = 0;
                 for (Map.Entry<String, Expression> parameter : parameters.entrySet()) {

@@ -1,10 +1,10 @@
+//SOURCES Arguments.java
 //SOURCES Builtins.java
-//SOURCES Call.java
 //SOURCES Expressions.java
+//SOURCES Lexer.java
 //SOURCES Scope.java
 //SOURCES Template.java
 //SOURCES TemplateError.java
-//SOURCES Tokens.java
 //SOURCES Values.java
 
 /**

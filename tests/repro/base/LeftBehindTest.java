@@ -10,7 +10,8 @@ import org.junit.jupiter.api.condition.OS;
 class LeftBehindTest {
     @Test
     void aProcessThatAProgramLeavesBehindDoesNotKeepUsWaiting() {
-        Programs.Output output = Programs.run(60, "sh", "-c", "(sleep 60; echo late) & echo early; sleep 0.2; exit 4");
+        Programs.Finished output =
+                Programs.run(60, "sh", "-c", "(sleep 60; echo late) & echo early; sleep 0.2; exit 4");
         assertThat(output.exitCode()).isEqualTo(4);
         assertThat(output.out()).isEqualTo("early\n");
     }

@@ -19,8 +19,8 @@ import repro.result.Result;
 import repro.testing.Cli;
 import repro.testing.Given;
 import repro.verdict.Comparison;
+import repro.verdict.Criteria;
 import repro.verdict.Ratio;
-import repro.verdict.Rules;
 import repro.verdict.Verdict;
 
 /** Files on which a simpler verdict goes wrong, from the reader to the report. */
@@ -138,7 +138,7 @@ class WrongVerdictsTest {
             // Each bit of a mask says whether one of the three runs is on that side.
             for (int first = 1; first < 8; first++) {
                 for (int second = 1; second < 8; second++) {
-                    assertThat(Comparison.of("A", some(all, first), "B", some(all, second), Rules.DEFAULT)
+                    assertThat(Comparison.of("A", some(all, first), "B", some(all, second), Criteria.DEFAULT)
                                     .verdict())
                             .as("%s, runs %d against %d", set.pointer(), first, second)
                             .isIn(Verdict.REPRODUCED, Verdict.INCONCLUSIVE);
@@ -159,7 +159,7 @@ class WrongVerdictsTest {
     }
 
     private static Comparison compare(Path a, Path b) {
-        return Comparison.of("A", Repro.read(a).result(), "B", Repro.read(b).result(), Rules.DEFAULT);
+        return Comparison.of("A", Repro.read(a).result(), "B", Repro.read(b).result(), Criteria.DEFAULT);
     }
 
     /** The published requests of one pattern, as a live run without a GPU would hold them under this name. */

@@ -11,6 +11,7 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import repro.client.wire.Pages;
 
 /** The keeping of an answer's bytes, and their cutting into events, on seeded random input. */
 class BytesTest {

@@ -33,6 +33,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import repro.base.Clock;
 import repro.base.Json;
+import repro.client.wire.Endpoint;
+import repro.client.wire.KernelStamps;
+import repro.client.wire.Sender;
+import repro.client.wire.Wire;
 import repro.testing.ScriptedServer;
 
 class ClientTest {

@@ -14,6 +14,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import repro.base.Clock;
 import repro.base.Json;
+import repro.client.wire.Endpoint;
 import repro.result.Request.Status;
 
 /** When an answer is over, and what becomes of its connection, byte by byte. */

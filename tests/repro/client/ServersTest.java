@@ -11,6 +11,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import repro.base.Clock;
 import repro.base.Json;
+import repro.client.wire.Endpoint;
 import repro.result.Request;
 import repro.result.Request.Status;
 import repro.testing.ScriptedServer;

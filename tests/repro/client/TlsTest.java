@@ -24,6 +24,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import repro.base.Clock;
 import repro.base.Json;
+import repro.client.wire.Endpoint;
+import repro.client.wire.Tls;
 import repro.testing.Certificates;
 import repro.testing.Cli;
 import repro.testing.ScriptedServer;

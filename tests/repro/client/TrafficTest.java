@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Timeout;
 import repro.base.Clock;
 import repro.base.Failure;
 import repro.base.Json;
+import repro.client.wire.Endpoint;
 import repro.testing.ScriptedServer;
 
 /** Caps, stopping, and what a run does when something goes wrong. */

@@ -10,6 +10,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import repro.base.Source;
+import repro.format.claim.ClaimFile;
+import repro.format.llamabench.LlamaBench;
 import repro.result.Point;
 import repro.result.Setup;
 import repro.study.Study;

@@ -8,6 +8,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import repro.Repro;
+import repro.format.claim.ClaimWriter;
 import repro.result.Point;
 import repro.result.Result;
 import repro.result.Setup;

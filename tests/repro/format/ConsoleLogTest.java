@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import repro.Repro;
+import repro.format.command.BenchFlags;
 import repro.result.Fact;
 import repro.result.Point;
 import repro.result.Setup;

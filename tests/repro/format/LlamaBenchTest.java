@@ -8,6 +8,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import repro.Repro;
 import repro.base.Source;
+import repro.format.llamabench.LlamaBench;
 import repro.result.Point;
 import repro.result.Setup;
 import repro.study.Study;

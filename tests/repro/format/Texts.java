@@ -3,6 +3,7 @@ package repro.format;
 import java.util.List;
 import repro.base.Fmt;
 import repro.base.Source;
+import repro.format.console.ConsoleLog;
 import repro.report.Finding;
 import repro.study.Study;
 

@@ -16,6 +16,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import repro.result.Samples;
+import repro.result.Signal;
 import repro.testing.Given;
 
 /** The binding to NVML, and the search for an engine's cards, against a library built from NVIDIA's header. */

@@ -11,6 +11,7 @@ import java.util.Map;
 import repro.base.Disk;
 import repro.base.Node;
 import repro.base.Programs;
+import repro.result.Samples;
 import repro.testing.Cli;
 import repro.testing.Given;
 

@@ -17,6 +17,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import repro.base.Child;
 import repro.base.Programs;
+import repro.result.Samples;
+import repro.result.Signal;
 import repro.testing.Given;
 
 /** Intel's and AMD's cards, through stand-ins that take the options and print the output of real releases. */

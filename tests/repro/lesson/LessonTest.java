@@ -56,7 +56,7 @@ class LessonTest {
 
     @Test
     void aStaleNumberFailsTheCheckUnlessItsCellIsLive() {
-        List<Step> steps = lesson.topToBottom();
+        List<LessonStep> steps = lesson.topToBottom();
         assertThat(faults(steps.getFirst(), "{'data': {'text/plain': '95.385'}}", 0))
                 .isEmpty();
         assertThat(faults(steps.getFirst(), "{'data': {'text/plain': '95.4'}}", 0))
@@ -67,7 +67,7 @@ class LessonTest {
 
     @Test
     void theCheckFindsTracesRedTextLeaksAndValuesThatChangeNothing() {
-        Step early = lesson.playedWith().getFirst();
+        LessonStep early = lesson.playedWith().getFirst();
         assertThat(faults(early, "{'traceback': ['There is no variable run yet.']}", 0))
                 .isEmpty();
         assertThat(faults(early, "{'traceback': ['Exception', ' at a.B.c(B.java:1)']}", 0))
@@ -127,7 +127,7 @@ class LessonTest {
         assertThat(Cli.of(builder).exits(3).err()).hasLineCount(1).contains("python.org");
     }
 
-    private static List<String> faults(Step step, String output, int engines) {
+    private static List<String> faults(LessonStep step, String output, int engines) {
         Node played = Source.of(
                         "played", ("{'outputs': [" + output + "], 'engines': " + engines + "}").replace('\'', '"'))
                 .json();

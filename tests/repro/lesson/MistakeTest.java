@@ -27,8 +27,8 @@ class MistakeTest {
                 List.of("Repro.run(\"bench\", \"--quick\", \"--max-concurrency\", \"many\")", "many"),
                 List.of("var lab = Lab.start(); lab.openLoop(0, 5)", "between 1 and"),
                 List.of("var lab = Lab.start(\"--slots\", \"1\"); lab.ask(\"Hello\", 0)", "at least 1 token"));
-        List<Step> steps = Stream.concat(cells.stream().map(List::getFirst), Stream.of("lab = null;"))
-                .map(code -> new Step(Step.Kind.TOO_EARLY, code, code, Optional.empty()))
+        List<LessonStep> steps = Stream.concat(cells.stream().map(List::getFirst), Stream.of("lab = null;"))
+                .map(code -> new LessonStep(LessonStep.Kind.TOO_EARLY, code, code, Optional.empty()))
                 .toList();
         List<Node> played = new LessonCheck(Jupyter.install()).play("mistakes", steps, 1);
         assertThat(LessonCheck.faults(steps, played, 1)).isEmpty();

@@ -25,8 +25,8 @@ import repro.testing.Cli;
 import repro.testing.Given;
 import repro.testing.ScriptedServer;
 import repro.verdict.Comparison;
+import repro.verdict.Criteria;
 import repro.verdict.Ratio;
-import repro.verdict.Rules;
 
 class SummaryTest {
     private static final Path STORED = Path.of("tests/fixtures/format-1");
@@ -40,14 +40,14 @@ class SummaryTest {
         SummaryWriter.save(Repro.read(STORED.resolve(suite)), folder);
         Result whole = Repro.read(STORED.resolve(suite)).result();
         Result summary = Repro.read(folder.resolve("summary.json")).result();
-        Rules vouched = Rules.DEFAULT.with(Rules.Setups.VOUCHED);
+        Criteria vouched = Criteria.DEFAULT.with(Criteria.Setups.VOUCHED);
         for (Result other : List.of(whole, Repro.published(suite).result())) {
-            for (Rules rules : List.of(vouched, vouched.withMetrics(List.of("p99_ttft_ms", "throughput")))) {
+            for (Criteria rules : List.of(vouched, vouched.withMetrics(List.of("p99_ttft_ms", "throughput")))) {
                 assertThat(judged(other, summary, rules)).isEqualTo(judged(other, whole, rules));
                 assertThat(judged(summary, other, rules)).isEqualTo(judged(whole, other, rules));
             }
         }
-        assertThat(Comparison.of("a", whole, "b", summary, Rules.DEFAULT).ratios())
+        assertThat(Comparison.of("a", whole, "b", summary, Criteria.DEFAULT).ratios())
                 .isNotEmpty();
         assertThat(summary.conditions()).isEqualTo(whole.conditions());
         assertThat(folder.resolve("summary.json").toFile().length()).isLessThan(20_000);
@@ -161,7 +161,7 @@ class SummaryTest {
         return new Result("bench", List.of(Point.of(Workload.UNKNOWN, setup, run)));
     }
 
-    private static List<Object> judged(Result first, Result second, Rules rules) {
+    private static List<Object> judged(Result first, Result second, Criteria rules) {
         Comparison comparison = Comparison.of("a", first, "b", second, rules);
         return List.of(
                 comparison.reason(),

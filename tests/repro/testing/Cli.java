@@ -37,7 +37,7 @@ public record Cli(int exit, String out, String err) {
     }
 
     public static Cli of(ProcessBuilder builder) {
-        Programs.Output output = Programs.run(1800, builder);
+        Programs.Finished output = Programs.run(1800, builder);
         return new Cli(output.exitCode(), output.out(), output.err());
     }
 

@@ -32,8 +32,8 @@ class CalibrationTest {
         StringBuilder table = new StringBuilder();
         for (Shape shape : Shape.values()) {
             for (int points : POINTS) {
-                Simulation three = new Simulation(shape, Double.NaN, points, 1, 3, Rules.DEFAULT);
-                Simulation lone = new Simulation(shape, Double.NaN, points, 1, 1, Rules.DEFAULT);
+                Simulation three = new Simulation(shape, Double.NaN, points, 1, 3, Criteria.DEFAULT);
+                Simulation lone = new Simulation(shape, Double.NaN, points, 1, 1, Criteria.DEFAULT);
                 double atMargin = IntStream.range(0, 3)
                         .mapToDouble(m -> three.share(
                                 points == 1 ? TRIALS : FEWER, Simulation.one(m, 1 + Margins.WIDEST), REPRODUCED))
@@ -62,7 +62,7 @@ class CalibrationTest {
         for (int points : List.of(4, 12)) {
             table.append(Fmt.of("| %d |", points));
             for (int[] runs : new int[][] {{1, 10}, {1, 30}, {6, 6}, {10, 10}}) {
-                Rules wide = Rules.DEFAULT.withMargin(OptionalDouble.of(Margins.WIDEST));
+                Criteria wide = Criteria.DEFAULT.withMargin(OptionalDouble.of(Margins.WIDEST));
                 Simulation equal = new Simulation(Shape.NORMAL, Double.NaN, points, runs[0], runs[1], wide);
                 table.append(Fmt.of(" %.0f%% |", 100 * equal.share(FEWER, EQUAL, REPRODUCED)));
             }
@@ -78,8 +78,8 @@ class CalibrationTest {
         StringBuilder table = new StringBuilder();
         for (Shape shape : Shape.values()) {
             for (int points : POINTS) {
-                Simulation verdict = new Simulation(shape, 0.02, points, 3, 3, Rules.DEFAULT);
-                Simulation gate = new Simulation(shape, 0.02, points, 3, 3, Rules.DEFAULT.asGate());
+                Simulation verdict = new Simulation(shape, 0.02, points, 3, 3, Criteria.DEFAULT);
+                Simulation gate = new Simulation(shape, 0.02, points, 3, 3, Criteria.DEFAULT.asGate());
                 double single = IntStream.range(0, 3)
                         .mapToDouble(m -> gate.share(FEWER, Simulation.one(m, 1.2), fails))
                         .min()

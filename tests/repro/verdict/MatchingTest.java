@@ -72,7 +72,7 @@ class MatchingTest {
         "engine, vllm 0.24.0, vllm 0.25.0, differs"
     })
     void namesAreReadAsPeopleWriteThem(String fact, String a, String b, String status) {
-        assertThat(SetupDifferences.of(Setup.UNKNOWN.stated(fact, a), Setup.UNKNOWN.stated(fact, b), Rules.DEFAULT))
+        assertThat(SetupDifferences.of(Setup.UNKNOWN.stated(fact, a), Setup.UNKNOWN.stated(fact, b), Criteria.DEFAULT))
                 .filteredOn(difference -> difference.fact().equals(fact))
                 .singleElement()
                 .extracting(difference -> difference.status().toString())
@@ -106,7 +106,7 @@ class MatchingTest {
     @Test
     void aStrictGateDoubtsALoadThatOneSideDoesNotState() {
         Result unknown = one(WORKLOAD.withLoad(POSITIVE_INFINITY, Double.NaN), Setup.UNKNOWN, RUNS);
-        assertThat(Gate.of(compare(one(WORKLOAD, Setup.UNKNOWN, RUNS), unknown, Rules.DEFAULT.asGate()))
+        assertThat(Gate.of(compare(one(WORKLOAD, Setup.UNKNOWN, RUNS), unknown, Criteria.DEFAULT.asGate()))
                         .unproven())
                 .singleElement()
                 .asString()
@@ -135,15 +135,15 @@ class MatchingTest {
     void theProcessorIsTheHardwareOnlyWhereThereIsNoGpu() {
         Setup laptop = Setup.UNKNOWN.stated(Setup.GPU, "none").stated(Setup.CPU, "Apple M2");
         Setup other = laptop.stated(Setup.CPU, "Ryzen 7");
-        assertThat(setups(laptop, other, Rules.DEFAULT).reason()).contains("not-comparable", "cpu");
-        assertThat(setups(laptop, other, Rules.DEFAULT).ratios()).isNotEmpty();
-        assertThat(setups(laptop.stated(Setup.GPU, "H100"), other.stated(Setup.GPU, "H100"), Rules.DEFAULT)
+        assertThat(setups(laptop, other, Criteria.DEFAULT).reason()).contains("not-comparable", "cpu");
+        assertThat(setups(laptop, other, Criteria.DEFAULT).ratios()).isNotEmpty();
+        assertThat(setups(laptop.stated(Setup.GPU, "H100"), other.stated(Setup.GPU, "H100"), Criteria.DEFAULT)
                         .comparable())
                 .isTrue();
-        assertThat(setups(laptop, other, Rules.DEFAULT.with(Rules.Setups.VOUCHED))
+        assertThat(setups(laptop, other, Criteria.DEFAULT.with(Criteria.Setups.VOUCHED))
                         .comparable())
                 .isTrue();
-        assertThat(setups(laptop, laptop, Rules.DEFAULT.with(Rules.Setups.KNOWN_SAME))
+        assertThat(setups(laptop, laptop, Criteria.DEFAULT.with(Criteria.Setups.KNOWN_SAME))
                         .reason())
                 .contains("model, engine");
     }
@@ -168,7 +168,7 @@ class MatchingTest {
         return compare(one(a, Setup.UNKNOWN, RUNS), one(b, Setup.UNKNOWN, RUNS));
     }
 
-    private static Comparison setups(Setup a, Setup b, Rules rules) {
+    private static Comparison setups(Setup a, Setup b, Criteria rules) {
         return compare(one(WORKLOAD, a, RUNS), one(WORKLOAD, b, RUNS), rules);
     }
 }

@@ -19,7 +19,7 @@ import repro.testing.Given;
  *
  * @param sd the noise of every metric; NaN to draw that of each metric at each point from its prior
  */
-record Simulation(Shape shape, double sd, int points, int referenceRuns, int repeats, Rules rules) {
+record Simulation(Shape shape, double sd, int points, int referenceRuns, int repeats, Criteria rules) {
     static final double[] EQUAL = {1, 1, 1};
 
     private static final List<String> KEYS = List.of("output_throughput", "median_ttft_ms", "median_tpot_ms");

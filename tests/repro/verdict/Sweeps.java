@@ -66,10 +66,10 @@ final class Sweeps {
     }
 
     static Comparison compare(Result a, Result b) {
-        return compare(a, b, Rules.DEFAULT);
+        return compare(a, b, Criteria.DEFAULT);
     }
 
-    static Comparison compare(Result a, Result b, Rules rules) {
+    static Comparison compare(Result a, Result b, Criteria rules) {
         return Comparison.of("A", a, "B", b, rules);
     }
 }

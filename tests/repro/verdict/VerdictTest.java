@@ -72,13 +72,13 @@ class VerdictTest {
     void anyOfTheThreeMetricsDecidesUnlessTheUserChoosesOthers() {
         Result late = one(List.of(run(1, 27, 1), run(1, 27.1, 1), run(1, 26.9, 1)));
         assertThat(compare(THREE, late).reason()).contains("not-reproduced", "first token", "27 times as slow");
-        assertThat(compare(THREE, late, Rules.DEFAULT.withMetrics(List.of("tpot", "throughput")))
+        assertThat(compare(THREE, late, Criteria.DEFAULT.withMetrics(List.of("tpot", "throughput")))
                         .verdict())
                 .isEqualTo(REPRODUCED);
-        assertThat(compare(THREE, THREE, Rules.DEFAULT.withMetrics(List.of("tpot", "p99_ttft")))
+        assertThat(compare(THREE, THREE, Criteria.DEFAULT.withMetrics(List.of("tpot", "p99_ttft")))
                         .reason())
                 .contains("inconclusive", "p99 time to first token: it was not measured");
-        assertThatThrownBy(() -> Rules.DEFAULT.withMetrics(List.of("speed"))).hasMessageContaining("'speed'");
+        assertThatThrownBy(() -> Criteria.DEFAULT.withMetrics(List.of("speed"))).hasMessageContaining("'speed'");
     }
 
     @Test
@@ -172,7 +172,7 @@ class VerdictTest {
 
     @Test
     void theUsersMarginIsPrintedAsItWasRead() {
-        Comparison comparison = compare(THREE, THREE, Rules.DEFAULT.withMargin(OptionalDouble.of(0.5)));
+        Comparison comparison = compare(THREE, THREE, Criteria.DEFAULT.withMargin(OptionalDouble.of(0.5)));
         assertThat(comparison.reason()).isEqualTo("Verdict: reproduced within 50%.");
         assertThat(comparison.findings()).extracting(Finding::text).contains("--margin was read as 50%.");
     }
@@ -191,7 +191,7 @@ class VerdictTest {
 
     @Test
     void aGateFailsOnlyForTheWorse() {
-        Rules gate = Rules.DEFAULT.asGate();
+        Criteria gate = Criteria.DEFAULT.asGate();
         assertThat(Gate.of(compare(LONE, one(runs(68)), gate)).regressions())
                 .hasSize(3)
                 .allMatch(line -> line.endsWith("is 68 times as slow"));

@@ -24,8 +24,8 @@ import repro.study.Study;
 import repro.summary.SummaryWriter;
 import repro.testing.Cli;
 import repro.testing.Given;
+import repro.verdict.Criteria;
 import repro.verdict.Difference;
-import repro.verdict.Rules;
 import repro.verdict.SetupDifferences;
 
 /** Records made by hand, whose right figures can be worked out on paper. */
@@ -151,7 +151,7 @@ class BenchRecordTest {
                 .map(Finding::id)
                 .doesNotContain("speed-changed");
         run(Map.of("goodput", "ttft:1000", "request-rate", "15"), 4, 1, 0)
-                .set("probe", Json.tree(new Probe(15, Probe.Outcome.QUEUE_GREW, 16, 16, 1.2, 14)));
+                .set("probe", Json.tree(new Probe(15, Probe.Ending.QUEUE_GREW, 16, 16, 1.2, 14)));
         assertThat(text(read(), "speed-changed")).contains("2000 ms at 10.9 a second, but only 1200 ms at 15");
     }
 
@@ -161,7 +161,7 @@ class BenchRecordTest {
         searches("steady.json", 10);
         record.put("usd_per_hour", 2);
         run(Map.of("goodput", "ttft:1000", "max-concurrency", "1"), 1, latencyS, 0)
-                .set("probe", Json.tree(new Probe(0, Probe.Outcome.SUSTAINED, 5, 5, latencyS, 1)));
+                .set("probe", Json.tree(new Probe(0, Probe.Ending.SUSTAINED, 5, 5, latencyS, 1)));
         Node json = Cli.run("audit", save("record.json"), "--json", "--out", folder.resolve("out"))
                 .exits(3)
                 .json();
@@ -175,9 +175,9 @@ class BenchRecordTest {
     void longerAnswersInARecheckAreNoDriftAndACloseCallIsNamed() {
         searches("steady.json", 10);
         run(Map.of("goodput", "ttft:1000", "request-rate", "10"), 4, 1, 0)
-                .set("probe", Json.tree(new Probe(10, Probe.Outcome.QUEUE_GREW, 16, 16, 1.8, 9.5)));
+                .set("probe", Json.tree(new Probe(10, Probe.Ending.QUEUE_GREW, 16, 16, 1.8, 9.5)));
         ObjectNode alone = run(Map.of("goodput", "ttft:1000", "max-concurrency", "1"), 1, 3, 0);
-        alone.set("probe", Json.tree(new Probe(0, Probe.Outcome.SUSTAINED, 5, 5, 3, 1)));
+        alone.set("probe", Json.tree(new Probe(0, Probe.Ending.SUSTAINED, 5, 5, 3, 1)));
         alone.get("requests").forEach(request -> ((ObjectNode) request).put("output_tokens", 3 * TOKENS));
         Study study = read();
         assertThat(study.headline().get("bracket")).isEqualTo(new double[] {10, 10.9});
@@ -237,7 +237,7 @@ class BenchRecordTest {
     void aSearchThatFoundNoRateSaysSo() {
         record.put("attainment", 95);
         run(Map.of("goodput", "ttft:5"), 1, 1, 0)
-                .set("probe", Json.tree(new Probe(0, Probe.Outcome.LIMITS_MISSED, 5, 0, 1, 1)));
+                .set("probe", Json.tree(new Probe(0, Probe.Ending.LIMITS_MISSED, 5, 0, 1, 1)));
         Node json = Cli.run("audit", save("record.json"), "--json", "--out", folder.resolve("out"))
                 .exits(0)
                 .json();
@@ -298,16 +298,16 @@ class BenchRecordTest {
 
     private static boolean comparesWithItself(Study study) {
         Setup setup = study.result().setup();
-        return SetupDifferences.of(setup, setup, Rules.DEFAULT).stream().noneMatch(Difference::blocks);
+        return SetupDifferences.of(setup, setup, Criteria.DEFAULT).stream().noneMatch(Difference::blocks);
     }
 
     private Path searches(String name, double... rates) {
         record = newRecord().put("attainment", 95);
         for (int i = 0; i < rates.length; i++) {
             for (Probe probe : List.of(
-                    new Probe(0, Probe.Outcome.SUSTAINED, 5, 5, 1, 1),
-                    new Probe(rates[i], Probe.Outcome.SUSTAINED, 16, 16, 1, rates[i]),
-                    new Probe(1.09 * rates[i], Probe.Outcome.QUEUE_GREW, 16, 16, 2, rates[i]))) {
+                    new Probe(0, Probe.Ending.SUSTAINED, 5, 5, 1, 1),
+                    new Probe(rates[i], Probe.Ending.SUSTAINED, 16, 16, 1, rates[i]),
+                    new Probe(1.09 * rates[i], Probe.Ending.QUEUE_GREW, 16, 16, 2, rates[i]))) {
                 String rate = probe.rate() == 0 ? "inf" : "" + probe.rate();
                 run(Map.of("goodput", "ttft:1000", "request-rate", rate), 4, 1, 0)
                         .put("repeat", i + 1)

@@ -98,7 +98,7 @@ class RateSearchTest {
         Server server = new Server(4, 0);
         for (int seed = 0; seed < SEEDS; seed++) {
             Probe probe = server.probe(4 * 1.15, 200, LAX, new Random(seed));
-            assertThat(probe.outcome()).isEqualTo(Probe.Outcome.QUEUE_GREW);
+            assertThat(probe.outcome()).isEqualTo(Probe.Ending.QUEUE_GREW);
             assertThat(probe.good()).isEqualTo(probe.sent());
         }
     }
@@ -134,9 +134,9 @@ class RateSearchTest {
 
     @Test
     void aServerThatNeverFailsEndsItAtTheHighestRate() {
-        RateSearch search = RateSearch.NEW.after(new Probe(0, Probe.Outcome.SUSTAINED, 5, 5, 0.01, 100));
+        RateSearch search = RateSearch.NEW.after(new Probe(0, Probe.Ending.SUSTAINED, 5, 5, 0.01, 100));
         for (OptionalDouble rate = search.nextRate(3); rate.isPresent(); rate = search.nextRate(3)) {
-            search = search.after(new Probe(rate.getAsDouble(), Probe.Outcome.SUSTAINED, 200, 200, 0.01, 1));
+            search = search.after(new Probe(rate.getAsDouble(), Probe.Ending.SUSTAINED, 200, 200, 0.01, 1));
         }
         assertThat(search.probes().get(1).rate()).isEqualTo(3);
         assertThat(search.best().orElseThrow().rate()).isEqualTo(RateSearch.HIGHEST_RATE);

@@ -153,8 +153,8 @@ class LoadTest {
         for (double serviceS : new double[] {0.01, 0.2, 0.5, 4}) {
             for (long seed = 1; seed <= 20; seed++) {
                 double lastRate = Double.POSITIVE_INFINITY;
-                for (String key : Load.PUBLISHED.subList(1, 4)) {
-                    Pace pace = Pace.quick(Load.of(key), seed, Double.NaN, 8, serviceS);
+                for (String key : TrafficPattern.PUBLISHED.subList(1, 4)) {
+                    Pace pace = Pace.quick(TrafficPattern.of(key), seed, Double.NaN, 8, serviceS);
                     assertThat(Arrivals.poisson(seed, pace.rate(), pace.windowS())
                                     .count())
                             .isGreaterThanOrEqualTo(10);

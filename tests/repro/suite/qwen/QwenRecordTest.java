@@ -114,9 +114,9 @@ class QwenRecordTest {
         assertThat(Prompts.read(file).arePublished()).isTrue();
         assertThat(Prompts.standIn().arePublished()).isFalse();
         assertThat(Prompts.standIn().prompts())
-                .extracting(Prompts.Prompt::id)
+                .extracting(Prompts.Question::id)
                 .isEqualTo(Prompts.read(file).prompts().stream()
-                        .map(Prompts.Prompt::id)
+                        .map(Prompts.Question::id)
                         .toList());
     }
 }

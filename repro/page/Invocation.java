@@ -1,0 +1,40 @@
+package repro.page;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import repro.base.Secrets;
+
+/** The command that is running, so that every report can show how to repeat it. */
+public final class Invocation {
+    private static final ScopedValue<String> COMMAND = ScopedValue.newInstance();
+    /** One word as {@code Fmt.shell} quotes it. */
+    private static final Pattern WORD = Pattern.compile("(?:'[^']*+'|\\\\.|[^\\s'\\\\]++)++");
+
+    private Invocation() {}
+
+    /** Does some work on behalf of a command, which is given as a shell would take it. */
+    public static <T> T of(String command, Supplier<T> work) {
+        return ScopedValue.where(COMMAND, command).call(work::get);
+    }
+
+    /** The command without the options that only say where its output goes; empty if none is running. */
+    public static String command() {
+        List<String> all = WORD.matcher(COMMAND.orElse(""))
+                .results()
+                .map(MatchResult::group)
+                .toList();
+        int end = all.contains("--") ? all.indexOf("--") : all.size();
+        List<String> words = new ArrayList<>();
+        for (int i = 0; i < all.size(); i++) {
+            boolean output = all.get(i).matches("--json|--out|'?--out=.*")
+                    || (i > 0 && all.get(i - 1).equals("--out"));
+            if (i >= end || !output) {
+                words.add(all.get(i));
+            }
+        }
+        return Secrets.hide(String.join(" ", words));
+    }
+}

@@ -1,0 +1,84 @@
+package repro.view;
+
+import java.util.Comparator;
+import java.util.List;
+import repro.analysis.Columns;
+import repro.analysis.Units;
+import repro.base.Fmt;
+import repro.page.Section;
+import repro.page.TableView;
+import repro.verdict.Comparison;
+import repro.verdict.Difference;
+import repro.verdict.Ratio;
+
+/** A comparison's tables and figures as a reader sees them. */
+public final class ComparisonViews {
+    private ComparisonViews() {}
+
+    public static Section sideBySide(Comparison comparison) {
+        return Section.of("Side by side")
+                .text(
+                        comparison.ratios().isEmpty()
+                                ? "Nothing was measured under the same load on both sides."
+                                : comparison.comparable()
+                                        ? ""
+                                        : "The two were measured under different conditions, so these ratios are for information and test no claim.")
+                .figures(comparison.figures())
+                .table(ratios(comparison))
+                .findings(comparison.findings());
+    }
+
+    public static TableView ratios(Comparison comparison) {
+        List<Ratio> ratios = comparison.ratios();
+        boolean judged = comparison.comparable() && comparison.invalid().isEmpty();
+        return TableView.of(Columns.of("comparison", ratios)
+                        .text("quantity", ratio -> ratio.label() + unit(ratio))
+                        .number("first", ratio -> ratio.published())
+                        .number("second", ratio -> ratio.rerun())
+                        .number("ratio", Ratio::ratio)
+                        .text(
+                                "interval",
+                                r -> Double.isNaN(r.low())
+                                        ? ""
+                                        : Units.range(new double[] {r.low(), r.high()}, Units::ratio))
+                        .text("margin", r -> judged && r.deciding() && r.margin() > 0 ? Fmt.percent(r.margin()) : "")
+                        .text(
+                                "verdict",
+                                r -> !judged
+                                        ? ""
+                                        : r.deciding() ? r.verdict().toString().replace('-', ' ') : "does not decide")
+                        .table())
+                .head("first", comparison.reference().name(), "")
+                .head("second", comparison.rerun().name(), "")
+                .head("interval", "95% interval", "")
+                .format("ratio", Units::ratio)
+                .mostRows(200)
+                .caption(Fmt.of(
+                        "Each value is the mean of its side's runs, and each ratio is %s over %s.%s",
+                        comparison.rerun().name(),
+                        comparison.reference().name(),
+                        ratios.stream().anyMatch(Ratio::unlikeQuotient)
+                                ? " It compares geometric means over the runs and the prompts that both sides have, so it can differ from one column divided by the other."
+                                : ""));
+    }
+
+    /** What differs comes first. */
+    public static Section setups(Comparison comparison) {
+        List<Difference> facts = comparison.setup().stream()
+                .sorted(Comparator.comparing((Difference d) -> !d.blocks()).thenComparing(d -> !d.differs()))
+                .toList();
+        return Section.of("The two set-ups")
+                .table(TableView.of(Columns.of("setup", facts)
+                                .text("fact", Difference::label)
+                                .text("first", Difference::published)
+                                .text("second", Difference::rerun)
+                                .text("status", d -> d.status() + (d.blocks() ? ", which rules out a verdict" : ""))
+                                .table())
+                        .head("first", comparison.reference().name(), "")
+                        .head("second", comparison.rerun().name(), ""));
+    }
+
+    private static String unit(Ratio ratio) {
+        return ratio.unit().isEmpty() ? "" : " (" + ratio.unit() + ")";
+    }
+}

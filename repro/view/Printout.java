@@ -1,0 +1,84 @@
+package repro.view;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import repro.analysis.Claim;
+import repro.base.Fmt;
+import repro.base.Json;
+import repro.page.FirstScreen;
+import repro.report.Finding;
+import repro.result.Point;
+import repro.result.Result;
+import repro.study.Study;
+import repro.verdict.Comparison;
+
+/** What a command prints: an object for scripts, and text for a terminal. */
+public final class Printout {
+    private static final int SHOWN_MISMATCHES = 10;
+
+    private Printout() {}
+
+    public static ObjectNode json(Study study, List<Finding> findings, Path folder) {
+        ObjectNode json = Json.object().put("suite", study.kind()).put("answer", study.answer());
+        json.setAll((ObjectNode) Json.tree(study.headline()));
+        ObjectNode counts = json.putObject("claims");
+        List<Claim> claims = study.claims();
+        Stream.of(Claim.Status.values())
+                .forEach(status -> counts.put(
+                        status.toString(), Claim.withStatus(claims, status).size()));
+        json.set(
+                "mismatches",
+                Json.tree(Claim.withStatus(claims, Claim.Status.MISMATCH).stream()
+                        .map(Claim::claim)
+                        .toList()));
+        Result result = study.result();
+        if (result.points().stream().anyMatch(point -> !point.runs().isEmpty())) {
+            json.set(
+                    "points",
+                    Json.tree(result.points().stream().map(Point::json).toList()));
+        }
+        json.set("invalid", Json.tree(result.invalid()));
+        json.set("findings", Json.tree(findings));
+        return json.put("out", folder.toString());
+    }
+
+    /** Gives each of the rerun's points its own verdict. One that the reference lacks is not comparable. */
+    public static void addVerdicts(ObjectNode json, Comparison comparison) {
+        for (int i = 0; i < json.path("points").size(); i++) {
+            ((ObjectNode) json.get("points").get(i))
+                    .put("verdict", comparison.verdictAt(i).toString());
+        }
+        json.set("invalid", Json.tree(comparison.invalid()));
+        json.set("missing_points", Json.tree(comparison.comparable() ? comparison.missing() : List.of()));
+    }
+
+    public static String text(FirstScreen top, String table, List<Finding> findings, List<Claim> claims, Path folder) {
+        StringBuilder text = new StringBuilder(top.plain() + "\n");
+        text.append(table.isEmpty() ? "" : table + "\n");
+        findings.stream()
+                .filter(finding -> finding.warns() || !top.says(finding.text()))
+                .forEach(finding -> text.append(Fmt.wrap(
+                        "- " + finding.heading() + ". " + (top.says(finding.text()) ? "See above." : finding.text()),
+                        "  ")));
+        text.append(claims.isEmpty() ? "" : "\n" + ClaimSections.sentence(claims) + "\n");
+        List<Claim> mismatches = Claim.withStatus(claims, Claim.Status.MISMATCH);
+
+        mismatches.stream()
+                .limit(SHOWN_MISMATCHES)
+                .forEach(claim -> text.append(Fmt.line(Fmt.of(
+                                "MISMATCH %s: published %s%s (%s)",
+                                claim.claim(),
+                                claim.published(),
+                                claim.recomputed().isEmpty() ? "" : ", recomputed " + claim.recomputed(),
+                                claim.note())))
+                        .append('\n'));
+        if (mismatches.size() > SHOWN_MISMATCHES) {
+            text.append("claims.csv has the other ")
+                    .append(mismatches.size() - SHOWN_MISMATCHES)
+                    .append(".\n");
+        }
+        return text + "\nReport: " + folder.resolve("report.html") + "\n";
+    }
+}

@@ -1,0 +1,247 @@
+package repro.view;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import repro.analysis.Claim;
+import repro.base.Fmt;
+import repro.base.Json;
+import repro.base.Source;
+import repro.page.Clip;
+import repro.page.FirstScreen;
+import repro.page.Report;
+import repro.page.Section;
+import repro.page.TableView;
+import repro.report.Finding;
+import repro.study.Outcome;
+import repro.study.Study;
+import repro.verdict.Comparison;
+import repro.verdict.Difference;
+import repro.verdict.Ratio;
+import repro.verdict.Verdict;
+import tech.tablesaw.api.Table;
+
+/** Writes the report of a study or a comparison. */
+public final class Reports {
+    /** A comparison's report ends with the conditions of validity and the tally of checks. */
+    public static final int CLOSING_SECTIONS = 2;
+
+    /** What a comparison's report has besides the comparison. {@code before} and {@code after} are the sections around it. */
+    private record Contents(
+            FirstScreen top,
+            String answer,
+            List<Section> before,
+            List<Section> after,
+            List<Finding> findings,
+            List<Claim> claims) {}
+
+    private Reports() {}
+
+    /** One file or run folder by itself. The sections in {@code more} go at the end. */
+    public static Outcome ofStudy(Study study, List<Section> more, Path folder) {
+        return ofStudy(study, Origin.of(study, more), folder);
+    }
+
+    public static Outcome ofStudy(Study study, Origin origin, Path folder) {
+        List<String> invalid = study.result().invalid();
+        List<Finding> findings =
+                Finding.worstFirst(Stream.concat(invalid.stream().map(Reports::invalid), study.findings().stream())
+                        .toList());
+        FirstScreen top = FirstScreens.ofStudy(study, origin, findings);
+        List<Section> sections = new ArrayList<>(List.of(ClaimSections.mismatches(study.claims())));
+        sections.addAll(body(study, findings, folder));
+        sections.addAll(List.of(Conditions.section(study.result()), ClaimSections.tally(study.claims())));
+        sections.addAll(origin.sections());
+        new Report(top, sections, study.claims(), study.tables()).write(folder);
+        String table = study.notes().isPresent() || study.result().points().size() > 1
+                ? study.numbers().firstTable()
+                : "";
+        return new Outcome(
+                invalid.isEmpty() ? (study.fails() ? 1 : 0) : Verdict.INVALID.exitCode(),
+                Printout.json(study, findings, folder),
+                Printout.text(top, table, findings, study.claims(), folder),
+                List.of(study),
+                Optional.empty());
+    }
+
+    /** A live run beside a published result of which only its file is known. */
+    public static Outcome ofRun(Comparison comparison, Study published, Study run, List<Section> more, Path folder) {
+        return ofRun(comparison, published, run, Origin.of(published, more), folder);
+    }
+
+    public static Outcome ofRun(Comparison comparison, Study published, Study run, Origin origin, Path folder) {
+        List<Finding> findings = new ArrayList<>(List.of(new Finding("What was measured", run.answer())));
+        findings.addAll(run.findings());
+        List<Finding> theirs = warnings(comparison.reference().name(), published);
+        List<Section> measured = new ArrayList<>(body(run, run.findings(), folder));
+        List<Section> claimed = new ArrayList<>(List.of(Section.of("The published result")
+                .text(published.gist().says() + " " + published.gist().know())
+                .findings(theirs)
+                .figures(published.figures().stream()
+                        .limit(1)
+                        .map(figure -> figure.named("published-" + figure.name()))
+                        .toList())));
+        claimed.addAll(origin.sections());
+        findings.addAll(theirs);
+        // A verdict is what the reader came for. Without one, the run's own figures matter more than any ratio.
+        boolean judged = comparison.comparable();
+        return write(
+                comparison,
+                run,
+                new Contents(
+                        FirstScreens.ofRun(comparison, published, origin, run),
+                        (judged ? comparison.summary() : run.gist().says()) + " " + comparison.reason(),
+                        judged ? List.of() : measured,
+                        judged
+                                ? Stream.concat(measured.stream(), claimed.stream())
+                                        .toList()
+                                : claimed,
+                        findings,
+                        run.claims()),
+                folder,
+                report -> report);
+    }
+
+    /** Two records or run folders of the user's choice, with the warnings of both. {@code edit} may add to the report. */
+    public static Outcome ofComparison(
+            Comparison comparison,
+            Study first,
+            Study second,
+            List<String> files,
+            Path folder,
+            UnaryOperator<Report> edit) {
+        List<Study> studies = List.of(first, second);
+        List<String> names =
+                List.of(comparison.reference().name(), comparison.rerun().name());
+        List<Finding> findings = new ArrayList<>();
+        List<Claim> claims = new ArrayList<>();
+        for (int i = 0; i < studies.size(); i++) {
+            String name = names.get(i);
+            findings.add(new Finding(
+                    "side",
+                    Finding.Severity.NOTE,
+                    name.equals(files.get(i)) ? name : name + " is " + files.get(i),
+                    studies.get(i).gist().says()));
+            findings.addAll(warnings(name, studies.get(i)));
+            studies.get(i).claims().forEach(claim -> claims.add(claim.from(name)));
+        }
+        return write(
+                comparison,
+                second,
+                new Contents(
+                        FirstScreens.ofComparison(comparison, first, second),
+                        comparison.summary() + " " + comparison.reason(),
+                        List.of(),
+                        List.of(Section.ofFindings("The two sides", findings)),
+                        findings,
+                        claims),
+                folder,
+                edit);
+    }
+
+    /** A study's own figures, findings and tables. A finding that the first screen has quoted is not said again. */
+    private static List<Section> body(Study study, List<Finding> findings, Path folder) {
+        String know = study.gist().know();
+        Section where = Section.of("Where it ran");
+        study.tables().stream()
+                .filter(table -> table.name().startsWith("windows"))
+                .forEach(table -> where.table(TableView.of(table)
+                        .head("unit", "Run", "")
+                        .head("window", "Part", "")
+                        .head("node", "Machine", "")));
+        return List.of(
+                Section.of(study.notes().isPresent() ? "What was measured" : "The figures")
+                        .figures(study.figures())
+                        .clips(clips(study, folder)),
+                Section.ofFindings(
+                        "What a careful reader finds",
+                        findings.stream()
+                                .filter(finding ->
+                                        finding.warns() || !finding.text().equals(know))
+                                .toList()),
+                study.numbers(),
+                where);
+    }
+
+    private static List<Clip> clips(Study study, Path folder) {
+        return study.audio().entrySet().stream()
+                .filter(clip -> Files.exists(folder.resolve(clip.getKey())))
+                .map(clip -> new Clip(
+                        clip.getValue(),
+                        clip.getKey(),
+                        Source.of(folder.resolve(clip.getKey())).bytes()))
+                .toList();
+    }
+
+    private static Finding invalid(String reason) {
+        return Finding.of(
+                "invalid", Finding.Severity.SERIOUS, "The run is invalid", "Its figures cannot be used: %s.", reason);
+    }
+
+    private static List<Finding> warnings(String name, Study study) {
+        return study.findings().stream()
+                .filter(Finding::warns)
+                .map(finding -> finding.withText(name + ": " + finding.text()))
+                .toList();
+    }
+
+    private static Outcome write(
+            Comparison comparison, Study rerun, Contents contents, Path folder, UnaryOperator<Report> edit) {
+        List<Claim> claims = contents.claims();
+        List<Section> sections = new ArrayList<>(List.of(ClaimSections.mismatches(claims)));
+        sections.addAll(contents.before());
+        sections.addAll(List.of(ComparisonViews.sideBySide(comparison), ComparisonViews.setups(comparison)));
+        sections.addAll(contents.after());
+        sections.addAll(List.of(Conditions.section(comparison), ClaimSections.tally(claims)));
+        List<Table> tables = new ArrayList<>(rerun.tables());
+        tables.addAll(List.of(comparison.table(), comparison.setupTable()));
+        edit.apply(new Report(contents.top(), sections, claims, tables)).write(folder);
+
+        List<Finding> findings =
+                Finding.worstFirst(Stream.concat(comparison.findings().stream(), contents.findings().stream())
+                        .toList());
+        ObjectNode json = Printout.json(rerun, findings, folder)
+                .put("verdict", comparison.verdict().toString())
+                .put("answer", contents.answer());
+        Printout.addVerdicts(json, comparison);
+        json.set(
+                "ratios",
+                Json.tree(
+                        comparison.ratiosOrHeadlines().stream().map(Ratio::json).toList()));
+        json.set(
+                "differences",
+                Json.tree(comparison.setup().stream()
+                        .filter(d -> d.status() != Difference.Status.SAME)
+                        .toList()));
+        List<Claim> mismatches = Claim.withStatus(claims, Claim.Status.MISMATCH);
+        json.set("mismatches", Json.tree(mismatches.stream().map(Claim::claim).toList()));
+        String blocking = comparison.setup().stream()
+                .filter(Difference::blocks)
+                .map(d -> Fmt.line(d.label() + ": " + d.rerun() + ", against " + d.published())
+                        .indent(2))
+                .collect(joining());
+        String table = comparison.ratios().isEmpty()
+                ? ""
+                : ComparisonViews.ratios(comparison).plain() + "\n";
+        return new Outcome(
+                Math.max(comparison.verdict().exitCode(), mismatches.isEmpty() && !rerun.fails() ? 0 : 1),
+                json,
+                Printout.text(
+                        contents.top(),
+                        table + Fmt.wrap(comparison.reason(), "") + blocking,
+                        findings.stream()
+                                .filter(finding -> !finding.id().matches("side|what-was-measured"))
+                                .toList(),
+                        claims,
+                        folder),
+                List.of(rerun),
+                Optional.of(comparison));
+    }
+}

@@ -1,0 +1,13 @@
+//SOURCES ClaimSections.java
+//SOURCES ComparisonViews.java
+//SOURCES Conditions.java
+//SOURCES FirstScreens.java
+//SOURCES Origin.java
+//SOURCES Printout.java
+//SOURCES Reports.java
+
+/** What is said and shown of a study or a comparison: first screens, sections, figures, terminal text and --json. */
+@NullMarked
+package repro.view;
+
+import org.jspecify.annotations.NullMarked;
