@@ -3,6 +3,7 @@
 //SOURCES archive/package-info.java
 //SOURCES audit/package-info.java
 //SOURCES base/package-info.java
+//SOURCES check/package-info.java
 //SOURCES cli/package-info.java
 //SOURCES client/package-info.java
 //SOURCES compare/package-info.java

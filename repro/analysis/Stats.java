@@ -72,4 +72,30 @@ public final class Stats {
         }
         return values;
     }
+
+    /** The first of these values that is not absent. */
+    public static double known(double... values) {
+        for (double value : values) {
+            if (!Double.isNaN(value)) {
+                return value;
+            }
+        }
+        return Double.NaN;
+    }
+
+    /**
+     * The one average of repeats: their geometric mean, since only then is the ratio of two averages the average ratio. A
+     * value of 0 or less has no logarithm, and with one it is the plain mean.
+     */
+    public static double ofRepeats(double... values) {
+        double[] present = present(values);
+        double least = min(present);
+        if (least == max(present)) {
+            return least;
+        }
+        return least > 0
+                ? StrictMath.exp(
+                        mean(Arrays.stream(present).map(StrictMath::log).toArray()))
+                : mean(present);
+    }
 }

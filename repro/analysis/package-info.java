@@ -1,6 +1,5 @@
 //SOURCES Claim.java
 //SOURCES Columns.java
-//SOURCES Lateness.java
 //SOURCES Stats.java
 //SOURCES Units.java
 //DEPS org.apache.commons:commons-math3:3.6.1

@@ -74,4 +74,13 @@ public final class Fmt {
     public static String shell(List<String> words) {
         return words.stream().map(Fmt::shell).collect(joining(" "));
     }
+
+    /** Words as an id for scripts, such as "idle-is-not-free". */
+    public static String id(String words) {
+        return words.toLowerCase(Locale.ROOT).replaceAll("[^a-z]+", " ").strip().replace(' ', '-');
+    }
+
+    public static String capitalised(String text) {
+        return text.isEmpty() ? text : Character.toUpperCase(text.charAt(0)) + text.substring(1);
+    }
 }

@@ -12,6 +12,7 @@ import repro.analysis.Columns;
 import repro.base.Failure;
 import repro.base.Fmt;
 import repro.base.Json;
+import repro.check.Severity;
 import repro.page.FirstScreen;
 import repro.page.FirstScreen.Tone;
 import repro.page.Report;
@@ -66,7 +67,7 @@ final class AuditTable {
                 .filter(row -> !row.read())
                 .map(row -> Finding.of(
                         "not-read",
-                        Finding.Severity.WARNING,
+                        Severity.WARNING,
                         "Not read",
                         "%s.",
                         row.json().path("error").asText()))

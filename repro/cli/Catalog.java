@@ -17,7 +17,7 @@ import repro.compare.HandIns;
 import repro.format.Formats;
 import repro.runner.RunFolder;
 import repro.study.Format;
-import repro.study.Records;
+import repro.study.Reading;
 import repro.study.Study;
 import repro.suite.Experiment;
 import repro.suite.Suite;
@@ -84,16 +84,15 @@ public final class Catalog {
             return read(summary, format);
         }
         if (Files.isDirectory(file)) {
-            return Records.of(new RunFolder(file)
+            return Study.of(new RunFolder(file)
                     .records().stream()
                             .map(record -> read(Source.stored(record), format))
                             .toList());
         }
-        return Records.of(
-                List.of(read(file.toString().equals("-") ? Source.standardInput() : Source.of(file), format)));
+        return Study.of(List.of(read(file.toString().equals("-") ? Source.standardInput() : Source.of(file), format)));
     }
 
-    private static Study read(Source given, Optional<Format> chosen) {
+    private static Reading read(Source given, Optional<Format> chosen) {
         Source source = PastedJson.in(given)
                 .filter(json -> rank(json).fit().compareTo(rank(given).fit()) > 0)
                 .orElse(given);

@@ -88,7 +88,10 @@ public record Completion(
                         promptTokens == null ? Double.NaN : promptTokens,
                         outputTokens(),
                         requiredTokens,
-                        buffered ? 0 : count.paced()));
+                        buffered ? 0 : count.paced(),
+                        Double.NaN,
+                        cachedTokens == null ? Double.NaN : cachedTokens,
+                        tokenOffsetsS.length));
     }
 
     /** {@link #tokens}, or NaN if they are in doubt. */

@@ -120,7 +120,9 @@ record ClassFigures(ClassGroup group) {
     /** A set's GPU or CPU, and the rest of its set-up only where another set has the same. */
     private static String shortly(FairSet set, List<FairSet> all) {
         List<Function<Setup, String>> wordings = List.of(
-                Names::hardware, FairSets::hardware, setup -> Names.hardware(setup) + ", " + setup.value(Setup.MODEL));
+                setup -> setup.hardware().name(),
+                FairSets::hardware,
+                setup -> setup.hardware().name() + ", " + setup.model().name().value());
         return wordings.stream()
                 .filter(words -> all.stream()
                                 .map(other -> words.apply(other.setup()))

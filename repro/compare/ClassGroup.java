@@ -27,7 +27,6 @@ import repro.report.Finding;
 import repro.result.Point;
 import repro.result.Result;
 import repro.result.Run;
-import repro.result.Setup;
 import repro.result.Workload;
 import repro.verdict.Difference;
 import repro.verdict.WorkloadDifferences;
@@ -202,7 +201,7 @@ final class ClassGroup {
 
     Section section(List<Figure> figures) {
         boolean oneModel = sets.stream()
-                        .map(set -> set.setup().value(Setup.MODEL))
+                        .map(set -> set.setup().model().name().value())
                         .distinct()
                         .count()
                 == 1;
@@ -215,7 +214,9 @@ final class ClassGroup {
                                 .text("hardware", set -> FairSets.hardware(set.setup()))
                                 .text(
                                         "model",
-                                        set -> oneModel ? "" : set.setup().value(Setup.MODEL))
+                                        set -> oneModel
+                                                ? ""
+                                                : set.setup().model().name().value())
                                 .text("who", set -> String.join(", ", set.names()))
                                 .table())
                         .mostRows(HandIns.MOST)
@@ -255,9 +256,15 @@ final class ClassGroup {
                 .text(
                         "hardware",
                         row -> FairSets.hardware(ranked.get(row).result().setup()))
-                .text("model", row -> ranked.get(row).result().setup().value(Setup.MODEL))
-                .text("engine", row -> ranked.get(row).result().setup().value(Setup.ENGINE))
-                .text("engine_flags", row -> ranked.get(row).result().setup().value(Setup.ENGINE_FLAGS))
+                .text(
+                        "model",
+                        row -> ranked.get(row).result().setup().model().name().value())
+                .text(
+                        "engine",
+                        row -> ranked.get(row).result().setup().engine().build().value())
+                .text(
+                        "engine_flags",
+                        row -> ranked.get(row).result().setup().engine().flags().value())
                 .text("warnings", row -> String.join("; ", warnings(ranked.get(row))))
                 .table();
     }
@@ -272,7 +279,7 @@ final class ClassGroup {
                                 || table.column(name).countUnique() > 1)
                         .toArray(String[]::new))
                 .mostRows(HandIns.MOST);
-        measures.forEach(measure -> view.head(measure.column(), Words.capitalised(label(measure)), measure.unit()));
+        measures.forEach(measure -> view.head(measure.column(), Fmt.capitalised(label(measure)), measure.unit()));
         return view;
     }
 

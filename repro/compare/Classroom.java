@@ -112,7 +112,6 @@ public final class Classroom implements Exhibits {
                         .flatMap(group -> group.members.stream())
                         .map(Side::study)
                         .toList(),
-                Optional.empty(),
                 Optional.of(this));
     }
 

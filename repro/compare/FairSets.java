@@ -38,7 +38,9 @@ final class FairSets {
         for (Side entry : entries) {
             Setup setup = entry.result().setup();
             if (known(setup)) {
-                String cpu = onCpu(setup) ? setup.value(Setup.CPU).toLowerCase(Locale.ROOT) : "";
+                String cpu = setup.hardware().onCpu()
+                        ? setup.hardware().cpu().value().toLowerCase(Locale.ROOT)
+                        : "";
                 List<List<Side>> candidates = byCpu.computeIfAbsent(cpu, _ -> new ArrayList<>());
                 placed.computeIfAbsent(
                                 setup,
@@ -65,33 +67,31 @@ final class FairSets {
 
     /** The GPU, or else the CPU with its cores, memory and system. */
     static String hardware(Setup setup) {
-        if (Names.hardware(setup).isEmpty()) {
+        if (setup.hardware().name().isEmpty()) {
             return "unknown";
         }
-        String cores = setup.value(Setup.CORES);
-        return !onCpu(setup)
-                ? Names.hardware(setup)
+        String cores = setup.hardware().cores().value();
+        return !setup.hardware().onCpu()
+                ? setup.hardware().name()
                 : Stream.of(
-                                Names.hardware(setup),
+                                setup.hardware().name(),
                                 cores.isEmpty() ? "" : cores + " cores",
-                                setup.value(Setup.MEMORY),
-                                setup.value(Setup.SYSTEM))
+                                setup.hardware().memory().value(),
+                                setup.hardware().system().value())
                         .filter(part -> !part.isEmpty())
                         .collect(Collectors.joining(", "));
     }
 
-    private static boolean onCpu(Setup setup) {
-        return List.of("", "none").contains(setup.value(Setup.GPU));
-    }
-
     private static boolean known(Setup setup) {
-        return !Names.hardware(setup).isEmpty() && setup.fact(Setup.MODEL).isPresent();
+        return !setup.hardware().name().isEmpty() && setup.model().name().known();
     }
 
     /** A verdict lets "H100" pass beside "H100 PCIe". Here that would chain unlike cards into one set. */
     private static boolean same(Setup first, Setup second) {
         return SetupDifferences.of(first, second, Criteria.DEFAULT).stream()
                 .noneMatch(d -> d.blocks()
-                        || (d.fact().equals(Setup.GPU) && !onCpu(first) && d.status() != Difference.Status.SAME));
+                        || (d.fact().equals(Setup.GPU)
+                                && !first.hardware().onCpu()
+                                && d.status() != Difference.Status.SAME));
     }
 }

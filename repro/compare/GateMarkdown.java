@@ -24,7 +24,7 @@ final class GateMarkdown {
                 .filter(difference -> difference.differs() && !difference.blocks())
                 .map(GateMarkdown::change)
                 .toList();
-        return "<!-- repro gate -->\n### " + gate.words() + "\n\n" + text(Words.capitalised(gate.reason())) + "\n"
+        return "<!-- repro gate -->\n### " + gate.words() + "\n\n" + text(Fmt.capitalised(gate.reason())) + "\n"
                 + table(gate)
                 + list(
                         "Not shown to pass",

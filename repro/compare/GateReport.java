@@ -10,6 +10,7 @@ import repro.analysis.Units;
 import repro.base.Disk;
 import repro.base.Fmt;
 import repro.base.Json;
+import repro.check.Severity;
 import repro.page.FirstScreen;
 import repro.page.FirstScreen.Tone;
 import repro.report.Finding;
@@ -21,6 +22,7 @@ import repro.verdict.Difference;
 import repro.verdict.Gate;
 import repro.verdict.Ratio;
 import repro.verdict.Verdict;
+import repro.view.ComparisonFindings;
 
 /** Whether a new result is worse than a baseline, as CI needs it: an exit code, a line, Markdown and JUnit XML. */
 public final class GateReport {
@@ -91,7 +93,7 @@ public final class GateReport {
                 .verdict(
                         exitCode() != 0 ? Tone.BAD : status() == Status.PASSED ? Tone.GOOD : Tone.UNSURE,
                         words(),
-                        Words.capitalised(reason()))
+                        Fmt.capitalised(reason()))
                 .know("A gate looks only for changes for the worse. The verdicts below look both ways.");
         Outcome compared = TwoSides.write(two, folder, Optional.of(top));
         Disk.write(folder.resolve("gate.md"), markdown());
@@ -103,7 +105,7 @@ public final class GateReport {
                 .put("strict", strict);
         found.set("regressions", Json.tree(regressions()));
         found.set("unproven", Json.tree(unproven()));
-        return new Outcome(exitCode(), json, line() + "\n", compared.studies(), compared.comparison());
+        return new Outcome(exitCode(), json, line() + "\n", compared.studies(), compared.compared());
     }
 
     @Override
@@ -187,15 +189,17 @@ public final class GateReport {
                         .filter(Difference::blocks)
                         .map(d -> Fmt.of("%s is %s, against %s in the baseline", d.label(), d.rerun(), d.published()));
         // A metric that only the baseline has was not shown to pass, unless the user chose others to decide.
-        Stream<String> lacking = comparison.findings().stream()
-                .filter(finding -> finding.id().equals("not-compared")
-                        && comparison.rules().metrics().isEmpty())
-                .map(finding ->
-                        finding.text().replaceFirst("^The verdict", "the gate").replaceFirst("\\.$", ""));
+        Stream<String> lacking = new ComparisonFindings(comparison)
+                .all().stream()
+                        .filter(finding -> finding.id().equals("not-compared")
+                                && comparison.rules().metrics().isEmpty())
+                        .map(finding -> finding.text()
+                                .replaceFirst("^The verdict", "the gate")
+                                .replaceFirst("\\.$", ""));
         // A run that was not streamed is sound in what it does measure, and its missing times are listed above.
         Stream<String> unsound = Stream.of(next, base)
                 .flatMap(side -> side.study().findings().stream()
-                        .filter(finding -> finding.severity() == Finding.Severity.SERIOUS
+                        .filter(finding -> finding.severity() == Severity.SERIOUS
                                 && !finding.id().equals("not-streamed"))
                         .map(finding -> side.name() + " has a serious finding (" + finding.title() + ")"));
         return Stream.concat(

@@ -21,6 +21,7 @@ import repro.analysis.Claim;
 import repro.analysis.Columns;
 import repro.base.Fmt;
 import repro.base.Json;
+import repro.check.Severity;
 import repro.compare.MeasureView.Cell;
 import repro.page.FirstScreen;
 import repro.page.FirstScreen.Tone;
@@ -38,6 +39,7 @@ import repro.verdict.Difference;
 import repro.verdict.Ratio;
 import repro.verdict.Verdict;
 import repro.view.ClaimSections;
+import repro.view.ComparisonFindings;
 import repro.view.Conditions;
 import repro.view.FirstScreens;
 import repro.view.Printout;
@@ -83,7 +85,8 @@ final class LineupReport {
         return TableView.of(values())
                 .verbatim(lineup.names())
                 .mostRows(200)
-                .caption("Each value is the mean over a result's repeats. The tables below give the intervals.");
+                .caption(
+                        "Each value is the geometric mean of a result's repeats. The tables below give the intervals.");
     }
 
     /** {@code varied} is the one run that all came from, if they did. It looked for differences, so they do not fail it. */
@@ -140,7 +143,6 @@ final class LineupReport {
                         folder),
                 varied.map(List::of)
                         .orElseGet(() -> entries.stream().map(Side::study).toList()),
-                Optional.empty(),
                 Optional.of(lineup));
     }
 
@@ -170,10 +172,11 @@ final class LineupReport {
                                 .collect(joining(", ")));
         Setup shared = Setup.common(
                 entries.stream().map(entry -> entry.result().setup()).toList());
-        if (shared.fact(Setup.MODEL).isPresent() && !Names.hardware(shared).isEmpty()) {
+        if (shared.model().name().known() && !shared.hardware().name().isEmpty()) {
             FirstScreens.ranOn(top, shared, "");
         } else {
-            top.line("Model", shared.value(Setup.MODEL)).line("Hardware", Names.hardware(shared));
+            top.line("Model", shared.model().name().value())
+                    .line("Hardware", shared.hardware().name());
         }
         List<String> each = comparisons.stream().map(LineupReport::words).toList();
         String tally = each.stream()
@@ -214,7 +217,7 @@ final class LineupReport {
 
     private static String explained(Comparison comparison) {
         // The two-sided report's pointer to its own table would lead nowhere here.
-        return Words.capitalised(words(comparison)) + ". "
+        return Fmt.capitalised(words(comparison)) + ". "
                 + comparison.explanation().replaceFirst(" Side by side, below, .*", "");
     }
 
@@ -227,7 +230,7 @@ final class LineupReport {
                     .invalid()
                     .forEach(why -> findings.add(Finding.of(
                             "invalid",
-                            Finding.Severity.SERIOUS,
+                            Severity.SERIOUS,
                             "A run is invalid",
                             "%s is left out of the tables and figures: %s.",
                             entry.name(),
@@ -240,11 +243,12 @@ final class LineupReport {
         }
         warned.forEach((finding, names) -> findings.add(about(Fmt.list(names), finding)));
         for (Comparison comparison : comparisons) {
-            comparison.findings().stream()
-                    .filter(finding -> finding.warns()
-                            || finding.id().matches("the-noise-is-assumed|the-set-up-rests.*|what-the-files.*"))
-                    .forEach(finding -> findings.add(
-                            finding.warns() ? about(comparison.rerun().name(), finding) : finding));
+            new ComparisonFindings(comparison)
+                    .all().stream()
+                            .filter(finding -> finding.warns()
+                                    || finding.id().matches("the-noise-is-assumed|the-set-up-rests.*|what-the-files.*"))
+                            .forEach(finding -> findings.add(
+                                    finding.warns() ? about(comparison.rerun().name(), finding) : finding));
         }
         return Finding.worstFirst(findings);
     }

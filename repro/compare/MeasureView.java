@@ -90,7 +90,7 @@ final class MeasureView {
                 .text("ratio_interval", cell -> range(cell.of(Ratio::low), cell.of(Ratio::high), Units::ratio))
                 .text("verdict", Cell::words)
                 .table();
-        String heading = Words.capitalised(measure.label());
+        String heading = Fmt.capitalised(measure.label());
         return Section.of(heading)
                 .figures(figures())
                 .table(TableView.of(shown)
@@ -100,7 +100,7 @@ final class MeasureView {
                         .head("ratio_interval", "95% interval of the ratio", "")
                         .mostRows(400)
                         .caption(Fmt.of(
-                                "The %s, as the mean over the repeats. Each ratio is to %s.",
+                                "The %s, as the geometric mean of the repeats. Each ratio is to %s.",
                                 measure.label(), entries.getFirst().name())));
     }
 
@@ -130,7 +130,7 @@ final class MeasureView {
                 .reduce((first, second) -> second.size() >= first.size() ? second : first)
                 .orElse(List.of());
         if (rivals.size() < 2) {
-            return Words.capitalised(measure.label()) + " of each";
+            return Fmt.capitalised(measure.label()) + " of each";
         }
         Cell best = rivals.stream()
                 .max(Comparator.comparingDouble(
@@ -217,7 +217,7 @@ final class MeasureView {
     private Figure curves(List<Side> shown, SweepAxis axis, String facet, String suffix) {
         List<Result> results = shown.stream().map(Side::result).toList();
         Plot plot = Plot.xy(
-                facet.isEmpty() ? lead() : Words.capitalised(measure.label()) + " with " + facet,
+                facet.isEmpty() ? lead() : Fmt.capitalised(measure.label()) + " with " + facet,
                 axis.dimension().label,
                 measure.axis());
         if (axis.wide(results)) {

@@ -30,9 +30,9 @@ final class Names {
                 entries.stream().map(entry -> entry.result().setup()).toList();
         List<List<String>> parts = new ArrayList<>();
         parts.add(ownFlags(setups));
-        parts.add(each(setups, setup -> setup.value(Setup.ENGINE)));
-        parts.add(each(setups, setup -> setup.value(Setup.MODEL).replaceFirst(".*[/\\\\](?=.)", "")));
-        parts.add(each(setups, Names::hardware));
+        parts.add(each(setups, setup -> setup.engine().build().value()));
+        parts.add(each(setups, setup -> setup.model().name().value().replaceFirst(".*[/\\\\](?=.)", "")));
+        parts.add(each(setups, setup -> setup.hardware().name()));
         parts.add(each(entries, entry -> ofAll(entry, point -> point.workload().load())));
         parts.add(each(
                 entries,
@@ -84,12 +84,6 @@ final class Names {
         return clean;
     }
 
-    /** The GPU, or the CPU where that does the work; empty if it is unknown. */
-    static String hardware(Setup setup) {
-        String gpu = setup.value(Setup.GPU);
-        return gpu.isEmpty() || gpu.equals("none") ? setup.value(Setup.CPU) : gpu;
-    }
-
     static boolean usable(List<String> names) {
         List<String> lower = each(names, name -> name.toLowerCase(Locale.ROOT));
         return Set.copyOf(lower).size() == names.size()
@@ -109,7 +103,7 @@ final class Names {
     /** Each engine's options, with their values, but for those that all have. */
     private static List<String> ownFlags(List<Setup> setups) {
         List<List<String>> options =
-                each(setups, setup -> List.of(setup.value(Setup.ENGINE_FLAGS).split("\\s+(?=--?[a-zA-Z])", -1)));
+                each(setups, setup -> List.of(setup.engine().flags().value().split("\\s+(?=--?[a-zA-Z])", -1)));
         return each(options, mine -> {
             String own = mine.stream()
                     .filter(option -> !options.stream().allMatch(other -> other.contains(option)))

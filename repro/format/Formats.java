@@ -1,9 +1,6 @@
 package repro.format;
 
-import java.util.Collections;
-import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Set;
 import repro.format.aiperf.AiPerf;
 import repro.format.claim.ClaimFile;
 import repro.format.console.ConsoleLog;
@@ -11,13 +8,10 @@ import repro.format.guidellm.GuideLlm;
 import repro.format.inferenceperf.InferencePerf;
 import repro.format.inferencex.InferenceX;
 import repro.format.llamabench.LlamaBench;
-import repro.format.reading.Benchmark;
-import repro.format.reading.ToolStudy;
+import repro.format.reading.ToolReading;
 import repro.format.serving.SgLangBench;
 import repro.format.serving.VllmBench;
 import repro.result.Point;
-import repro.result.Result;
-import repro.result.Run;
 import repro.study.Format;
 import repro.study.Study;
 
@@ -39,17 +33,6 @@ public final class Formats {
 
     /** A tool's study as if its file held only these points. A study of another kind stays whole. */
     public static Study only(Study study, List<Point> points) {
-        if (!(study instanceof ToolStudy tool)
-                || points.size() == study.result().points().size()) {
-            return study;
-        }
-        Set<Run> runs = Collections.newSetFromMap(new IdentityHashMap<>());
-        points.forEach(point -> runs.addAll(point.runs()));
-        List<Benchmark> entries = tool.entries().stream()
-                .filter(entry -> runs.contains(entry.run()))
-                .toList();
-        return entries.isEmpty()
-                ? study
-                : new ToolStudy(new Result(tool.kind(), points), entries, tool.claims(), tool.remarks(), tool.source());
+        return study.readings().getFirst() instanceof ToolReading tool ? Study.of(List.of(tool.only(points))) : study;
     }
 }

@@ -133,7 +133,7 @@ public final class Lab implements AutoCloseable {
                             offsetsS, Math.clamp(Math.round(share * offsetsS.length), 0, offsetsS.length));
                     ((ObjectNode) answer.json()).put("tokens", kept.length).set("token_offsets_s", Json.tree(kept));
                 });
-        return Catalog.suite("pareton").read(Source.of("the cheat", record.json()));
+        return Study.of(List.of(Catalog.suite("pareton").read(Source.of("the cheat", record.json()))));
     }
 
     @Override

@@ -1,11 +1,10 @@
 package repro.report;
 
-import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import repro.base.Fmt;
+import repro.check.Severity;
 
 /**
  * Something that a careful reader should know, in plain text.
@@ -13,31 +12,10 @@ import repro.base.Fmt;
  * @param id names its kind, for scripts
  */
 public record Finding(String id, Severity severity, String title, String text) {
-    /** How much it matters, the worst first. Every view shows the findings in this order. */
-    public enum Severity {
-        /** The figures should not be cited as they stand. */
-        SERIOUS,
-        /** The figures may mislead. */
-        WARNING,
-        NOTE;
-
-        @JsonValue
-        @Override
-        public String toString() {
-            return name().toLowerCase(Locale.ROOT);
-        }
-    }
 
     /** A note, whose id is made from the words of its title. */
     public Finding(String title, String text) {
-        this(
-                title.toLowerCase(Locale.ROOT)
-                        .replaceAll("[^a-z]+", " ")
-                        .strip()
-                        .replace(' ', '-'),
-                Severity.NOTE,
-                title,
-                text);
+        this(Fmt.id(title), Severity.NOTE, title, text);
     }
 
     public static Finding of(String title, String format, @Nullable Object... values) {

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 import repro.analysis.Stats;
+import repro.check.Severity;
 import repro.report.Finding;
 import repro.rerun.Recovery.Replay;
 import repro.result.Fact;
@@ -50,7 +51,7 @@ final class EachLength {
         findings.removeIf(finding -> finding.id().equals("answers-stopped-early"));
         findings.add(Finding.of(
                 "lengths-replayed",
-                Finding.Severity.NOTE,
+                Severity.NOTE,
                 "Each request has its published length",
                 "The file has the length of each %s, and this run sends those, in the same order.%s",
                 inputs.isEmpty() ? "answer" : outputs.isEmpty() ? "prompt" : "prompt and answer",

@@ -15,6 +15,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import repro.base.Failure;
 import repro.base.Fmt;
+import repro.check.Severity;
+import repro.check.Warning;
 import repro.engine.EngineSpec;
 import repro.format.Formats;
 import repro.report.Finding;
@@ -143,7 +145,7 @@ public final class FilePlanner implements RerunPlanner {
                 planned.stream().map(Replay::facts).toList());
         // The first token of an answer that came in one piece says nothing that a streamed run could be held to.
         boolean streamed =
-                replayed.findings().stream().noneMatch(finding -> finding.id().equals("not-streamed"));
+                replayed.findings().stream().noneMatch(finding -> finding.id().equals(Warning.NOT_STREAMED.id()));
         List<Point> published = planned.stream()
                 .map(replay ->
                         streamed ? replay.reference() : replay.reference().withoutTokenTimes())
@@ -185,7 +187,7 @@ public final class FilePlanner implements RerunPlanner {
         return Optional.of(
                         Finding.of(
                                 "published-setup",
-                                Finding.Severity.NOTE,
+                                Severity.NOTE,
                                 "A verdict needs the same set-up",
                                 "%s%s%s",
                                 known.isEmpty() ? "" : "The file's is: " + known + ". ",
@@ -206,14 +208,15 @@ public final class FilePlanner implements RerunPlanner {
             return Optional.of(TokenizerFiles.find(given, ""));
         }
         return Optional.of(choices.model())
-                .filter(model -> !Untrusted.hubName(setup().value(Setup.MODEL)).equals(Optional.of(model)))
+                .filter(model ->
+                        !Untrusted.hubName(setup().model().name().value()).equals(Optional.of(model)))
                 .flatMap(TokenizerFiles::ofModel)
                 .or(() -> tokenizerOnHub().flatMap(TokenizerFiles::ofModel));
     }
 
     private Optional<String> tokenizerOnHub() {
         return Untrusted.hubName(point(chosen.getFirst()).workload().setting(Flag.TOKENIZER.key()))
-                .or(() -> Untrusted.hubName(setup().value(Setup.MODEL)));
+                .or(() -> Untrusted.hubName(setup().model().name().value()));
     }
 
     /** Each point's replay, by its number. Of points that come to the same flags, the one that they change least is kept. */
@@ -251,7 +254,7 @@ public final class FilePlanner implements RerunPlanner {
                 ? Optional.empty()
                 : Optional.of(Finding.of(
                         "points-left-out",
-                        Finding.Severity.WARNING,
+                        Severity.WARNING,
                         "Not all of the file is rerun",
                         "The verdict leaves out %s (%s), for another set-up, the same workload as an earlier point, or no valid"
                                 + " figure. Choose points with --point; claim.yaml from 'repro audit' lists them in order.",

@@ -7,9 +7,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.TreeMap;
 import repro.base.Failure;
 import repro.base.Fmt;
+import repro.check.Warning;
 import repro.engine.EngineSpec;
 import repro.report.Finding;
 import repro.result.Fact;
@@ -138,9 +138,9 @@ public record FolderPlanner(Study study, Optional<Plan> theirs, Optional<Planner
             flags.putAll(given);
             if (!flags.containsKey(Flag.TOKENIZER.key())
                     && study.findings().stream()
-                            .noneMatch(finding -> finding.id().equals("approximate-lengths"))) {
+                            .noneMatch(finding -> finding.id().equals(Warning.APPROXIMATE_LENGTHS.id()))) {
                 // They had the model's own, so one that the hub withholds from us stops the rerun here.
-                Untrusted.hubName(study.result().setup().value(Setup.MODEL)).ifPresent(TokenizerFiles::ofModel);
+                Untrusted.hubName(study.result().setup().model().name().value()).ifPresent(TokenizerFiles::ofModel);
             }
             points.add(PointSettings.expand(flags).getFirst());
         }
@@ -192,8 +192,8 @@ public record FolderPlanner(Study study, Optional<Plan> theirs, Optional<Planner
     }
 
     private static Point withoutFolders(Point point) {
-        Map<String, Fact> facts = new TreeMap<>(point.setup().facts());
+        Map<String, Fact> facts = point.setup().facts();
         facts.replaceAll((_, fact) -> new Fact(Untrusted.withoutFolders(fact.value()), fact.basis()));
-        return new Point(point.workload(), new Setup(facts), point.runs(), point.headlines());
+        return point.with(Setup.of(facts));
     }
 }

@@ -73,14 +73,14 @@ public final class LlamaBenchCommands {
     /** The words that tests must share to go into one command. */
     private static List<String> shared(Point point, String model) {
         String theirs = point.setup().value("model file");
-        String described = point.setup().value(Setup.MODEL).replaceAll("[^\\w.]+", "-");
+        String described = point.setup().model().name().value().replaceAll("[^\\w.]+", "-");
         List<String> words = new ArrayList<>(List.of(
                 "llama-bench",
                 "-m",
                 !model.isEmpty()
                         ? model
                         : !theirs.isEmpty() ? theirs : (described.isEmpty() ? "MODEL" : described) + ".gguf"));
-        words.addAll(CommandWords.split(point.setup().value(Setup.ENGINE_FLAGS)));
+        words.addAll(CommandWords.split(point.setup().engine().flags().value()));
         String depth = test(point).group("depth");
         words.addAll(depth == null ? List.of() : List.of("-d", depth));
         return words;

@@ -14,6 +14,7 @@ import java.util.Arrays;
 import java.util.List;
 import repro.base.Failure;
 import repro.base.Fmt;
+import repro.check.Severity;
 import repro.report.Finding;
 import repro.result.Fact;
 import repro.result.Point;
@@ -118,7 +119,7 @@ record PromptRecovery(Recovery recovery, Point published) {
             recovery.standIn(input, Math.rint(output * shortfall), List.of(RANDOM_OUTPUT_LEN));
             recovery.note(Finding.of(
                     "answers-stopped-early",
-                    Finding.Severity.NOTE,
+                    Severity.NOTE,
                     "Its answers stopped early",
                     "They could have had %s tokens, and had %s on average. This run asks for answers of that mean length.",
                     whole(expected),
@@ -177,7 +178,7 @@ record PromptRecovery(Recovery recovery, Point published) {
         boolean synthetic = dataset.matches("random(-ids)?|synthetic");
         return Finding.of(
                 "text-differs",
-                synthetic ? Finding.Severity.NOTE : Finding.Severity.WARNING,
+                synthetic ? Severity.NOTE : Severity.WARNING,
                 "The text differs",
                 "%s, so this run sends random prompts of matching lengths, under the same load.%s",
                 !tool.isEmpty()

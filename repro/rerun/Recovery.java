@@ -16,11 +16,11 @@ import java.util.Set;
 import java.util.TreeMap;
 import repro.base.Failure;
 import repro.base.Fmt;
+import repro.check.Severity;
 import repro.report.Finding;
 import repro.result.Fact;
 import repro.result.Point;
 import repro.result.Run;
-import repro.result.Setup;
 import repro.result.Workload;
 import repro.workload.Flag;
 import repro.workload.PointSettings;
@@ -246,13 +246,13 @@ final class Recovery {
     private boolean isEarlyVllm() {
         return setting("tool").isEmpty()
                 && setting(Flag.VLLM_RELEASE.key()).isEmpty()
-                && published.setup().value(Setup.ENGINE).matches("(?i)vllm\\W*v?0\\.(\\d|1[0-4])(\\D.*)?");
+                && published.setup().engine().build().value().matches("(?i)vllm\\W*v?0\\.(\\d|1[0-4])(\\D.*)?");
     }
 
     static Finding withheld(String key, String value, String why) {
         return Finding.of(
                 "flag-not-replayed",
-                Finding.Severity.WARNING,
+                Severity.WARNING,
                 "A flag is not replayed",
                 "The file has --%s %s. %s",
                 key,

@@ -1,25 +1,26 @@
 package repro.rerun;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import repro.base.Fmt;
 import repro.base.Json;
+import repro.base.Node;
+import repro.check.Severity;
+import repro.page.Section;
 import repro.report.Finding;
-import repro.result.Noise;
 import repro.result.Point;
-import repro.result.Quantity;
 import repro.result.Result;
 import repro.result.Run;
-import repro.result.Setup;
-import repro.result.Workload;
 import repro.runner.Plan;
+import repro.study.Gist;
 import repro.study.Study;
+import repro.summary.ResultDocument;
+import repro.view.Origin;
+import repro.view.Published;
 
 /**
  * What a rerun is judged against. It is saved in the plan, so that the run can be resumed where the file is not at
@@ -28,15 +29,15 @@ import repro.study.Study;
  * @param name the file's name
  * @param source where the file says that its figures were published
  * @param says its main result, in a sentence
+ * @param document its points, as {@link ResultDocument} stores them
  * @param warnings what an audit of it warns of
  * @param metrics the user's choice of the metrics that decide
  */
 public record Reference(
         String name,
         String source,
-        String kind,
         String says,
-        List<SavedPoint> points,
+        JsonNode document,
         List<Finding> warnings,
         List<String> metrics,
         Recovered recovered) {
@@ -45,72 +46,21 @@ public record Reference(
     /** What was worked out before the run: the flags, the check of the input tokens, and what to know about them. */
     public record Recovered(List<RecoveredFact> facts, List<TokenCheck> inputTokens, List<Finding> findings) {}
 
-    /** A {@link Point} in a form that JSON can hold. */
-    public record SavedPoint(Workload workload, Setup setup, List<Run> runs, List<SavedQuantity> headlines) {}
-
-    /** A {@link Quantity} in a form that JSON can hold. */
-    public record SavedQuantity(
-            String name,
-            String label,
-            String unit,
-            Quantity.Faster faster,
-            boolean deciding,
-            List<Quantity.Observation> observations,
-            @Nullable Noise knownNoise,
-            String noisyAs,
-            double rounding) {
-        static SavedQuantity of(Quantity q) {
-            return new SavedQuantity(
-                    q.name(),
-                    q.label(),
-                    q.unit(),
-                    q.faster(),
-                    q.deciding(),
-                    q.observations(),
-                    q.knownNoise().orElse(null),
-                    q.noisyAs(),
-                    q.rounding());
-        }
-
-        Quantity quantity() {
-            return new Quantity(
-                    name,
-                    label,
-                    unit,
-                    faster,
-                    deciding,
-                    observations,
-                    Optional.ofNullable(knownNoise),
-                    noisyAs,
-                    rounding);
-        }
-    }
-
     static Reference of(String name, Study study, List<Point> points, List<String> metrics, Recovered recovered) {
         Stream<Finding> mismatch = study.mismatches().isEmpty()
                 ? Stream.empty()
                 : Stream.of(Finding.of(
                         "published-mismatch",
-                        Finding.Severity.WARNING,
+                        Severity.WARNING,
                         "The file has a mismatch",
                         "%s 'repro audit' shows each.",
                         study.claimsSentence()));
         return new Reference(
                 name,
                 study.source(),
-                study.kind(),
                 study.gist().says(),
-                points.stream()
-                        .map(point -> new SavedPoint(
-                                point.workload(),
-                                point.setup(),
-                                point.runs().stream()
-                                        .map(run -> summary(run, metrics))
-                                        .toList(),
-                                point.headlines().stream()
-                                        .map(SavedQuantity::of)
-                                        .toList()))
-                        .toList(),
+                ResultDocument.write(new Result(study.kind(), points)
+                        .withEachPoint(point -> point.withEachRun(run -> stating(run, metrics)))),
                 Stream.concat(mismatch, study.findings().stream().filter(Finding::warns))
                         .map(finding -> finding.withText(Untrusted.withoutFolders(finding.text())))
                         .toList(),
@@ -118,17 +68,20 @@ public record Reference(
                 recovered);
     }
 
-    private static Run summary(Run run, List<String> metrics) {
-        Map<String, Double> figures = new TreeMap<>(run.stated());
-        Stream.concat(Run.SUMMARY_KEYS.stream(), metrics.stream()).forEach(key -> figures.put(key, run.value(key)));
-        return new Run(List.of(), figures, run.rounding(), run.conditions());
+    /** A metric that the user chose may be one that is not otherwise stored. */
+    private static Run stating(Run run, List<String> keys) {
+        Run more = run;
+        for (String key : keys) {
+            more = more.with(key, run.value(key));
+        }
+        return more;
     }
 
     /** The reference in a plan, if the plan is of a rerun. */
     public static Optional<Reference> in(Plan plan) {
-        return plan.work().get(KEY).present()
-                ? Optional.of(plan.work().get(KEY).as(Reference.class))
-                : Optional.empty();
+        return Optional.of(plan.work().get(KEY))
+                .filter(Node::present)
+                .map(stored -> FirstReference.upgraded(stored).as(Reference.class));
     }
 
     /** Adds itself to the workload of a plan, in place of any that is there. */
@@ -137,17 +90,17 @@ public record Reference(
     }
 
     Result result() {
-        return new Result(
-                kind,
-                points.stream()
-                        .map(point -> new Point(
-                                point.workload,
-                                point.setup,
-                                point.runs,
-                                point.headlines.stream()
-                                        .map(SavedQuantity::quantity)
-                                        .toList()))
-                        .toList());
+        return ResultDocument.read(new Node("run.json", "/plan/workload/" + KEY + "/document", document));
+    }
+
+    /** Its own tables and figures are in the report of {@code repro audit}. */
+    Published published(Section recovery) {
+        return new Published(
+                "Does the result in " + name + " hold?",
+                Gist.of(says, ""),
+                findings(),
+                List.of(),
+                new Origin(source, source, result().setup(), "", List.of(recovery)));
     }
 
     /** What the user should read before the run begins. */

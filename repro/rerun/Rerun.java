@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalDouble;
 import repro.base.Json;
 import repro.base.Source;
 import repro.page.Section;
@@ -17,7 +16,7 @@ import repro.runner.RunFolder;
 import repro.runner.Unit;
 import repro.runner.UnitLog;
 import repro.study.Outcome;
-import repro.study.Records;
+import repro.study.Reading;
 import repro.study.Study;
 import repro.suite.Experiment;
 import repro.suite.bench.Bench;
@@ -38,7 +37,7 @@ public record Rerun(Experiment measured) implements Experiment {
     }
 
     @Override
-    public Study read(Source source) {
+    public Reading read(Source source) {
         return measured.read(source);
     }
 
@@ -58,19 +57,16 @@ public record Rerun(Experiment measured) implements Experiment {
     }
 
     @Override
-    public Outcome report(RunFolder folder, List<Study> records) {
+    public Outcome report(RunFolder folder, List<Reading> records) {
         return Reference.in(folder.plan())
                 .map(reference -> judge(reference, folder, records))
                 .orElseGet(() -> measured.report(folder, records));
     }
 
-    private Outcome judge(Reference reference, RunFolder folder, List<Study> records) {
+    private Outcome judge(Reference reference, RunFolder folder, List<Reading> records) {
         Plan plan = folder.plan();
-        Study run = measured instanceof Bench ? Bench.finish(folder, records) : Records.of(records);
-        Criteria rules = Criteria.DEFAULT
-                .withMargin(plan.margin() == null ? OptionalDouble.empty() : OptionalDouble.of(plan.margin()))
-                .withMetrics(reference.metrics())
-                .with(plan.sameSetup() ? Criteria.Setups.VOUCHED : Criteria.Setups.KNOWN_SAME);
+        Study run = measured instanceof Bench ? Bench.finish(folder, records) : Study.of(records);
+        Criteria rules = plan.againstPublished().withMetrics(reference.metrics());
         Comparison comparison =
                 Comparison.of("published", reference.result(), "this run", scaled(run.result(), reference), rules);
         folder.note(Map.of(
@@ -88,8 +84,7 @@ public record Rerun(Experiment measured) implements Experiment {
         if (!recovered.facts().isEmpty()) {
             workload.table(RecoveredFact.table(recovered.facts()));
         }
-        Outcome outcome =
-                Reports.ofRun(comparison, new ReferenceStudy(reference), run, List.of(workload), folder.path());
+        Outcome outcome = Reports.ofRun(comparison, reference.published(workload), run, folder.path());
         outcome.json().setAll(reference.json());
         outcome.json().withArrayProperty("findings").addAll((ArrayNode) Json.tree(notes));
         int end = Math.max(0, outcome.text().lastIndexOf("\nReport: "));
@@ -100,12 +95,12 @@ public record Rerun(Experiment measured) implements Experiment {
                         + Reference.lines(notes)
                         + outcome.text().substring(end),
                 outcome.studies(),
-                outcome.comparison());
+                outcome.compared());
     }
 
     /** A published point that could not be replayed in full has a scale, from which a bench run's must then differ. */
     private Result scaled(Result run, Reference reference) {
-        boolean reduced = reference.points().stream()
+        boolean reduced = reference.result().points().stream()
                 .anyMatch(point -> !point.workload().setting(Workload.SCALE).isEmpty());
         return !(measured instanceof Bench
                         && reduced
@@ -113,13 +108,7 @@ public record Rerun(Experiment measured) implements Experiment {
                                 .allMatch(point ->
                                         point.workload().setting(Workload.SCALE).isEmpty()))
                 ? run
-                : new Result(
-                        run.kind(),
-                        run.points().stream()
-                                .map(point -> new Point(
-                                        point.workload().stated(Workload.SCALE, "reduced"),
-                                        point.setup(),
-                                        point.runs()))
-                                .toList());
+                : run.withEachPoint(point ->
+                        new Point(point.workload().stated(Workload.SCALE, "reduced"), point.setup(), point.runs()));
     }
 }

@@ -1,8 +1,8 @@
 package repro.rerun;
 
 import static java.util.Objects.requireNonNullElse;
-import static repro.report.Finding.Severity.NOTE;
-import static repro.report.Finding.Severity.WARNING;
+import static repro.check.Severity.NOTE;
+import static repro.check.Severity.WARNING;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -45,11 +45,11 @@ public record TheirEngine(String recipe, boolean needed, String model, List<Stri
 
     /** A file's engine is never launched unasked, since that could download a large model that a stranger chose. */
     public static TheirEngine of(Setup setup) {
-        String flags = setup.value(Setup.ENGINE_FLAGS);
+        String flags = setup.engine().flags().value();
         return new TheirEngine(
                 "",
                 false,
-                setup.value(Setup.MODEL),
+                setup.model().name().value(),
                 flags.equals("none") ? List.of() : CommandWords.split(flags),
                 setup);
     }
@@ -89,7 +89,7 @@ public record TheirEngine(String recipe, boolean needed, String model, List<Stri
 
     /** One engine's flags mean nothing to another, or something else. */
     void requireSameEngine(EngineSpec ours) {
-        String owner = recipe.isEmpty() ? setup.value(Setup.ENGINE) : recipe;
+        String owner = recipe.isEmpty() ? setup.engine().build().value() : recipe;
         List<String> given = enginesIn(ours.recipe().isPresent() ? ours.name() : ours.target());
         boolean unknown = given.isEmpty() || (owner.isEmpty() && !ours.builtin());
         if (!unknown && Collections.disjoint(given, enginesIn(owner))) {
@@ -117,7 +117,7 @@ public record TheirEngine(String recipe, boolean needed, String model, List<Stri
                         .map(setup::value)
                         .filter(value -> value.matches("\\d{1,4}"))
                         .findFirst())
-                .or(() -> CARDS.matcher(setup.value(Setup.GPU))
+                .or(() -> CARDS.matcher(setup.hardware().gpu().value())
                         .results()
                         .filter(_ ->
                                 !OTHER_SPLIT.matcher(String.join(" ", flags)).find())

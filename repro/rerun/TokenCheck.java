@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import repro.base.Failure;
 import repro.base.Fmt;
+import repro.check.Severity;
 import repro.report.Finding;
 import repro.rerun.Recovery.Replay;
 import repro.result.Fact;
@@ -142,7 +143,7 @@ public record TokenCheck(int point, long published, long regenerated, boolean sa
             double share = (double) Math.abs(check.regenerated - check.published) / check.published;
             return Finding.of(
                     "input-tokens-differ",
-                    share > 0.05 ? Finding.Severity.WARNING : Finding.Severity.NOTE,
+                    share > 0.05 ? Severity.WARNING : Severity.NOTE,
                     "The requests do not add up to the published total",
                     "%s regenerated prompts have %d input tokens and the file has %d: %d %s, or %s. They were counted with the tokenizer"
                             + " of %s. A chat template, another tokenizer (%s) or another %s can cause that.",
@@ -166,7 +167,7 @@ public record TokenCheck(int point, long published, long regenerated, boolean sa
                         == 0);
         return Finding.of(
                 "input-tokens-match",
-                Finding.Severity.NOTE,
+                Severity.NOTE,
                 "The requests add up to the published total",
                 "The regenerated prompts have exactly the published total_input_tokens, %d%s. %s",
                 checks.getFirst().published,

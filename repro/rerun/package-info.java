@@ -1,12 +1,12 @@
 //SOURCES EachLength.java
 //SOURCES FilePlanner.java
+//SOURCES FirstReference.java
 //SOURCES FolderPlanner.java
 //SOURCES LlamaBenchCommands.java
 //SOURCES PromptRecovery.java
 //SOURCES RecoveredFact.java
 //SOURCES Recovery.java
 //SOURCES Reference.java
-//SOURCES ReferenceStudy.java
 //SOURCES Rerun.java
 //SOURCES RerunPlanner.java
 //SOURCES TheirEngine.java

@@ -3,8 +3,14 @@ package repro.result;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Locale;
 
-/** One thing that is known about a set-up or a workload, and how it is known. What is unknown has no fact. */
+/** One thing that is known about a set-up or a workload, and how it is known. What is unknown has an empty value. */
 public record Fact(String value, Basis basis) {
+    public static final Fact UNKNOWN = new Fact("", Basis.ASSUMED);
+
+    public boolean known() {
+        return !value.isEmpty();
+    }
+
     /** How a fact is known. */
     public enum Basis {
         /** The file or its publisher says so. */

@@ -6,6 +6,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.ToLongFunction;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import repro.analysis.Stats;
 import repro.result.Quantity.Faster;
@@ -56,6 +58,12 @@ public enum Metric {
         return ofKey(key).filter(metric -> metric.isTime() && metric != E2EL).isPresent();
     }
 
+    /** The percentile that the key of a time stands for, as 99 for {@code p99_ttft_ms}; NaN for any other key. */
+    public static double percentile(String key) {
+        Matcher time = TIME_KEY.matcher(key);
+        return time.matches() && time.group(2) != null ? Double.parseDouble(time.group(2)) : Double.NaN;
+    }
+
     public String id() {
         return id;
     }
@@ -81,6 +89,13 @@ public enum Metric {
     /** The key of one statistic of a time, such as {@code median_ttft_ms}. A rate has one key, its id. */
     public String key(String statistic) {
         return isTime() ? statistic + "_" + id + "_ms" : id;
+    }
+
+    /** The key by which to set these points side by side: that of the median, unless more of them have the mean. */
+    public String keyFor(List<Point> points) {
+        ToLongFunction<String> having = statistic ->
+                points.stream().filter(point -> point.value(key(statistic)) > 0).count();
+        return key(having.applyAsLong("mean") > having.applyAsLong("median") ? "mean" : "median");
     }
 
     /** Its values in these requests, in milliseconds; none for a rate. */

@@ -3,6 +3,10 @@ package repro.result;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.ToDoubleFunction;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import repro.analysis.Stats;
 import repro.base.Json;
@@ -20,6 +24,18 @@ public record Point(Workload workload, Setup setup, List<Run> runs, List<Quantit
 
     public static Point of(Workload workload, Setup setup, Run run) {
         return new Point(workload, setup, List.of(run));
+    }
+
+    public Point with(Workload other) {
+        return new Point(other, setup, runs, headlines);
+    }
+
+    public Point with(Setup other) {
+        return new Point(workload, other, runs, headlines);
+    }
+
+    public Point withEachRun(UnaryOperator<Run> change) {
+        return new Point(workload, setup, runs.stream().map(change).toList(), headlines);
     }
 
     /** This point with the runs of another, which repeats it. */
@@ -48,9 +64,59 @@ public record Point(Workload workload, Setup setup, List<Run> runs, List<Quantit
         return Stats.of(runs, run -> run.value(key));
     }
 
-    /** The figure of a typical repeat, which is the median over the runs. */
+    /** A figure, averaged over the runs. A count of requests is not averaged: it is the middle one. */
     public double value(String key) {
-        return Stats.median(values(key));
+        return List.of(Run.COMPLETED, Run.FAILED, Run.CUT_SHORT).contains(key)
+                ? Stats.median(values(key))
+                : Stats.ofRepeats(values(key));
+    }
+
+    /** Any other figure of a run, averaged in the same way. */
+    public double average(ToDoubleFunction<Run> figure) {
+        return Stats.ofRepeats(Stats.of(runs, figure));
+    }
+
+    /** A percentile of the wait behind the cap. It is absent unless arrivals have times, since a closed loop waits by design. */
+    public double waitMs(double percentile) {
+        return workload.scheduled() && Double.isFinite(workload.maxConcurrency())
+                ? average(run -> 1e3
+                        * Stats.percentile(
+                                Stats.of(
+                                        run.requests(),
+                                        request -> request.send().queuedS()),
+                                percentile))
+                : Double.NaN;
+    }
+
+    /** The values of a metric, by a key such as {@code p99_ttft_ms}, for a comparison. */
+    public Quantity quantity(String key) {
+        Metric metric = Metric.ofKey(key).orElseThrow();
+        // A ratio needs a value above zero, so a run in which no request met its limits counts as half of one.
+        ToDoubleFunction<Run> value =
+                run -> metric == Metric.GOODPUT && run.value(key) == 0 ? 0.5 / run.value(Run.DURATION) : run.value(key);
+        String name = (metric.isTime() && !key.startsWith("median") ? key.substring(0, key.indexOf('_')) + " " : "")
+                + metric.label();
+        return new Quantity(
+                name,
+                name,
+                metric.unit(),
+                metric.faster(),
+                false,
+                IntStream.range(0, runs.size())
+                        .mapToObj(i -> new Quantity.Observation("" + i, "", value.applyAsDouble(runs.get(i))))
+                        .toList(),
+                Optional.empty(),
+                key,
+                Stats.max(
+                        0,
+                        Stats.max(Stats.of(runs, run -> run.rounding() == 0 ? 0 : run.rounding() / run.value(key)))));
+    }
+
+    /** A suite's own quantity of this name, if the point has it. */
+    public Optional<Quantity> headline(String name) {
+        return headlines.stream()
+                .filter(quantity -> quantity.name().equals(name))
+                .findFirst();
     }
 
     public double value(Metric metric) {

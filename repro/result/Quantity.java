@@ -40,6 +40,7 @@ public record Quantity(
     public static final String TPOT = "time per output token";
     public static final String LATENCY = "end-to-end latency";
     public static final String THROUGHPUT = "output throughput";
+    public static final String FIRST_AUDIO = "wait for first audio";
     public static final String STEP = "time a step";
     public static final String TOKENS_A_STEP = "tokens a step";
 
@@ -122,9 +123,9 @@ public record Quantity(
         return new Quantity(name, label, unit, faster, deciding, others, knownNoise, noisyAs, rounding);
     }
 
-    /** The median of each run, averaged over the runs. */
+    /** The average over its runs, and within a run over its prompts. */
     public double value() {
-        return Stats.mean(Stats.of(runs(), run -> Stats.median(Stats.of(run, Observation::value))));
+        return Stats.ofRepeats(Stats.of(runs(), run -> Stats.ofRepeats(Stats.of(run, Observation::value))));
     }
 
     public Collection<List<Observation>> runs() {

@@ -15,7 +15,9 @@ public final class Repeats {
 
     static boolean of(Point first, Point second) {
         return sameWorkload(first.workload(), second.workload())
-                && values(first.setup().facts()).equals(values(second.setup().facts()));
+                && (first.setup().equals(second.setup())
+                        || values(first.setup().facts())
+                                .equals(values(second.setup().facts())));
     }
 
     public static boolean sameWorkload(Workload a, Workload b) {

@@ -67,10 +67,19 @@ public record Request(Status status, String error, Send send, Times times, Token
     /**
      * How many tokens went in and came out.
      *
+     * @param input the prompt's length, by the server's count if it gave one
      * @param required how many the answer had to have; NaN where the model was free to stop sooner
      * @param paced how many came after the first arrival, up to the last; 0 where that is not known
+     * @param sent the prompt's length by the client's own tokenizer
+     * @param cached how much of the prompt came from the prefix cache
+     * @param timed how many of the answer's have a time of their own; the number of chunks where only those were timed
      */
-    public record Tokens(double input, double output, double required, double paced) {
+    public record Tokens(
+            double input, double output, double required, double paced, double sent, double cached, double timed) {
+        public Tokens(double input, double output, double required, double paced) {
+            this(input, output, required, paced, Double.NaN, Double.NaN, Double.NaN);
+        }
+
         /** For an answer whose first token came alone, and whose others were all streamed. */
         public Tokens(double input, double output, double required) {
             this(input, output, required, output - 1);

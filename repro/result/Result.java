@@ -5,6 +5,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import repro.base.Fmt;
@@ -13,8 +14,13 @@ import repro.base.Fmt;
  * What a file or a run folder measured, in terms that all formats share.
  *
  * @param kind the suite or tool whose format it came in
+ * @param notes what repro noted while it measured, for each record; none for anyone else's run, or for a summary
  */
-public record Result(String kind, List<Point> points) {
+public record Result(String kind, List<Point> points, List<LiveNotes> notes) {
+    public Result(String kind, List<Point> points) {
+        this(kind, points, List.of());
+    }
+
     /** Gathers runs into points, in the order of their first appearance. Only true repeats share a point. */
     public static Result of(String kind, List<Point> runs) {
         List<Point> points = new ArrayList<>();
@@ -27,33 +33,50 @@ public record Result(String kind, List<Point> points) {
         return new Result(kind, points);
     }
 
+    /** Several records of one run as one result. */
+    public static Result pool(List<Result> records) {
+        String kind = records.getFirst().kind();
+        return records.size() == 1
+                ? records.getFirst()
+                : new Result(
+                        kind,
+                        of(
+                                        kind,
+                                        records.stream()
+                                                .flatMap(record -> record.points().stream())
+                                                .toList())
+                                .points(),
+                        records.stream()
+                                .flatMap(record -> record.notes().stream())
+                                .toList());
+    }
+
     /** What all of its points were measured on. */
     public Setup setup() {
         return Setup.common(points.stream().map(Point::setup).toList());
     }
 
+    public Result withEachPoint(UnaryOperator<Point> change) {
+        return new Result(kind, points.stream().map(change).toList(), notes);
+    }
+
     /** This result with these facts laid over those of each point. */
     public Result with(Setup facts) {
-        return new Result(
-                kind,
-                points.stream()
-                        .map(p -> new Point(p.workload(), p.setup().with(facts), p.runs(), p.headlines()))
-                        .toList());
+        return withEachPoint(point -> point.with(point.setup().with(facts)));
     }
 
     /** This result with one more condition on each run. */
     public Result with(Condition condition) {
-        return new Result(
-                kind,
-                points.stream()
-                        .map(p -> new Point(
-                                p.workload(),
-                                p.setup(),
-                                p.runs().stream()
-                                        .map(run -> run.with(condition))
-                                        .toList(),
-                                p.headlines()))
-                        .toList());
+        return withEachPoint(point -> point.withEachRun(run -> run.with(condition)));
+    }
+
+    /** Whether repro measured it, and has its notes. */
+    public boolean live() {
+        return !notes.isEmpty();
+    }
+
+    public List<Window> windows() {
+        return notes.stream().flatMap(record -> record.windows().stream()).toList();
     }
 
     /** Every condition of validity. One that some run does not meet is listed with each of its faults alone. */
@@ -117,7 +140,7 @@ public record Result(String kind, List<Point> points) {
         return Stream.of(Condition.of("some request completed", met, "nothing completed" + first));
     }
 
-    private Stream<Run> runs() {
+    public Stream<Run> runs() {
         return points.stream().flatMap(point -> point.runs().stream());
     }
 

@@ -12,6 +12,7 @@ import repro.analysis.Stats;
 /**
  * One measurement of a workload.
  *
+ * @param name what a report calls it, such as "benchmark 2"; empty where its point and its place among the repeats do
  * @param requests all of its requests, failed ones too; none where the source has only a summary or a sample
  * @param stated figures that the source gives, under the keys of {@link Metric} and those below, and in our
  *     definitions. A stated figure is used in place of the one from the requests, so a reader leaves out any that the
@@ -19,7 +20,8 @@ import repro.analysis.Stats;
  * @param rounding how far a stated time or rate may be from the true one: 0.005 for two decimals
  * @param conditions its conditions of validity, met or not
  */
-public record Run(List<Request> requests, Map<String, Double> stated, double rounding, List<Condition> conditions) {
+public record Run(
+        String name, List<Request> requests, Map<String, Double> stated, double rounding, List<Condition> conditions) {
     public static final String COMPLETED = "completed";
     /** Counts empty answers too, and not the requests that the client itself withdrew. */
     public static final String FAILED = "failed";
@@ -29,6 +31,15 @@ public record Run(List<Request> requests, Map<String, Double> stated, double rou
     public static final String DURATION = "duration";
     public static final String INPUT_TOKENS = "total_input_tokens";
     public static final String OUTPUT_TOKENS = "total_output_tokens";
+
+    /** Requests that were still running when their tool stopped. They are not failures. */
+    public static final String CANCELLED = "cancelled";
+    /** The highest percentile that is reported of it, where that figure itself is not among those stated. */
+    public static final String HIGHEST_PERCENTILE = "highest_percentile";
+    /** Prompts with the same text as an earlier one. */
+    public static final String REPEATED_PROMPTS = "repeated_prompts";
+    /** Is 1 where the prompts were made with another tokenizer than the model's. */
+    public static final String STAND_IN_TOKENIZER = "stand_in_tokenizer";
 
     /** The keys of the figures that stand for a run where its requests are not kept. */
     public static final List<String> SUMMARY_KEYS = Stream.concat(
@@ -45,32 +56,39 @@ public record Run(List<Request> requests, Map<String, Double> stated, double rou
     }
 
     public static Run of(List<Request> requests) {
-        return new Run(requests, Map.of(), 0, List.of());
+        return new Run("", requests, Map.of(), 0, List.of());
     }
 
     public static Run ofSummary(Map<String, Double> stated, double rounding) {
-        return new Run(List.of(), stated, rounding, List.of());
+        return new Run("", List.of(), stated, rounding, List.of());
+    }
+
+    public Run named(String other) {
+        return new Run(other, requests, stated, rounding, conditions);
     }
 
     /** This run with one more stated figure. */
     public Run with(String key, double value) {
         Map<String, Double> more = new TreeMap<>(stated);
         more.put(key, value);
-        return new Run(requests, more, rounding, conditions);
+        return new Run(name, requests, more, rounding, conditions);
     }
 
     public Run with(Condition condition) {
         return new Run(
+                name,
                 requests,
                 stated,
                 rounding,
                 Stream.concat(conditions.stream(), Stream.of(condition)).toList());
     }
 
-    Run withoutTokenTimes() {
+    /** This run without all that rests on when its tokens came. */
+    public Run withoutTokenTimes() {
         Map<String, Double> kept = new TreeMap<>(stated);
         kept.keySet().removeIf(Metric::needsTokenTimes);
         return new Run(
+                name,
                 requests.stream()
                         .map(r -> new Request(
                                 r.status(),
@@ -97,6 +115,32 @@ public record Run(List<Request> requests, Map<String, Double> stated, double rou
     /** A rate, or the median of a time. */
     public double value(Metric metric) {
         return value(metric.key("median"));
+    }
+
+    /** The median of a time, or failing that its mean. */
+    public double typical(Metric time) {
+        return Stats.known(value(time), value(time.key("mean")));
+    }
+
+    /** The requests that failed or were cancelled. */
+    public double unfinished() {
+        return value(FAILED) + Stats.sum(value(CANCELLED));
+    }
+
+    /** A total of tokens over the completed requests; NaN unless that is above 0. */
+    public double mean(String total) {
+        double mean = value(total) / value(COMPLETED);
+        return mean > 0 && Double.isFinite(mean) ? mean : Double.NaN;
+    }
+
+    /** The requests that succeeded. */
+    public List<Request> completed() {
+        return requests.stream().filter(Request::ok).toList();
+    }
+
+    /** A count of tokens, summed over the completed requests that have it. */
+    public double tokens(ToDoubleFunction<Request.Tokens> count) {
+        return Stats.sum(Stats.of(completed(), request -> count.applyAsDouble(request.tokens())));
     }
 
     private double computed(String key) {

@@ -1,43 +1,75 @@
 package repro.result;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 import repro.result.Fact.Basis;
 
 /**
- * What a result was measured on. Besides the names below, a file's own metadata is kept under its own names, because
- * runs that differ in it are not repeats of each other.
+ * What a result was measured on. Files and tables hold it as a flat list of facts, under the names below.
+ *
+ * @param labels a file's other metadata, under its own names. Runs that differ in it are not repeats of each other
  */
-public record Setup(Map<String, Fact> facts) {
+public record Setup(Hardware hardware, ServedModel model, EngineBuild engine, Map<String, Fact> labels) {
     public static final String GPU = "gpu";
     public static final String MODEL = "model";
+    public static final String PRECISION = "precision";
     public static final String ENGINE = "engine";
     public static final String ENGINE_FLAGS = "engine flags";
     public static final String CPU = "cpu";
     public static final String CORES = "cores";
     public static final String MEMORY = "memory";
     public static final String SYSTEM = "system";
-
     /** A fact that only a run on unlike GPUs has. */
     public static final String GPU_MIX = "mix of gpus";
-
     /** Stands between the values of a fact in which the parts of one run differed. It is for people: a name may hold it too. */
     public static final String MIXED = " | ";
 
-    public static final Setup UNKNOWN = new Setup(Map.of());
+    public static final Setup UNKNOWN = of(Map.of());
 
-    public Setup {
-        facts = Collections.unmodifiableMap(new TreeMap<>(facts));
+    /** The set-up that these facts describe; the reverse of {@link #facts}. */
+    public static Setup of(Map<String, Fact> facts) {
+        Map<String, Fact> rest = new TreeMap<>(facts);
+        Function<String, Fact> take = name -> requireNonNullElse(rest.remove(name), Fact.UNKNOWN);
+        return new Setup(
+                Hardware.of(
+                        take.apply(GPU),
+                        take.apply(GPU_MIX).known(),
+                        take.apply(CPU),
+                        take.apply(CORES),
+                        take.apply(MEMORY),
+                        take.apply(SYSTEM)),
+                new ServedModel(take.apply(MODEL), take.apply(PRECISION)),
+                EngineBuild.of(take.apply(ENGINE), take.apply(ENGINE_FLAGS)),
+                Collections.unmodifiableMap(rest));
+    }
+
+    /** All that is known, by name, in a new map. */
+    public Map<String, Fact> facts() {
+        Map<String, Fact> facts = new TreeMap<>(labels);
+        facts.put(GPU, hardware.gpu());
+        facts.put(GPU_MIX, hardware.mixed() ? new Fact("yes", Basis.STATED) : Fact.UNKNOWN);
+        facts.put(CPU, hardware.cpu());
+        facts.put(CORES, hardware.cores());
+        facts.put(MEMORY, hardware.memory());
+        facts.put(SYSTEM, hardware.system());
+        facts.put(MODEL, model.name());
+        facts.put(PRECISION, model.precision());
+        facts.put(ENGINE, engine.build());
+        facts.put(ENGINE_FLAGS, engine.flags());
+        facts.values().removeIf(fact -> !fact.known());
+        return facts;
     }
 
     /** Adds or replaces a fact. A blank value, or the word "unknown", adds nothing. */
     public Setup with(String name, String value, Basis basis) {
         return value.isBlank() || value.equals("unknown")
                 ? this
-                : with(new Setup(Map.of(name, new Fact(value.strip(), basis))));
+                : with(of(Map.of(name, new Fact(value.strip(), basis))));
     }
 
     public Setup stated(String name, String value) {
@@ -51,27 +83,24 @@ public record Setup(Map<String, Fact> facts) {
 
     /** This set-up with the other's facts laid over it. */
     public Setup with(Setup other) {
-        Map<String, Fact> both = new TreeMap<>(facts);
-        both.putAll(other.facts);
-        return new Setup(both);
-    }
-
-    public Optional<Fact> fact(String name) {
-        return Optional.ofNullable(facts.get(name));
+        Map<String, Fact> both = facts();
+        both.putAll(other.facts());
+        return of(both);
     }
 
     /** The value of a fact; empty if it is unknown. */
     public String value(String name) {
-        return fact(name).map(Fact::value).orElse("");
+        return facts().getOrDefault(name, Fact.UNKNOWN).value();
     }
 
     /** The facts on which all of these set-ups agree. */
     public static Setup common(List<Setup> setups) {
-        Map<String, Fact> common = new TreeMap<>(setups.isEmpty() ? Map.of() : setups.getFirst().facts);
-        common.entrySet()
-                .removeIf(fact -> setups.stream()
-                        .anyMatch(setup -> !setup.value(fact.getKey())
+        Map<String, Fact> common = (setups.isEmpty() ? UNKNOWN : setups.getFirst()).facts();
+        setups.stream()
+                .distinct()
+                .forEach(setup -> common.entrySet()
+                        .removeIf(fact -> !setup.value(fact.getKey())
                                 .equals(fact.getValue().value())));
-        return new Setup(common);
+        return of(common);
     }
 }

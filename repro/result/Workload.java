@@ -33,6 +33,15 @@ public record Workload(
     /** The setting that says whether a suite's run was scaled down: "quick" or "full". */
     public static final String SCALE = "scale";
 
+    /** The setting that names the tool whose generator made the prompts, where that is not vLLM. */
+    public static final String TOOL = "tool";
+
+    /** The setting for a load that counts conversations of several requests, with pauses and branches. */
+    public static final String CONVERSATIONS = "conversations";
+
+    /** The setting for a run that lasts a set time, even if it has nothing to send. */
+    public static final String WINDOW = "window";
+
     public static final Workload UNKNOWN =
             new Workload(Double.NaN, Double.NaN, Double.NaN, Double.NaN, Double.NaN, Map.of());
 
@@ -80,16 +89,25 @@ public record Workload(
         return count <= maxConcurrency && Double.isFinite(requestRate) ? Double.POSITIVE_INFINITY : maxConcurrency;
     }
 
+    /** Whether arrivals have times of their own. Otherwise all are offered at once, and only the cap spreads them. */
+    public boolean scheduled() {
+        return !Double.isInfinite(requestRate);
+    }
+
+    /** Whether its figures cover every request that it counts, from the first send on. Other tools may cut a warm-up. */
+    public boolean coversWholeRun() {
+        return setting(TOOL).matches("|sglang") && setting(CONVERSATIONS).isEmpty();
+    }
+
     /** The load in words, such as "10 requests a second, at most 4 at once"; empty if it is unknown. */
     public String load() {
         if (!setting(TEST).isEmpty()) {
             return setting(TEST);
         }
         boolean capped = Double.isFinite(maxConcurrency);
-        if (Double.isFinite(requestRate)) {
-            return Fmt.number(requestRate)
-                    + (requestRate == 1 ? " request a second" : " requests a second")
-                    + (capped ? ", at most " + Fmt.number(maxConcurrency) + " at once" : "");
+        String arrivals = arrivals();
+        if (!arrivals.isEmpty()) {
+            return arrivals + (capped ? ", at most " + Fmt.number(maxConcurrency) + " at once" : "");
         }
         if (capped) {
             return maxConcurrency == 1 ? "one at a time" : Fmt.number(maxConcurrency) + " at once";
@@ -110,5 +128,21 @@ public record Workload(
             parts.add(Math.round(outputLen) + (parts.isEmpty() ? " tokens out" : " out"));
         }
         return String.join(", ", parts);
+    }
+
+    private String arrivals() {
+        if (Double.isFinite(requestRate)) {
+            return Fmt.number(requestRate) + (requestRate == 1 ? " request a second" : " requests a second");
+        }
+        if (scheduled()
+                && setting(DATASET).equals("timed_trace")
+                && setting("no-self-timed").isEmpty()) {
+            return "the trace's own times";
+        }
+        return scheduled() && !setting("ramp-up-start-rps").isEmpty()
+                ? Fmt.of(
+                        "a ramp from %s to %s requests a second",
+                        setting("ramp-up-start-rps"), setting("ramp-up-end-rps"))
+                : "";
     }
 }

@@ -1,5 +1,9 @@
 //SOURCES Condition.java
+//SOURCES EngineBuild.java
 //SOURCES Fact.java
+//SOURCES Goodput.java
+//SOURCES Hardware.java
+//SOURCES LiveNotes.java
 //SOURCES Metric.java
 //SOURCES Noise.java
 //SOURCES Point.java
@@ -9,8 +13,10 @@
 //SOURCES Result.java
 //SOURCES Run.java
 //SOURCES Samples.java
+//SOURCES ServedModel.java
 //SOURCES Setup.java
 //SOURCES Signal.java
+//SOURCES Window.java
 //SOURCES Workload.java
 
 /** The one model of a result, which every reader and every suite fills. */

@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
+import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 import repro.base.Node;
 import repro.engine.EngineSpec;
 import repro.gpu.GpuChoice;
+import repro.verdict.Criteria;
 
 /**
  * All that was decided before a run began. With the journal, it is enough to finish the run anywhere.
@@ -36,5 +38,17 @@ public record Plan(
 
     public Node work() {
         return new Node("run.json", "/plan/workload", workload);
+    }
+
+    /** The user's margin, if they gave one. */
+    public OptionalDouble chosenMargin() {
+        return margin == null ? OptionalDouble.empty() : OptionalDouble.of(margin);
+    }
+
+    /** How a run is held against a published result: what differs or is unknown blocks a verdict, unless the user vouches. */
+    public Criteria againstPublished() {
+        return Criteria.DEFAULT
+                .withMargin(chosenMargin())
+                .with(sameSetup ? Criteria.Setups.VOUCHED : Criteria.Setups.KNOWN_SAME);
     }
 }

@@ -1,5 +1,6 @@
 //SOURCES Answers.java
 //SOURCES BatchScript.java
+//SOURCES Driver.java
 //SOURCES Journal.java
 //SOURCES Machine.java
 //SOURCES MeasuredEngine.java

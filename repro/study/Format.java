@@ -26,5 +26,5 @@ public interface Format {
     /** Never throws, whatever the file holds. */
     Fit fit(Source source);
 
-    Study read(Source source);
+    Reading read(Source source);
 }

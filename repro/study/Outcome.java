@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Optional;
 import repro.base.Failure;
 import repro.report.Figure;
-import repro.verdict.Comparison;
 import tech.tablesaw.api.Table;
 
 /**
@@ -15,18 +14,9 @@ import tech.tablesaw.api.Table;
  * @param json what --json prints
  * @param text what a terminal shows
  * @param studies what was read or measured
- * @param several the tables and figures of a comparison of more than two, or of a class
+ * @param compared the tables and figures of what was compared, if anything was
  */
-public record Outcome(
-        int exitCode,
-        ObjectNode json,
-        String text,
-        List<Study> studies,
-        Optional<Comparison> comparison,
-        Optional<Exhibits> several) {
-    public Outcome(int exitCode, ObjectNode json, String text, List<Study> studies, Optional<Comparison> comparison) {
-        this(exitCode, json, text, studies, comparison, Optional.empty());
-    }
+public record Outcome(int exitCode, ObjectNode json, String text, List<Study> studies, Optional<Exhibits> compared) {
 
     /** An outcome with no report: a plan, a list, a state. */
     public static Outcome plain(ObjectNode json, String text) {
@@ -53,22 +43,21 @@ public record Outcome(
 
     /** Each quantity on every side of its comparison. */
     public Table ratios() {
-        return several.map(all -> all.table("comparison"))
-                .orElseGet(() -> compared().table());
+        return comparison().table("comparison");
     }
 
     /** The set-ups of its comparison. */
     public Table setups() {
-        return several.map(all -> all.table("setup")).orElseGet(() -> compared().setupTable());
+        return comparison().table("setup");
     }
 
     /** The figures of its comparison. */
     public List<Figure> figures() {
-        return several.map(Exhibits::figures).orElseGet(() -> compared().figures());
+        return comparison().figures();
     }
 
-    private Comparison compared() {
-        return comparison.orElseThrow(() -> Failure.input("this command compared nothing"));
+    private Exhibits comparison() {
+        return compared.orElseThrow(() -> Failure.input("this command compared nothing"));
     }
 
     @Override

@@ -2,74 +2,59 @@ package repro.study;
 
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import repro.analysis.Claim;
-import repro.analysis.Stats;
 import repro.base.Failure;
 import repro.base.Fmt;
 import repro.page.Section;
 import repro.report.Finding;
-import repro.result.Metric;
 import repro.result.Result;
 
-/** A result file once it is read: published or live, ours or another tool's. All that follows is the same for each. */
-public interface Study extends Exhibits {
-    /** The suite or tool whose format it has. */
-    String kind();
+/** A result once it is read and checked: published or live, ours or another tool's. All that follows is the same for each. */
+public sealed interface Study extends Exhibits permits CheckedStudy {
+    /** One file, or the records of one run folder. */
+    static Study of(List<? extends Reading> records) {
+        return new CheckedStudy(List.copyOf(records), false);
+    }
 
-    String title();
+    /** Records that a run has just written. The code that filled them cannot fail to recompute them, so that counts as no check. */
+    static Study justMade(List<? extends Reading> records) {
+        return new CheckedStudy(List.copyOf(records), true);
+    }
 
-    /** What it says and whether that holds, in two sentences. */
+    /** What it measured, with all its repeats. */
+    Result result();
+
+    /** What it was read from: one file, or each record of a run folder. */
+    List<Reading> readings();
+
+    /** What it says and whether that holds. */
     String answer();
 
     /** Its main numbers, by the names that --json gives them. */
     Map<String, Object> headline();
 
+    /** One of each kind, the worst first. */
     List<Finding> findings();
 
     List<Claim> claims();
 
     /** What the first screen of its report says. */
-    default Gist gist() {
-        return Gist.of(answer(), "");
-    }
-
-    /** Where the file says that its figures were published, often a web address; empty if it does not say. */
-    default String source() {
-        return "";
-    }
+    Gist gist();
 
     /** The part of its report that shows its tables. */
-    default Section numbers() {
-        return Section.ofTables("The numbers", tables().subList(0, 1));
+    Section numbers();
+
+    /** The suite or tool whose format it has. */
+    default String kind() {
+        return result().kind();
     }
 
-    /** What it measured, in terms that all formats share. */
-    Result result();
-
-    /** The records that it was read from: one, or one for each repeat of a run folder. */
-    default List<Study> repeats() {
-        return List.of(this);
+    default String title() {
+        return readings().getFirst().title();
     }
 
-    /** What a live run kept beside the publisher's format. */
-    default Optional<LiveNotes> notes() {
-        return Optional.empty();
-    }
-
-    /** The median time to first token in one unit of a live run. */
-    default double ttftMs(String unit) {
-        return Stats.min(Stats.of(result().points(), point -> point.value(Metric.TTFT)));
-    }
-
-    /** Whether it sets two engines against each other, so that its set-up rightly has two values of a fact. */
-    default boolean hasTwoEngines() {
-        return false;
-    }
-
-    /** Audio in the run folder, as paths with their labels. */
-    default Map<String, String> audio() {
-        return Map.of();
+    default String source() {
+        return readings().getFirst().source();
     }
 
     default List<Claim> mismatches() {
@@ -78,7 +63,7 @@ public interface Study extends Exhibits {
 
     /** Whether reading it alone is reason to exit with 1. */
     default boolean fails() {
-        return !mismatches().isEmpty();
+        return !mismatches().isEmpty() || readings().stream().anyMatch(Reading::refused);
     }
 
     /** One of the headline's numbers. */

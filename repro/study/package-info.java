@@ -1,12 +1,11 @@
+//SOURCES CheckedStudy.java
 //SOURCES Exhibits.java
 //SOURCES Format.java
 //SOURCES Gist.java
-//SOURCES LiveNotes.java
 //SOURCES Outcome.java
-//SOURCES Records.java
-//SOURCES StopwatchNotes.java
+//SOURCES Reading.java
 //SOURCES Study.java
-//SOURCES Warning.java
+//SOURCES Telling.java
 
 /** What is known of a result file or a run folder once it is read. */
 @NullMarked

@@ -10,7 +10,7 @@ import repro.runner.Unit;
 import repro.runner.UnitLog;
 import repro.study.Format;
 import repro.study.Outcome;
-import repro.study.Study;
+import repro.study.Reading;
 
 /** Something that can be run live: a published suite, or a workload of the user's own. */
 public interface Experiment extends Format {
@@ -33,5 +33,5 @@ public interface Experiment extends Format {
     List<ObjectNode> fold(Plan plan, List<UnitLog> logs);
 
     /** Writes the report of a finished run, given its records as they were read back. */
-    Outcome report(RunFolder folder, List<Study> records);
+    Outcome report(RunFolder folder, List<Reading> records);
 }

@@ -21,10 +21,11 @@ import repro.runner.Slurm;
 import repro.runner.Unit;
 import repro.runner.UnitLog;
 import repro.study.Outcome;
-import repro.study.Records;
+import repro.study.Reading;
 import repro.study.Study;
 import repro.summary.SummaryWriter;
 import repro.verdict.Comparison;
+import repro.view.Published;
 import repro.view.Reports;
 import tech.tablesaw.api.Table;
 
@@ -58,22 +59,22 @@ public final class Live {
         List<ObjectNode> records = suite.fold(plan, logs);
         // The heap would rather grow than collect what the folding left, which is as much as the report will need.
         System.gc();
-        List<Study> studies = new ArrayList<>();
+        List<Reading> studies = new ArrayList<>();
         for (int i = 0; i < records.size(); i++) {
             folder.save(i, records.get(i));
             studies.add(suite.read(Source.of(folder.record(i).toString(), records.get(i))));
         }
         folder.note(Map.of("units", Provenance.summary(logs)));
-        SummaryWriter.save(Records.of(studies), folder.path());
+        SummaryWriter.save(Study.of(studies), folder.path());
         // What repeats a resumed run is the command that began it.
         return Invocation.of(folder.command(), () -> suite.report(folder, studies));
     }
 
     /** Compares a finished run of a suite with the published record, and reports. */
-    static Outcome besidePublished(Suite suite, RunFolder folder, List<Study> studies) {
+    static Outcome besidePublished(Suite suite, RunFolder folder, List<Reading> studies) {
         Plan plan = folder.plan();
         Study published = suite.published();
-        Study run = Records.justMade(studies);
+        Study run = Study.justMade(studies);
         PublishedSetup setup = suite.setup();
         Comparison comparison = setup.compare(published.result(), run.result(), plan);
         folder.note(Map.of(
@@ -81,7 +82,7 @@ public final class Live {
                 comparison.setup(),
                 "verdict",
                 comparison.verdict().toString()));
-        return Reports.ofRun(comparison, published, run, setup.origin(), folder.path());
+        return Reports.ofRun(comparison, Published.of(published, setup.origin()), run, folder.path());
     }
 
     private static Outcome waiting(RunFolder folder, List<Slurm.ArrayTask> tasks) {

@@ -2,7 +2,6 @@ package repro.suite;
 
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalDouble;
 import repro.analysis.Columns;
 import repro.engine.Recipe;
 import repro.engine.Tuning;
@@ -14,7 +13,6 @@ import repro.result.Result;
 import repro.result.Setup;
 import repro.runner.Plan;
 import repro.verdict.Comparison;
-import repro.verdict.Criteria;
 import repro.view.Origin;
 import tech.tablesaw.api.Table;
 
@@ -67,16 +65,13 @@ public record PublishedSetup(
         for (String name : List.of(Setup.GPU, Setup.MODEL, Setup.ENGINE)) {
             stated = stated.stated(name, fact(name));
         }
-        String cards = (gpuCount > 1 ? gpuCount + " x " : "(?!\\d+ x )") + "(?!.* [+|] )(?:" + gpuPattern + ")";
+
         return Comparison.of(
                 "published",
                 published.with(stated),
                 "this run",
                 run,
-                Criteria.DEFAULT
-                        .withMargin(plan.margin() == null ? OptionalDouble.empty() : OptionalDouble.of(plan.margin()))
-                        .with(plan.sameSetup() ? Criteria.Setups.VOUCHED : Criteria.Setups.KNOWN_SAME)
-                        .withGpuPattern(cards));
+                plan.againstPublished().withGpuPattern(gpuPattern));
     }
 
     /** The publisher and the facts, for a report. */

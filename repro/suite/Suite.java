@@ -5,6 +5,7 @@ import repro.base.Failure;
 import repro.base.Source;
 import repro.runner.RunFolder;
 import repro.study.Outcome;
+import repro.study.Reading;
 import repro.study.Study;
 
 /** One published benchmark: how to read its format, replay its workload, and fold a journal back into that format. */
@@ -30,11 +31,11 @@ public interface Suite extends Experiment {
     }
 
     default Study published() {
-        return read(Source.bundled("data/" + name() + "/" + setup().record()));
+        return Study.of(List.of(read(Source.bundled("data/" + name() + "/" + setup().record()))));
     }
 
     @Override
-    default Outcome report(RunFolder folder, List<Study> records) {
+    default Outcome report(RunFolder folder, List<Reading> records) {
         return Live.besidePublished(this, folder, records);
     }
 }

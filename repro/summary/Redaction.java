@@ -12,8 +12,8 @@ import java.util.regex.Pattern;
 import repro.base.Sha256;
 import repro.result.Condition;
 import repro.result.Fact;
-import repro.result.Point;
 import repro.result.Result;
+import repro.result.Run;
 import repro.result.Setup;
 import repro.result.Workload;
 
@@ -56,20 +56,25 @@ public final class Redaction {
 
     /** The same result with its set-ups and workloads as a summary would give them. */
     public static Result of(Result result) {
-        return new Result(
-                result.kind(),
-                result.points().stream()
-                        .map(p -> new Point(of(p.workload()), of(p.setup()), p.runs(), p.headlines()))
-                        .toList());
+        return result.withEachPoint(point -> point.with(of(point.workload())).with(of(point.setup())));
     }
 
     /** A fault quotes a server's error after a colon, and such an error can hold an address or a prompt. */
-    static String fault(Condition condition) {
-        return condition.fault().contains(":") ? "it does not hold that " + condition.name() : condition.fault();
+    static Run ofFaults(Run run) {
+        return new Run(
+                run.name(),
+                run.requests(),
+                run.stated(),
+                run.rounding(),
+                run.conditions().stream()
+                        .map(c -> c.fault().contains(":")
+                                ? new Condition(c.name(), "it does not hold that " + c.name())
+                                : c)
+                        .toList());
     }
 
     private static Setup of(Setup setup) {
-        return new Setup(each(setup.facts(), (name, value) -> switch (name) {
+        return Setup.of(each(setup.facts(), (name, value) -> switch (name) {
             case Setup.MODEL -> model(value);
             case Setup.ENGINE_FLAGS -> command(value);
             default -> PLACE.matcher(value).replaceAll(place -> digest(place.group()));

@@ -1,6 +1,7 @@
 //SOURCES Redaction.java
+//SOURCES ResultDocument.java
 //SOURCES SummaryFile.java
-//SOURCES SummaryStudy.java
+//SOURCES SummaryReading.java
 //SOURCES SummaryWriter.java
 
 /** summary.json: a run's figures without its requests, small enough to commit and safe to hand in. */

@@ -1,16 +1,17 @@
 package repro.verdict;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import repro.report.Figure;
-import repro.report.Finding;
 import repro.result.Quantity;
 import repro.result.Result;
-import tech.tablesaw.api.Table;
 
 /**
  * Two results, point by point and quantity by quantity, and the one verdict that follows.
@@ -176,31 +177,31 @@ public record Comparison(Named reference, Named rerun, Criteria rules, List<Matc
         return new ComparisonText(this).summary();
     }
 
-    public List<Finding> findings() {
-        return new ComparisonText(this).findings();
-    }
-
-    public Table table() {
-        return Ratio.table(ratios(), column(reference, "A"), column(rerun, "B"));
-    }
-
-    public Table setupTable() {
-        return Difference.table(setup(), column(reference, "A"), column(rerun, "B"));
-    }
-
-    public List<Figure> figures() {
-        return ComparisonFigures.of(this);
-    }
-
-    /** Scripts rely on the names of the columns, so these do not follow the names of a user's files. */
-    private static String column(Named side, String otherwise) {
-        return List.of("published", "this run").contains(side.name()) ? side.name() : otherwise;
-    }
-
     private Stream<String> lacked(Named side, Named other, ToIntFunction<Match> index) {
         List<String> names = side.result().pointNames();
         return IntStream.range(0, names.size())
                 .filter(i -> matches.stream().noneMatch(match -> match.comparable() && index.applyAsInt(match) == i))
                 .mapToObj(i -> names.get(i) + " is in " + side.name() + " and not in " + other.name());
+    }
+
+    /** The deciding ratios. Those that fail come first, the furthest off at their head. */
+    public List<Ratio> deciding() {
+        return ratios().stream()
+                .filter(Ratio::deciding)
+                .sorted(Comparator.comparingDouble(
+                        r -> r.verdict() == Verdict.NOT_REPRODUCED ? -Math.abs(Math.log(r.ratio())) : 0))
+                .toList();
+    }
+
+    /** The names of these facts of the set-up, for a sentence. */
+    public String facts(Predicate<Difference> which) {
+        return setup().stream()
+                .filter(which)
+                .map(difference -> difference
+                        .fact()
+                        .replace("workload: ", "the workload's ")
+                        .replace("gpu", "GPU"))
+                .distinct()
+                .collect(joining(", "));
     }
 }

@@ -1,9 +1,6 @@
 package repro.verdict;
 
 import com.fasterxml.jackson.annotation.JsonValue;
-import java.util.List;
-import repro.analysis.Columns;
-import tech.tablesaw.api.Table;
 
 /**
  * One fact of the set-up or the workload, on the two sides.
@@ -51,14 +48,5 @@ public record Difference(String fact, String published, String rerun, Status sta
     /** The fact's name in a report. */
     public String label() {
         return fact.replace("workload: ", "").replaceAll("\\bgpu", "GPU").replaceAll("\\bcpu", "CPU");
-    }
-
-    static Table table(List<Difference> differences, String first, String second) {
-        return Columns.of("setup", differences)
-                .text("fact", Difference::fact)
-                .text(first, Difference::published)
-                .text(second, Difference::rerun)
-                .text("status", difference -> difference.status().toString())
-                .table();
     }
 }

@@ -21,7 +21,11 @@ final class Equivalence {
 
     private final Quantity published;
     private final Quantity rerun;
+    /** Of the two values. */
+    private final double logRatio;
+    /** At each prompt or seed. */
     private final double[] logRatios;
+
     private final Optional<Uncertainty> uncertainty;
     private final int repeats;
 
@@ -34,6 +38,7 @@ final class Equivalence {
         this.published = shared.isEmpty() ? published : restrict(published, shared);
         this.rerun = shared.isEmpty() ? rerun : restrict(rerun, shared);
         logRatios = Stats.of(shared, key -> requireNonNull(after.get(key)) - requireNonNull(before.get(key)));
+        logRatio = shared.isEmpty() ? Double.NaN : Math.log(this.rerun.value() / this.published.value());
         uncertainty = shared.isEmpty() ? Optional.empty() : Uncertainty.of(this.published, this.rerun);
         repeats = this.rerun.levels().length;
     }
@@ -94,7 +99,7 @@ final class Equivalence {
     }
 
     private Verdict decide(double margin, int runs, int tails) {
-        double distance = Math.abs(Stats.mean(logRatios));
+        double distance = Math.abs(logRatio);
         double halfWidth = halfWidth(runs);
         if (distance + halfWidth < Math.log1p(margin)) {
             return bothLone(runs) ? Verdict.INCONCLUSIVE : Verdict.REPRODUCED;
@@ -166,7 +171,7 @@ final class Equivalence {
 
     /** The logarithm of the ratio, with the sign that makes slower positive. */
     private double slowness() {
-        return sign() * Stats.mean(logRatios);
+        return sign() * logRatio;
     }
 
     private int sign() {
@@ -178,7 +183,7 @@ final class Equivalence {
                 "%s by more than %s (%s)",
                 slowness() > 0 ? "slower" : "faster",
                 Fmt.percent(margin),
-                Ratio.words(Math.exp(Stats.mean(logRatios)), slowness() > 0));
+                Ratio.words(Math.exp(logRatio), slowness() > 0));
     }
 
     private String whyOpen(double margin, int tails) {
@@ -210,7 +215,7 @@ final class Equivalence {
 
     private Ratio ratio(
             String point, double halfWidth, double margin, Verdict verdict, Supplier<String> reason, String basis) {
-        double ratio = logRatios.length == 0 ? rerun.value() / published.value() : Math.exp(Stats.mean(logRatios));
+        double ratio = rerun.value() / published.value();
         return new Ratio(
                 point,
                 published,

@@ -5,9 +5,9 @@ import repro.analysis.Stats;
 import repro.result.Quantity;
 
 /** How near two figures must be to count as the same, where the user does not say. */
-final class Margins {
+public final class Margins {
     /** The narrowest default. It is a convention: differences under 5% seldom change anyone's decision. */
-    static final double NARROWEST = 0.05;
+    public static final double NARROWEST = 0.05;
     /** The narrowest margin at which a lone number is reproduced by 85% of faithful reruns, under the prior. */
     static final double WIDEST = 0.25;
     /**

@@ -5,19 +5,16 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import repro.analysis.Stats;
 import repro.base.Failure;
 import repro.base.Fmt;
 import repro.result.Metric;
 import repro.result.Point;
 import repro.result.Quantity;
-import repro.result.Quantity.Observation;
 import repro.result.Run;
 
 /** Chooses what two points are compared on, and which of that decides. */
-final class MetricChoice {
+public final class MetricChoice {
     private static final List<Metric> DECIDING =
             List.of(Metric.TPOT, Metric.TTFT, Metric.OUTPUT_THROUGHPUT, Metric.TOKENS_PER_S);
     /** These decide only where the two sides share none of the above. */
@@ -47,10 +44,7 @@ final class MetricChoice {
     static List<Equivalence> headlines(Point reference, Point rerun) {
         List<Equivalence> pairs = new ArrayList<>();
         for (Quantity quantity : reference.headlines()) {
-            Quantity other = rerun.headlines().stream()
-                    .filter(q -> q.name().equals(quantity.name()))
-                    .findFirst()
-                    .orElse(quantity.with(List.of()));
+            Quantity other = rerun.headline(quantity.name()).orElse(quantity.with(List.of()));
             boolean measured = !other.observations().isEmpty();
             if (!quantity.observations().isEmpty() && (measured || (quantity.deciding() && other.deciding()))) {
                 pairs.add(new Equivalence(quantity, other));
@@ -69,18 +63,19 @@ final class MetricChoice {
                 : asked.stream()
                         .map(name -> Metric.ofKey(name).isPresent()
                                 ? name
-                                : key(metric(name).orElseThrow(), reference, rerun))
+                                : metric(name).orElseThrow().keyFor(List.of(reference, rerun)))
                         .toList();
         return Stream.of(deciding, usual, shared(List.of(Metric.E2EL), reference, rerun))
                 .flatMap(List::stream)
                 .distinct()
                 .map(key -> new Equivalence(
-                        quantity(reference, key, deciding.contains(key)), quantity(rerun, key, deciding.contains(key))))
+                        reference.quantity(key).deciding(deciding.contains(key)),
+                        rerun.quantity(key).deciding(deciding.contains(key))))
                 .toList();
     }
 
     /** The deciding metrics that the reference has and the rerun lacks. */
-    static List<String> lacking(Point reference, Point rerun) {
+    public static List<String> lacking(Point reference, Point rerun) {
         return DECIDING.stream()
                 .filter(metric -> has(reference, metric)
                         && shared(List.of(metric), reference, rerun).isEmpty())
@@ -104,17 +99,9 @@ final class MetricChoice {
 
     private static List<String> shared(List<Metric> metrics, Point reference, Point rerun) {
         return metrics.stream()
-                .map(metric -> key(metric, reference, rerun))
+                .map(metric -> metric.keyFor(List.of(reference, rerun)))
                 .filter(key -> has(reference, key) && has(rerun, key))
                 .toList();
-    }
-
-    /** The median if both sides have it, and otherwise the mean if both have that. */
-    private static String key(Metric metric, Point reference, Point rerun) {
-        return Stream.of(metric.key("median"), metric.key("mean"))
-                .filter(key -> has(reference, key) && has(rerun, key))
-                .findFirst()
-                .orElse(metric.key("median"));
     }
 
     private static boolean has(Point point, Metric metric) {
@@ -123,30 +110,5 @@ final class MetricChoice {
 
     private static boolean has(Point point, String key) {
         return Arrays.stream(point.values(key)).anyMatch(value -> value > 0);
-    }
-
-    private static Quantity quantity(Point point, String key, boolean deciding) {
-        Metric metric = Metric.ofKey(key).orElseThrow();
-        List<Run> runs = point.runs();
-        List<Observation> observations = IntStream.range(0, runs.size())
-                .mapToObj(i -> new Observation("" + i, "", value(runs.get(i), metric, key)))
-                .toList();
-        String statistic = metric.isTime() && !key.startsWith("median") ? key.substring(0, key.indexOf('_')) + " " : "";
-        double rounding = Stats.max(0, Stats.max(Stats.of(runs, run -> run.rounding() / run.value(key))));
-        return new Quantity(
-                statistic + metric.label(),
-                statistic + metric.label(),
-                metric.unit(),
-                metric.faster(),
-                deciding,
-                observations,
-                Optional.empty(),
-                key,
-                rounding);
-    }
-
-    /** A ratio needs a value above zero, so a run in which no request met its limits counts as half of one. */
-    private static double value(Run run, Metric metric, String key) {
-        return metric == Metric.GOODPUT && run.value(key) == 0 ? 0.5 / run.value(Run.DURATION) : run.value(key);
     }
 }

@@ -6,17 +6,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Supplier;
-import repro.analysis.Columns;
 import repro.base.Fmt;
 import repro.base.Json;
 import repro.result.Quantity;
-import tech.tablesaw.api.Table;
 
 /**
  * A rerun's value over the reference's, with its 95% interval and what that says. NaN where there is none.
  *
  * @param point the point's name; empty where the quantity's own name is enough
- * @param ratio the geometric mean over the prompts or seeds that both sides have
+ * @param before the reference's values, at the prompts or seeds that both sides have
  * @param why the reason for the verdict, which is worked out only if it is asked for
  * @param basis where the noise comes from
  * @param assumed whether the noise rests on the prior, because a side is a lone run
@@ -42,11 +40,6 @@ public record Ratio(
     /** What a report calls it, with its point. */
     public String label() {
         return point.isEmpty() ? before.label() : before.label() + " at " + point;
-    }
-
-    /** Whether the ratio, which is a geometric mean, visibly differs from one side's value divided by the other's. */
-    public boolean unlikeQuotient() {
-        return Math.abs(rerun() / published() / ratio - 1) > 0.0005;
     }
 
     /** Noise that was measured under other conditions is no basis for an interval around a lone run. */
@@ -142,22 +135,5 @@ public record Ratio(
                         "margin", margin))
                 .forEach((key, value) -> json.set(key, Json.tree(value)));
         return json.put("reason", reason()).put("basis", basis);
-    }
-
-    static Table table(List<Ratio> ratios, String first, String second) {
-        return Columns.of("comparison", ratios)
-                .text(
-                        "quantity",
-                        ratio -> ratio.name()
-                                + (ratio.point.isEmpty() ? "" : " at " + ratio.point)
-                                + (ratio.unit().isEmpty() ? "" : " (" + ratio.unit() + ")"))
-                .number(first, Ratio::published)
-                .number(second, Ratio::rerun)
-                .number("ratio", Ratio::ratio)
-                .number("low", Ratio::low)
-                .number("high", Ratio::high)
-                .number("margin", ratio -> ratio.deciding() ? ratio.margin() : Double.NaN)
-                .flag("decides", Ratio::deciding)
-                .table();
     }
 }

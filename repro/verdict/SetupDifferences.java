@@ -13,6 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import repro.result.Hardware;
 import repro.result.Setup;
 import repro.verdict.Criteria.Setups;
 import repro.verdict.Difference.Status;
@@ -25,7 +26,7 @@ public final class SetupDifferences {
 
     private static final Set<String> VENDOR_WORDS =
             Set.of("nvidia", "amd", "intel", "geforce", "tesla", "instinct", "r", "tm");
-    private static final Pattern COUNTED = Pattern.compile("(\\d{1,4}) ?[x×] ?(.+)|(.+?) ?\\b[x×] ?(\\d{1,4})");
+
     private static final Pattern HUB_CACHE = Pattern.compile("models--.+?--([^/]+)");
 
     private SetupDifferences() {}
@@ -35,13 +36,12 @@ public final class SetupDifferences {
         facts.addAll(reference.facts().keySet());
         facts.addAll(rerun.facts().keySet());
         boolean mixed = facts.remove(Setup.GPU_MIX);
-        boolean onCpu =
-                Stream.of(reference, rerun).anyMatch(setup -> Set.of("", "none").contains(setup.value(GPU)));
+        boolean onCpu = reference.hardware().onCpu() || rerun.hardware().onCpu();
         List<Difference> differences = new ArrayList<>();
         for (String fact : facts) {
             String a = reference.value(fact);
             String b = rerun.value(fact);
-            Status status = status(fact, a, b, rules);
+            Status status = status(fact, reference, rerun, rules);
             boolean needed = rules.setups() != Setups.AS_STATED && MAIN.contains(fact);
             boolean matters = fact.equals(GPU) || fact.equals(MODEL) || (onCpu && HOST.contains(fact));
             boolean blocks = status == Status.DIFFERS ? needed || matters : status == Status.UNKNOWN && needed;
@@ -57,34 +57,29 @@ public final class SetupDifferences {
         return differences;
     }
 
-    private static Status status(String fact, String a, String b, Criteria rules) {
+    private static Status status(String fact, Setup reference, Setup rerun, Criteria rules) {
+        String a = reference.value(fact);
+        String b = rerun.value(fact);
         if (a.isEmpty() || b.isEmpty()) {
             return Status.UNKNOWN;
         }
         return switch (fact) {
-            case GPU -> rules.gpuPattern().isEmpty() ? gpu(a, b) : same(b.matches(rules.gpuPattern()));
+            case GPU -> gpu(reference.hardware(), rerun.hardware(), rules.gpuPattern());
             case MODEL -> same(modelName(a).equals(modelName(b)) && !otherPublishers(a, b));
             case ENGINE -> byWords(a, b);
             default -> same(a.equalsIgnoreCase(b));
         };
     }
 
-    private static Status gpu(String a, String b) {
-        Cards first = Cards.of(a);
-        Cards second = Cards.of(b);
-        return first.count() == second.count() ? byWords(first.name(), second.name()) : Status.DIFFERS;
-    }
-
-    private record Cards(int count, String name) {
-        static Cards of(String text) {
-            Matcher counted = COUNTED.matcher(text);
-            if (!counted.matches()) {
-                return new Cards(1, text);
-            }
-            return counted.group(1) != null
-                    ? new Cards(Integer.parseInt(counted.group(1)), counted.group(2))
-                    : new Cards(Integer.parseInt(counted.group(4)), counted.group(3));
+    /** Unlike cards that served together are listed with a plus sign, and a pattern that fits one of them is not enough. */
+    private static Status gpu(Hardware a, Hardware b, String pattern) {
+        String device = b.device().value();
+        if (a.devices() != b.devices()) {
+            return Status.DIFFERS;
         }
+        return pattern.isEmpty()
+                ? byWords(a.device().value(), device)
+                : same(device.matches(pattern) && !device.contains(" + ") && !b.mixed());
     }
 
     /** "H100" may or may not be an "NVIDIA H100 PCIe", and "vllm" may or may not be "vllm 0.24.0". */

@@ -15,7 +15,7 @@ import repro.verdict.Difference.Status;
 
 /** Sets two workloads side by side. What one side leaves unknown is listed, and rules nothing out. */
 public final class WorkloadDifferences {
-    static final String LOAD = "workload: load";
+    public static final String LOAD = "workload: load";
 
     /** Tools count the same text's tokens differently, and some count the chat template too. */
     private static final double LENGTH_RATIO = 1.25;

@@ -1,5 +1,4 @@
 //SOURCES Comparison.java
-//SOURCES ComparisonFigures.java
 //SOURCES ComparisonText.java
 //SOURCES Criteria.java
 //SOURCES Difference.java

@@ -23,9 +23,9 @@ public final class ComparisonViews {
                                 : comparison.comparable()
                                         ? ""
                                         : "The two were measured under different conditions, so these ratios are for information and test no claim.")
-                .figures(comparison.figures())
+                .figures(ComparisonFigures.of(comparison))
                 .table(ratios(comparison))
-                .findings(comparison.findings());
+                .findings(new ComparisonFindings(comparison).all());
     }
 
     public static TableView ratios(Comparison comparison) {
@@ -54,12 +54,8 @@ public final class ComparisonViews {
                 .format("ratio", Units::ratio)
                 .mostRows(200)
                 .caption(Fmt.of(
-                        "Each value is the mean of its side's runs, and each ratio is %s over %s.%s",
-                        comparison.rerun().name(),
-                        comparison.reference().name(),
-                        ratios.stream().anyMatch(Ratio::unlikeQuotient)
-                                ? " It compares geometric means over the runs and the prompts that both sides have, so it can differ from one column divided by the other."
-                                : ""));
+                        "Each value is the geometric mean of its side's runs, over any prompts or seeds that both have. Each ratio is %s over %s.",
+                        comparison.rerun().name(), comparison.reference().name()));
     }
 
     /** What differs comes first. */

@@ -11,6 +11,7 @@ import java.util.function.Function;
 import repro.analysis.Claim;
 import repro.analysis.Stats;
 import repro.base.Fmt;
+import repro.check.Severity;
 import repro.page.FirstScreen;
 import repro.page.FirstScreen.Tone;
 import repro.report.Finding;
@@ -35,11 +36,11 @@ public final class FirstScreens {
         FirstScreen top = FirstScreen.titled(study.title());
         if (study.result().points().isEmpty()) {
             top.line("Checked", gist.says());
-        } else if (study.notes().isPresent()) {
+        } else if (study.result().live()) {
             ranOn(top.line("Measured", gist.says()), origin.setup(), "");
         } else {
             // Where a file's summary is seriously wrong, the figures here are worked out afresh and are not its claim.
-            boolean corrected = findings.stream().anyMatch(finding -> finding.severity() == Finding.Severity.SERIOUS);
+            boolean corrected = findings.stream().anyMatch(finding -> finding.severity() == Severity.SERIOUS);
             top.line(corrected ? "Its data" : "Claimed", gist.says())
                     .line(
                             "By",
@@ -52,7 +53,8 @@ public final class FirstScreens {
     }
 
     /** What was measured comes first, since a run on other hardware says nothing of the claim. */
-    static FirstScreen ofRun(Comparison comparison, Study published, Origin origin, Study run) {
+    static FirstScreen ofRun(Comparison comparison, Published published, Study run) {
+        Origin origin = published.origin();
         Gist gist = run.gist();
         FirstScreen top = FirstScreen.titled(published.title())
                 .line("Measured", gist.says())
@@ -84,11 +86,11 @@ public final class FirstScreens {
     /** A warning matters more than whatever a study would say otherwise. That a run is quick is plain from its command. */
     private static String know(Gist gist, List<Finding> findings) {
         return findings.stream()
-                .filter(finding -> finding.severity() == Finding.Severity.WARNING
-                        && !finding.id().equals("quick"))
+                .filter(finding ->
+                        finding.severity() == Severity.WARNING && !finding.id().equals("quick"))
                 .findFirst()
                 .map(finding -> finding.title().replaceFirst("^Warning: ", "") + ". " + finding.text())
-                .map(text -> Character.toUpperCase(text.charAt(0)) + text.substring(1))
+                .map(Fmt::capitalised)
                 .orElse(gist.know());
     }
 
@@ -113,7 +115,7 @@ public final class FirstScreens {
     /** Adds the lines for the model and the hardware. */
     public static FirstScreen ranOn(FirstScreen top, Setup setup, String modelUrl) {
         String engine =
-                shown(setup, Setup.ENGINE).replaceFirst("(\\.dev\\d+)?\\+\\S+|(?<= [0-9a-f]{9})[0-9a-f]{31}", "");
+                shown(setup.engine().build()).replaceFirst("(\\.dev\\d+)?\\+\\S+|(?<= [0-9a-f]{9})[0-9a-f]{31}", "");
         return top.line("Model", model(setup), modelUrl)
                 .line("Hardware", hardware(setup))
                 .line("Engine", engine.equals(UNSTATED) ? "" : engine);
@@ -152,7 +154,7 @@ public final class FirstScreens {
                     Tone.BAD, "The run is invalid", "Its figures cannot be used: " + invalid.getFirst() + ".");
         }
         Optional<Finding> serious = findings.stream()
-                .filter(finding -> finding.severity() == Finding.Severity.SERIOUS)
+                .filter(finding -> finding.severity() == Severity.SERIOUS)
                 .findFirst();
         if (serious.isPresent()) {
             return gist.tone() == Tone.BAD
@@ -177,13 +179,13 @@ public final class FirstScreens {
             return gist;
         }
         double failed = total(study, Run.FAILED);
-        if (study.notes().isPresent() && failed > 0) {
+        if (study.result().live() && failed > 0) {
             return gist.judged(
                     Tone.UNSURE,
                     Fmt.of("%.0f of %.0f requests failed", failed, failed + total(study, Run.COMPLETED)),
                     "The figures cover only those that completed, and were not compared with any claim.");
         }
-        return study.notes().isPresent()
+        return study.result().live()
                 ? gist.judged(Tone.NEUTRAL, "The measurement is valid", "It was not compared with any claim.")
                 : byChecks(study, gist);
     }
@@ -219,21 +221,19 @@ public final class FirstScreens {
 
     /** A model that was given as a path is named by its last part. */
     private static String model(Setup setup) {
-        return shown(setup, Setup.MODEL).replaceFirst("^(/|[A-Za-z]:\\\\)(?!.*snapshots).*[/\\\\](?=.)", "");
+        return shown(setup.model().name()).replaceFirst("^(/|[A-Za-z]:\\\\)(?!.*snapshots).*[/\\\\](?=.)", "");
     }
 
     private static String hardware(Setup setup) {
-        String gpu = setup.value(Setup.GPU);
-        String cpu = setup.value(Setup.CPU);
+        String gpu = setup.hardware().gpu().value();
+        String cpu = setup.hardware().cpu().value();
         if (gpu.equals("none")) {
             return cpu.isEmpty() ? "a machine with no GPU" : cpu + ", with no GPU";
         }
-        return gpu.isEmpty() && !cpu.isEmpty() ? cpu : shown(setup, Setup.GPU);
+        return gpu.isEmpty() && !cpu.isEmpty() ? cpu : shown(setup.hardware().gpu());
     }
 
-    private static String shown(Setup setup, String name) {
-        return setup.fact(name)
-                .map(fact -> fact.value() + (fact.basis() == Fact.Basis.ASSUMED ? " (assumed)" : ""))
-                .orElse(UNSTATED);
+    private static String shown(Fact fact) {
+        return fact.known() ? fact.value() + (fact.basis() == Fact.Basis.ASSUMED ? " (assumed)" : "") : UNSTATED;
     }
 }

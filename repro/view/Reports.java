@@ -14,6 +14,7 @@ import repro.analysis.Claim;
 import repro.base.Fmt;
 import repro.base.Json;
 import repro.base.Source;
+import repro.check.Severity;
 import repro.page.Clip;
 import repro.page.FirstScreen;
 import repro.page.Report;
@@ -60,7 +61,7 @@ public final class Reports {
         sections.addAll(List.of(Conditions.section(study.result()), ClaimSections.tally(study.claims())));
         sections.addAll(origin.sections());
         new Report(top, sections, study.claims(), study.tables()).write(folder);
-        String table = study.notes().isPresent() || study.result().points().size() > 1
+        String table = study.result().live() || study.result().points().size() > 1
                 ? study.numbers().firstTable()
                 : "";
         return new Outcome(
@@ -71,15 +72,11 @@ public final class Reports {
                 Optional.empty());
     }
 
-    /** A live run beside a published result of which only its file is known. */
-    public static Outcome ofRun(Comparison comparison, Study published, Study run, List<Section> more, Path folder) {
-        return ofRun(comparison, published, run, Origin.of(published, more), folder);
-    }
-
-    public static Outcome ofRun(Comparison comparison, Study published, Study run, Origin origin, Path folder) {
+    /** A live run beside a published result. */
+    public static Outcome ofRun(Comparison comparison, Published published, Study run, Path folder) {
         List<Finding> findings = new ArrayList<>(List.of(new Finding("What was measured", run.answer())));
         findings.addAll(run.findings());
-        List<Finding> theirs = warnings(comparison.reference().name(), published);
+        List<Finding> theirs = warnings(comparison.reference().name(), published.findings());
         List<Section> measured = new ArrayList<>(body(run, run.findings(), folder));
         List<Section> claimed = new ArrayList<>(List.of(Section.of("The published result")
                 .text(published.gist().says() + " " + published.gist().know())
@@ -88,7 +85,7 @@ public final class Reports {
                         .limit(1)
                         .map(figure -> figure.named("published-" + figure.name()))
                         .toList())));
-        claimed.addAll(origin.sections());
+        claimed.addAll(published.origin().sections());
         findings.addAll(theirs);
         // A verdict is what the reader came for. Without one, the run's own figures matter more than any ratio.
         boolean judged = comparison.comparable();
@@ -96,7 +93,7 @@ public final class Reports {
                 comparison,
                 run,
                 new Contents(
-                        FirstScreens.ofRun(comparison, published, origin, run),
+                        FirstScreens.ofRun(comparison, published, run),
                         (judged ? comparison.summary() : run.gist().says()) + " " + comparison.reason(),
                         judged ? List.of() : measured,
                         judged
@@ -126,10 +123,10 @@ public final class Reports {
             String name = names.get(i);
             findings.add(new Finding(
                     "side",
-                    Finding.Severity.NOTE,
+                    Severity.NOTE,
                     name.equals(files.get(i)) ? name : name + " is " + files.get(i),
                     studies.get(i).gist().says()));
-            findings.addAll(warnings(name, studies.get(i)));
+            findings.addAll(warnings(name, studies.get(i).findings()));
             studies.get(i).claims().forEach(claim -> claims.add(claim.from(name)));
         }
         return write(
@@ -157,7 +154,7 @@ public final class Reports {
                         .head("window", "Part", "")
                         .head("node", "Machine", "")));
         return List.of(
-                Section.of(study.notes().isPresent() ? "What was measured" : "The figures")
+                Section.of(study.result().live() ? "What was measured" : "The figures")
                         .figures(study.figures())
                         .clips(clips(study, folder)),
                 Section.ofFindings(
@@ -171,7 +168,7 @@ public final class Reports {
     }
 
     private static List<Clip> clips(Study study, Path folder) {
-        return study.audio().entrySet().stream()
+        return study.readings().getFirst().audio().entrySet().stream()
                 .filter(clip -> Files.exists(folder.resolve(clip.getKey())))
                 .map(clip -> new Clip(
                         clip.getValue(),
@@ -181,12 +178,11 @@ public final class Reports {
     }
 
     private static Finding invalid(String reason) {
-        return Finding.of(
-                "invalid", Finding.Severity.SERIOUS, "The run is invalid", "Its figures cannot be used: %s.", reason);
+        return Finding.of("invalid", Severity.SERIOUS, "The run is invalid", "Its figures cannot be used: %s.", reason);
     }
 
-    private static List<Finding> warnings(String name, Study study) {
-        return study.findings().stream()
+    private static List<Finding> warnings(String name, List<Finding> findings) {
+        return findings.stream()
                 .filter(Finding::warns)
                 .map(finding -> finding.withText(name + ": " + finding.text()))
                 .toList();
@@ -201,11 +197,11 @@ public final class Reports {
         sections.addAll(contents.after());
         sections.addAll(List.of(Conditions.section(comparison), ClaimSections.tally(claims)));
         List<Table> tables = new ArrayList<>(rerun.tables());
-        tables.addAll(List.of(comparison.table(), comparison.setupTable()));
+        tables.addAll(new ComparisonExhibits(comparison).tables());
         edit.apply(new Report(contents.top(), sections, claims, tables)).write(folder);
 
-        List<Finding> findings =
-                Finding.worstFirst(Stream.concat(comparison.findings().stream(), contents.findings().stream())
+        List<Finding> findings = Finding.worstFirst(
+                Stream.concat(new ComparisonFindings(comparison).all().stream(), contents.findings().stream())
                         .toList());
         ObjectNode json = Printout.json(rerun, findings, folder)
                 .put("verdict", comparison.verdict().toString())
@@ -242,6 +238,6 @@ public final class Reports {
                         claims,
                         folder),
                 List.of(rerun),
-                Optional.of(comparison));
+                Optional.of(new ComparisonExhibits(comparison)));
     }
 }

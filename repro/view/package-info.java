@@ -1,9 +1,13 @@
 //SOURCES ClaimSections.java
+//SOURCES ComparisonExhibits.java
+//SOURCES ComparisonFigures.java
+//SOURCES ComparisonFindings.java
 //SOURCES ComparisonViews.java
 //SOURCES Conditions.java
 //SOURCES FirstScreens.java
 //SOURCES Origin.java
 //SOURCES Printout.java
+//SOURCES Published.java
 //SOURCES Reports.java
 
 /** What is said and shown of a study or a comparison: first screens, sections, figures, terminal text and --json. */

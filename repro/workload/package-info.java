@@ -15,6 +15,7 @@
 //SOURCES Release.java
 //SOURCES RequestFormat.java
 //SOURCES Requests.java
+//SOURCES Schedule.java
 //SOURCES ShareGptDataset.java
 //SOURCES Tokenizer.java
 //SOURCES TokenizerFiles.java

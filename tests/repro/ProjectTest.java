@@ -1,7 +1,10 @@
 package repro;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
@@ -18,6 +21,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import repro.base.Sha256;
 import repro.base.Source;
+import repro.check.Warning;
 import repro.testing.Given;
 
 /** The shape of the tree. */
@@ -30,13 +34,13 @@ class ProjectTest {
             List.of("compare"),
             List.of("runner", "view", "archive", "summary"),
             List.of("study"),
-            List.of("workload", "verdict"),
+            List.of("page"),
+            List.of("report"),
+            List.of("workload", "verdict", "check"),
             List.of("gpu"),
             List.of("engine"),
             List.of("client", "model"),
             List.of("result"),
-            List.of("page"),
-            List.of("report"),
             List.of("audit"),
             List.of("analysis"),
             List.of("base"));
@@ -62,6 +66,28 @@ class ProjectTest {
             }
         }
         slices().matching("repro.suite.(*)..").should().notDependOnEachOther().check(classes);
+        slices().matching("repro.(**)")
+                .should()
+                .beFreeOfCycles()
+                .check(classes.that(resideOutsideOfPackage("repro.builtin..")));
+    }
+
+    @Test
+    void noNameMeansTwoThingsAndNoFolderIsALongList() throws IOException {
+        List<Path> sources = files("repro")
+                .filter(path -> path.toString().matches(".*[A-Z]\\w*\\.java"))
+                .toList();
+        assertThat(sources).map(Path::getFileName).doesNotHaveDuplicates();
+        assertThat(sources.stream().collect(groupingBy(Path::getParent, counting())))
+                .allSatisfy((_, count) -> assertThat(count).isLessThan(35));
+    }
+
+    @Test
+    void theManualExplainsEveryWarning() {
+        assertThat(Given.text(Path.of("docs/findings.md")))
+                .contains(Stream.of(Warning.values())
+                        .map(kind -> "`" + kind.id() + "`")
+                        .toList());
     }
 
     @Test

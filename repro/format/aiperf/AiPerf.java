@@ -1,8 +1,5 @@
 package repro.format.aiperf;
 
-import static repro.report.Finding.Severity.SERIOUS;
-import static repro.report.Finding.Severity.WARNING;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -11,22 +8,24 @@ import java.util.stream.Stream;
 import repro.analysis.Claim;
 import repro.analysis.Stats;
 import repro.audit.Claims;
+import repro.audit.JsonValues;
 import repro.base.Fmt;
 import repro.base.Node;
 import repro.base.Source;
+import repro.check.Caveat;
+import repro.check.Severity;
+import repro.check.Warning;
 import repro.format.reading.Benchmark;
-import repro.format.reading.JsonValues;
 import repro.format.reading.StatedFigures;
-import repro.format.reading.ToolStudy;
+import repro.format.reading.ToolReading;
 import repro.format.reading.Workloads;
-import repro.report.Finding;
 import repro.result.Metric;
 import repro.result.Request;
 import repro.result.Run;
 import repro.result.Setup;
 import repro.result.Workload;
 import repro.study.Format;
-import repro.study.Study;
+import repro.study.Reading;
 
 /** The results of AIPerf: its summary, its rows, or both. The summary of GenAI-Perf, its forerunner, has the same shape. */
 public final class AiPerf implements Format {
@@ -52,7 +51,7 @@ public final class AiPerf implements Format {
     }
 
     @Override
-    public Study read(Source source) {
+    public Reading read(Source source) {
         AiPerfFiles files = AiPerfFiles.of(source);
         List<Node> measured = files.measured();
         List<Node> good = measured.stream().filter(AiPerf::succeeded).toList();
@@ -80,7 +79,7 @@ public final class AiPerf implements Format {
                 ? summary(files, stated)
                 : Run.of(measured.stream().map(row -> request(row, firstNs)).toList())
                         .with(Metric.GOODPUT.id(), stated.value(Metric.GOODPUT.id()));
-        List<Finding> findings = new ArrayList<>();
+        List<Caveat> findings = new ArrayList<>();
         new AiPerfChecks(files, good, claims).all(run).ifPresent(findings::add);
         Stream.of("input_config", "run_info", "was_cancelled")
                 .forEach(key -> claims.exempt(files.summary().get(key)));
@@ -89,11 +88,9 @@ public final class AiPerf implements Format {
         Node config = files.summary().get("input_config");
         findings.addAll(ownVerdict(files.summary(), run));
         if (config.exists() && run.value(Run.COMPLETED) > 0 && Double.isNaN(run.value(Metric.TTFT))) {
-            findings.add(Finding.of(
-                    "not-streamed",
-                    WARNING,
-                    "The run was not streamed",
-                    "It has no time to first token and no time per token. AIPerf streams only with --streaming."));
+            findings.add(Warning.NOT_STREAMED
+                    .of("It has no time to first token and no time per token. AIPerf streams only with --streaming.")
+                    .as(Severity.WARNING));
         }
         Benchmark entry = new Benchmark(
                 Workloads.filledFrom(Workloads.withConversations(workload(config, run), files.hasConversations()), run),
@@ -101,11 +98,11 @@ public final class AiPerf implements Format {
                 run,
                 stated.highestPercentile(),
                 findings);
-        return ToolStudy.of(
+        return ToolReading.of(
                 config.get("perf_analyzer").exists() ? "GenAI-Perf" : "AIPerf",
                 List.of(entry),
                 claims.list(),
-                List.of(ToolStudy.glossary(GLOSSARY)));
+                List.of(ToolReading.glossary(GLOSSARY)));
     }
 
     private static boolean succeeded(Node row) {
@@ -117,7 +114,7 @@ public final class AiPerf implements Format {
     }
 
     private static double ttftMs(Node row) {
-        return JsonValues.known(value(row, "time_to_first_token"), value(row, "ttft"));
+        return Stats.known(value(row, "time_to_first_token"), value(row, "ttft"));
     }
 
     /** Epoch nanoseconds do not fit a double. */
@@ -192,13 +189,13 @@ public final class AiPerf implements Format {
 
     /** AIPerf leaves out a count that is 0, and older versions leave out the totals. */
     private static Run summary(AiPerfFiles files, StatedFigures stated) {
-        double failed = JsonValues.known(
+        double failed = Stats.known(
                 stated.value(Run.FAILED),
                 Stats.sum(Stats.of(
                         files.summary().get("error_summary").listOrEmpty(),
                         error -> JsonValues.number(error.get("count")))));
         boolean timed = Double.isFinite(stated.value("mean_e2el_ms"));
-        double completed = JsonValues.known(stated.value(Run.COMPLETED), timed ? Double.NaN : 0);
+        double completed = Stats.known(stated.value(Run.COMPLETED), timed ? Double.NaN : 0);
         ToDoubleFunction<String> total =
                 name -> completed * JsonValues.number(files.metrics().get(name).get("avg"));
         return stated.run(Double.NaN)
@@ -206,11 +203,10 @@ public final class AiPerf implements Format {
                 .with(Run.FAILED, failed)
                 .with(
                         Run.INPUT_TOKENS,
-                        JsonValues.known(stated.value(Run.INPUT_TOKENS), total.applyAsDouble("input_sequence_length")))
+                        Stats.known(stated.value(Run.INPUT_TOKENS), total.applyAsDouble("input_sequence_length")))
                 .with(
                         Run.OUTPUT_TOKENS,
-                        JsonValues.known(
-                                stated.value(Run.OUTPUT_TOKENS), total.applyAsDouble("output_sequence_length")));
+                        Stats.known(stated.value(Run.OUTPUT_TOKENS), total.applyAsDouble("output_sequence_length")));
     }
 
     /** The settings of the measured phase, in the schema with phases, the one before it, or GenAI-Perf's. */
@@ -238,7 +234,7 @@ public final class AiPerf implements Format {
                         Double.isNaN(plannedS(config))
                                 ? JsonValues.number(JsonValues.first(phase, "/requests", "/request_count"))
                                 : Double.NaN)
-                .stated(Workloads.TOOL, "aiperf")
+                .stated(Workload.TOOL, "aiperf")
                 .stated(Workloads.DURATION, JsonValues.text(plannedS(config)));
         workload = Workloads.withArrivals(
                 workload,
@@ -284,16 +280,13 @@ public final class AiPerf implements Format {
     }
 
     /** What AIPerf itself says against the run. */
-    private static List<Finding> ownVerdict(Node summary, Run run) {
-        List<Finding> findings = new ArrayList<>();
+    private static List<Caveat> ownVerdict(Node summary, Run run) {
+        List<Caveat> findings = new ArrayList<>();
         if (summary.get("was_cancelled").json().asBoolean() && run.value(Run.COMPLETED) != 0) {
             Node config = summary.get("input_config");
             double count = JsonValues.number(JsonValues.first(phase(config), "/requests", "/request_count"));
             String ran = "It ran " + Fmt.of("%.0f s", run.value(Run.DURATION));
-            findings.add(Finding.of(
-                    "cancelled",
-                    SERIOUS,
-                    "The run was cancelled",
+            findings.add(Warning.CANCELLED.of(
                     "%s. Its figures describe only its start, and leave out the requests that were still running.",
                     plannedS(config) > 0
                             ? ran + " of " + Fmt.number(plannedS(config))
@@ -304,10 +297,7 @@ public final class AiPerf implements Format {
         }
         Node valid = summary.at("/metadata/submission_valid");
         if (valid.json().isBoolean() && !valid.flag()) {
-            findings.add(Finding.of(
-                    "marked-invalid",
-                    WARNING,
-                    "AIPerf marks it as no valid submission",
+            findings.add(Warning.MARKED_INVALID.of(
                     "Its reasons: %s.",
                     Fmt.line(String.join(
                             ", ",

@@ -12,12 +12,13 @@ import java.util.TreeMap;
 import java.util.stream.DoubleStream;
 import repro.analysis.Stats;
 import repro.audit.Claims;
+import repro.audit.Digits;
+import repro.audit.JsonValues;
+import repro.audit.Order;
 import repro.base.Fmt;
 import repro.base.Node;
-import repro.format.reading.Digits;
-import repro.format.reading.JsonValues;
-import repro.format.reading.Order;
-import repro.report.Finding;
+import repro.check.Caveat;
+import repro.check.Warning;
 import repro.result.Run;
 
 /**
@@ -39,7 +40,7 @@ record AiPerfChecks(AiPerfFiles files, List<Node> rows, Claims claims) {
             "total_usage_total_tokens", "usage_total_tokens"));
 
     /** Checks all of it, and returns what is found on the way. */
-    Optional<Finding> all(Run run) {
+    Optional<Caveat> all(Run run) {
         files.metrics().members().forEach((name, metric) -> {
             if (metric.get("unit").exists()) {
                 statistics(metric, values(name));
@@ -135,7 +136,7 @@ record AiPerfChecks(AiPerfFiles files, List<Node> rows, Claims claims) {
     }
 
     /** AIPerf divides by the span of its requests, or in some modes by the whole time that it ran. */
-    private Optional<Finding> throughputs(Run run) {
+    private Optional<Caveat> throughputs(Run run) {
         double inputs = total("total_isl", "input_sequence_length");
         double outputs = total("total_osl", "output_sequence_length");
         Map<String, Double> totals = new TreeMap<>(Map.of(
@@ -184,12 +185,10 @@ record AiPerfChecks(AiPerfFiles files, List<Node> rows, Claims claims) {
                         "all throughputs divide by the same time");
             }
         });
-        return JsonValues.known(windowS, impliedS) > 1.01 * spanS
-                ? Optional.of(Finding.of(
-                        "Its throughputs include idle time",
+        return Stats.known(windowS, impliedS) > 1.01 * spanS
+                ? Optional.of(Warning.IDLE_TIME.of(
                         "They divide by %s s, though the requests span %s s. Ours divides by the span.",
-                        Fmt.number(JsonValues.known(windowS, impliedS)),
-                        Fmt.number(spanS)))
+                        Fmt.number(Stats.known(windowS, impliedS)), Fmt.number(spanS)))
                 : Optional.empty();
     }
 

@@ -7,11 +7,11 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 import repro.analysis.Stats;
+import repro.audit.JsonValues;
 import repro.base.Disk;
 import repro.base.Failure;
 import repro.base.Node;
 import repro.base.Source;
-import repro.format.reading.JsonValues;
 
 /** AIPerf writes a summary and, beside it, its rows. Given either, this finds the other. */
 record AiPerfFiles(Node summary, List<Node> rows) {

@@ -1,6 +1,6 @@
 package repro.format.claim;
 
-import static repro.format.reading.JsonValues.known;
+import static repro.analysis.Stats.known;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -9,31 +9,33 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import repro.analysis.Stats;
 import repro.audit.Claims;
+import repro.audit.JsonValues;
 import repro.base.Failure;
 import repro.base.Fmt;
 import repro.base.Node;
 import repro.base.Secrets;
 import repro.base.Source;
+import repro.check.Caveat;
+import repro.check.CountChecks;
+import repro.check.Warning;
 import repro.format.command.BenchFlags;
 import repro.format.command.ServeCommand;
 import repro.format.command.ShownCommand;
 import repro.format.llamabench.LlamaBench;
 import repro.format.reading.Benchmark;
-import repro.format.reading.JsonValues;
 import repro.format.reading.LogText;
 import repro.format.reading.RepeatGroups;
 import repro.format.reading.StatedFigures;
-import repro.format.reading.TotalsFindings;
 import repro.format.reading.Workloads;
-import repro.report.Finding;
 import repro.result.Fact.Basis;
 import repro.result.Metric;
 import repro.result.Run;
 import repro.result.Setup;
 import repro.result.Workload;
 import repro.study.Format;
-import repro.study.Study;
+import repro.study.Reading;
 
 /** The figures that a reader typed from a paper or a post, in YAML or JSON. docs/checking.md describes the keys. */
 public final class ClaimFile implements Format {
@@ -73,14 +75,14 @@ public final class ClaimFile implements Format {
     }
 
     @Override
-    public Study read(Source source) {
+    public Reading read(Source source) {
         Node top = parse(source);
         ClaimKeys.check(top, ClaimKeys.TOP);
         Node points = top.get("points");
         points.require(
                 points.json().isArray() && !points.json().isEmpty(),
                 "a list of points, such as [{max_concurrency: 1, output_throughput: 95}]");
-        Map<String, Finding> remarks = new LinkedHashMap<>();
+        Map<String, Caveat> remarks = new LinkedHashMap<>();
         Described shared = new Described(Workload.UNKNOWN, Setup.UNKNOWN).with(top, remarks);
         RepeatGroups runs = new RepeatGroups(source);
         Claims claims = new Claims();
@@ -90,12 +92,10 @@ public final class ClaimFile implements Format {
             Described own = shared.with(point, remarks);
             Workload workload = workload(own.workload(), point);
             for (Run run : runs(point, claims)) {
-                runs.add(
-                        new Benchmark(workload, own.setup(), run, Double.NaN, TotalsFindings.typed(workload, run)),
-                        point.pointer());
+                runs.add(new Benchmark(workload, own.setup(), run, unaccounted(workload, run)), point.pointer());
             }
         }
-        return runs.study(KIND, claims.list(), List.copyOf(remarks.values())).from(text(top.get("source")));
+        return runs.reading(KIND, claims.list(), List.copyOf(remarks.values())).from(text(top.get("source")));
     }
 
     private static Node parse(Source source) {
@@ -107,7 +107,7 @@ public final class ClaimFile implements Format {
 
     /** What the top of the file, or one point, says of the workload and the set-up. */
     private record Described(Workload workload, Setup setup) {
-        Described with(Node place, Map<String, Finding> remarks) {
+        Described with(Node place, Map<String, Caveat> remarks) {
             Optional<BenchFlags> flags =
                     command(place.get("command"), true, remarks).map(BenchFlags::new);
             Workload load = flags.map(given -> given.workload(Basis.STATED)).orElse(workload);
@@ -139,7 +139,7 @@ public final class ClaimFile implements Format {
         }
     }
 
-    private static Optional<ShownCommand> command(Node line, boolean benchmark, Map<String, Finding> remarks) {
+    private static Optional<ShownCommand> command(Node line, boolean benchmark, Map<String, Caveat> remarks) {
         if (!line.present()) {
             return Optional.empty();
         }
@@ -151,10 +151,7 @@ public final class ClaimFile implements Format {
         if (found.isEmpty() && !typed.isEmpty()) {
             remarks.put(
                     line.pointer(),
-                    Finding.of(
-                            "command-not-understood",
-                            Finding.Severity.WARNING,
-                            "A command was not understood",
+                    Warning.COMMAND_NOT_UNDERSTOOD.of(
                             "Nothing is taken from %s, which is no command of %s with its flags: %s",
                             line.pointer(),
                             benchmark ? "vLLM's or SGLang's benchmark" : "vLLM's, SGLang's or llama.cpp's server",
@@ -246,5 +243,11 @@ public final class ClaimFile implements Format {
     private static String text(Node value) {
         value.require(!value.json().isContainerNode(), "a text or a number");
         return Secrets.hide(Fmt.line(JsonValues.text(value)));
+    }
+
+    /** A claim that names no failure says that there was none. */
+    private static List<Caveat> unaccounted(Workload workload, Run run) {
+        return CountChecks.accounted(workload, run.value(Run.COMPLETED), Stats.sum(run.value(Run.FAILED))).stream()
+                .toList();
     }
 }

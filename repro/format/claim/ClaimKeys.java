@@ -59,9 +59,9 @@ final class ClaimKeys {
                             .map(Flag::key),
                     BenchFlags.NOT_REPLAYED.stream().sorted(),
                     Stream.of(
-                            Workloads.TOOL,
+                            Workload.TOOL,
                             Workloads.DURATION,
-                            Workloads.CONVERSATIONS,
+                            Workload.CONVERSATIONS,
                             BenchFlags.SGLANG_RATIO,
                             "sglang-backend",
                             "input-stdev",

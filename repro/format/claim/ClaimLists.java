@@ -3,8 +3,8 @@ package repro.format.claim;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import repro.analysis.Stats;
+import repro.audit.JsonValues;
 import repro.base.Failure;
-import repro.format.reading.JsonValues;
 
 /** YAML reads {@code [1,250, 1,260]} as four numbers, so a comma inside a number would silently become repeats. */
 final class ClaimLists {

@@ -7,10 +7,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import repro.audit.JsonValues;
 import repro.base.Fmt;
 import repro.base.Secrets;
 import repro.format.command.ShownCommand.Program;
-import repro.format.reading.JsonValues;
 import repro.format.reading.Workloads;
 import repro.result.Fact.Basis;
 import repro.result.Workload;
@@ -114,7 +114,7 @@ public record BenchFlags(ShownCommand command) {
         settings.put(Workload.DATASET, dataset());
         settings.replaceAll((_, value) -> Secrets.hide(Fmt.line(value)));
         if (isSglangs()) {
-            settings.put(Workloads.TOOL, "sglang");
+            settings.put(Workload.TOOL, "sglang");
             settings.put("sglang-backend", requireNonNullElse(settings.remove(Flag.BACKEND.key()), ""));
             settings.put(Flag.IGNORE_EOS.key(), text("disable-ignore-eos").isEmpty() ? "true" : "");
             settings.put(Flag.EXTRA_BODY.key(), Secrets.hide(Fmt.line(text("extra-request-body"))));

@@ -22,7 +22,9 @@ public final class ServeCommand {
 
     /** The flags among a server's arguments, for a shell. */
     public static String flags(List<String> words) {
-        return words.isEmpty() ? "" : setup(words, Basis.STATED).value(Setup.ENGINE_FLAGS);
+        return words.isEmpty()
+                ? ""
+                : setup(words, Basis.STATED).engine().flags().value();
     }
 
     private static Setup setup(List<String> words, Basis basis) {

@@ -1,8 +1,5 @@
 package repro.format.console;
 
-import static repro.report.Finding.Severity.SERIOUS;
-import static repro.report.Finding.Severity.WARNING;
-
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -12,22 +9,23 @@ import repro.audit.Claims;
 import repro.base.Failure;
 import repro.base.Fmt;
 import repro.base.Source;
+import repro.check.Caveat;
+import repro.check.Warning;
 import repro.format.command.ServeCommand;
 import repro.format.command.ShownCommand;
 import repro.format.reading.Benchmark;
 import repro.format.reading.LogText;
 import repro.format.reading.RepeatGroups;
 import repro.format.reading.StatedFigures;
-import repro.format.reading.ToolStudy;
+import repro.format.reading.ToolReading;
 import repro.format.reading.Workloads;
 import repro.format.serving.SgLangBench;
-import repro.report.Finding;
 import repro.result.Fact.Basis;
 import repro.result.Metric;
 import repro.result.Run;
 import repro.result.Setup;
 import repro.study.Format;
-import repro.study.Study;
+import repro.study.Reading;
 
 /** A paste, a log or a page that holds the tables which vLLM's and SGLang's benchmarks print. */
 public final class ConsoleLog implements Format {
@@ -48,7 +46,7 @@ public final class ConsoleLog implements Format {
     }
 
     @Override
-    public Study read(Source source) {
+    public Reading read(Source source) {
         String text = LogText.of(source);
         List<ConsoleTable> tables = ConsoleTable.in(text);
         List<List<ShownCommand>> gaps = commandsBetween(tables, ShownCommand.in(text));
@@ -91,7 +89,7 @@ public final class ConsoleLog implements Format {
                     source.name());
         }
         boolean sglang = tables.stream().allMatch(ConsoleTable::isSglangs);
-        return runs.study(sglang ? "SGLang bench_serving" : "vllm bench serve", claims.list(), remarks(skipped));
+        return runs.reading(sglang ? "SGLang bench_serving" : "vllm bench serve", claims.list(), remarks(skipped));
     }
 
     private static void refuseDecimalCommas(Source source, ConsoleTable table) {
@@ -151,15 +149,12 @@ public final class ConsoleLog implements Format {
             }
         });
         stated.check(claims);
-        List<Finding> findings = new ArrayList<>(run.findings());
+        List<Caveat> findings = new ArrayList<>(run.findings());
         findings.addAll(
                 SgLangBench.uncountedTokens(table.number(Run.OUTPUT_TOKENS), table.number(ConsoleTable.RETOKENIZED)));
         blanks(table).ifPresent(findings::add);
         if (table.isCutOff()) {
-            findings.add(Finding.of(
-                    "table-cut-off",
-                    WARNING,
-                    "The table is cut off",
+            findings.add(Warning.TABLE_CUT_OFF.of(
                     "The text ends inside it. A last figure that may have lost digits is left out."));
         }
         // The count of failures is given, so that requests which are only missing are not taken to have failed.
@@ -174,7 +169,7 @@ public final class ConsoleLog implements Format {
     }
 
     /** Guides often print a table with "xxx" where the reader's own figures will be. */
-    private static Optional<Finding> blanks(ConsoleTable table) {
+    private static Optional<Caveat> blanks(ConsoleTable table) {
         List<ConsoleTable.Cell> blank = table.cells().keySet().stream()
                 .filter(key -> !ConsoleTable.LOAD.contains(key))
                 .map(table.cells()::get)
@@ -185,27 +180,22 @@ public final class ConsoleLog implements Format {
         if (blank.isEmpty()) {
             return Optional.empty();
         }
-        return Optional.of(Finding.of(
-                none ? "no-figures" : "unreadable-rows",
-                none ? SERIOUS : WARNING,
-                none ? "The table has no figures" : "Some rows hold no number",
-                "It has a placeholder or other text in %s, such as \"%s\" for %s.",
-                Fmt.count(blank.size(), "row"),
-                blank.getFirst().text(),
-                blank.getFirst().label()));
+        return Optional.of((none ? Warning.NO_FIGURES : Warning.UNREADABLE_ROWS)
+                .of(
+                        "It has a placeholder or other text in %s, such as \"%s\" for %s.",
+                        Fmt.count(blank.size(), "row"),
+                        blank.getFirst().text(),
+                        blank.getFirst().label()));
     }
 
-    private static List<Finding> remarks(int skipped) {
-        Finding glossary = ToolStudy.glossary(
+    private static List<Caveat> remarks(int skipped) {
+        Caveat glossary = ToolReading.glossary(
                 "The table's TPOT is our time per output token, and its ITL the gap between chunks. Each"
                         + " check allows half of a figure's last digit. Its peak rows count whole seconds, and may exceed the cap.");
         return skipped == 0
                 ? List.of(glossary)
                 : List.of(
-                        Finding.of(
-                                "skipped-tables",
-                                WARNING,
-                                "Part of the file was not read",
+                        Warning.SKIPPED_TABLES.of(
                                 "It has %s with several runs side by side. Put one below the other to have them read.",
                                 Fmt.count(skipped, "table")),
                         glossary);

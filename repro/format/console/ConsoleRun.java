@@ -2,19 +2,19 @@ package repro.format.console;
 
 import static java.lang.Double.POSITIVE_INFINITY;
 import static java.lang.Double.isNaN;
-import static repro.format.reading.JsonValues.known;
+import static repro.analysis.Stats.known;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import repro.audit.Digits;
+import repro.audit.JsonValues;
 import repro.base.Fmt;
+import repro.check.Caveat;
+import repro.check.Warning;
 import repro.format.command.BenchFlags;
 import repro.format.command.ShownCommand;
-import repro.format.reading.Digits;
-import repro.format.reading.JsonValues;
 import repro.format.reading.Workloads;
-import repro.report.Finding;
-import repro.report.Finding.Severity;
 import repro.result.Fact.Basis;
 import repro.result.Run;
 import repro.result.Setup;
@@ -26,7 +26,7 @@ import repro.result.Workload;
  *
  * @param failed how many requests failed; NaN if neither the table nor its command shows that
  */
-record ConsoleRun(Workload workload, Setup setup, double failed, List<Finding> findings) {
+record ConsoleRun(Workload workload, Setup setup, double failed, List<Caveat> findings) {
     /** Room for a chat template, and for a tokenizer that counts a prompt anew. */
     private static final double SPARE_TOKENS = 200;
 
@@ -48,12 +48,9 @@ record ConsoleRun(Workload workload, Setup setup, double failed, List<Finding> f
                 fitting.or(() -> nearest.filter(flags -> conflict(table, flags).isEmpty()));
         Basis basis = fitting.isPresent() ? Basis.STATED : Basis.ASSUMED;
 
-        List<Finding> findings = new ArrayList<>();
+        List<Caveat> findings = new ArrayList<>();
         if (used.isEmpty() && !own.isEmpty()) {
-            findings.add(Finding.of(
-                    "command-does-not-fit",
-                    Severity.WARNING,
-                    "The command beside the table did not produce it",
+            findings.add(Warning.COMMAND_DOES_NOT_FIT.of(
                     "%s, so the workload is taken from the table alone.",
                     conflict(table, new BenchFlags(own.getFirst()))));
         }
@@ -134,16 +131,13 @@ record ConsoleRun(Workload workload, Setup setup, double failed, List<Finding> f
     }
 
     /** What the table's own command shows that the table does not. */
-    private static List<Finding> remarks(ConsoleTable table, BenchFlags flags, double failed) {
-        List<Finding> findings = new ArrayList<>();
+    private static List<Caveat> remarks(ConsoleTable table, BenchFlags flags, double failed) {
+        List<Caveat> findings = new ArrayList<>();
         double asked = flags.number("num-prompts", 1000);
         if (isNaN(failed)
                 && asked > table.number(Run.COMPLETED)
                 && flags.dataset().matches("random|sharegpt|sonnet")) {
-            findings.add(Finding.of(
-                    "requests-missing",
-                    Severity.WARNING,
-                    "The table has fewer requests than the command asks for",
+            findings.add(Warning.REQUESTS_MISSING.of(
                     "The command asks for %.0f and the table counts %.0f as successful. Either the rest failed,"
                             + " which this version does not print, or %s.",
                     asked,
@@ -153,10 +147,7 @@ record ConsoleRun(Workload workload, Setup setup, double failed, List<Finding> f
                             : "the table is from another command"));
         }
         if (flags.hasIdleLengths()) {
-            findings.add(Finding.of(
-                    "lengths-had-no-effect",
-                    Severity.WARNING,
-                    "The command's lengths do not apply",
+            findings.add(Warning.LENGTHS_HAD_NO_EFFECT.of(
                     "It gives lengths for the random dataset without --dataset-name random, so as it is written it"
                             + " sends ShareGPT's conversations. The table's prompts have %s tokens on average.",
                     Fmt.number(table.number(Run.INPUT_TOKENS) / table.number(Run.COMPLETED))));
@@ -192,7 +183,7 @@ record ConsoleRun(Workload workload, Setup setup, double failed, List<Finding> f
             workload = Workloads.greedy(workload);
         }
         return table.isSglangs()
-                ? workload.stated(Workloads.TOOL, "sglang")
+                ? workload.stated(Workload.TOOL, "sglang")
                         .stated("sglang-backend", backend == null ? "" : backend.text())
                 : workload;
     }

@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import repro.format.reading.Digits;
+import repro.audit.Digits;
 import repro.format.reading.StatedFigures;
 import repro.result.Run;
 

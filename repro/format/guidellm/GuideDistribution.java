@@ -8,10 +8,10 @@ import java.util.Map;
 import java.util.TreeMap;
 import repro.analysis.Stats;
 import repro.audit.Claims;
+import repro.audit.Digits;
+import repro.audit.JsonValues;
+import repro.audit.Order;
 import repro.base.Node;
-import repro.format.reading.Digits;
-import repro.format.reading.JsonValues;
-import repro.format.reading.Order;
 
 /** GuideLLM's summary of a metric: weighted, by nearest rank, with the population's deviation. */
 final class GuideDistribution {

@@ -5,26 +5,28 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import repro.analysis.Lateness;
 import repro.analysis.Stats;
 import repro.audit.Claims;
+import repro.audit.Digits;
+import repro.audit.JsonValues;
+import repro.audit.Order;
 import repro.base.Fmt;
 import repro.base.Node;
 import repro.base.Source;
+import repro.check.Caveat;
+import repro.check.Lateness;
+import repro.check.QueueChecks;
+import repro.check.TokenChecks;
+import repro.check.Warning;
 import repro.format.guidellm.GuideDistribution.Weighted;
 import repro.format.reading.Benchmark;
-import repro.format.reading.Digits;
-import repro.format.reading.JsonValues;
-import repro.format.reading.Order;
-import repro.format.reading.RunFindings;
 import repro.format.reading.StatedFigures;
-import repro.format.reading.ToolStudy;
+import repro.format.reading.ToolReading;
 import repro.format.reading.Workloads;
-import repro.report.Finding;
 import repro.result.Metric;
 import repro.result.Run;
 import repro.study.Format;
-import repro.study.Study;
+import repro.study.Reading;
 
 /** The results of GuideLLM, in its old, unversioned schema and in the later ones. */
 public final class GuideLlm implements Format {
@@ -66,7 +68,7 @@ public final class GuideLlm implements Format {
     }
 
     @Override
-    public Study read(Source source) {
+    public Reading read(Source source) {
         Claims claims = new Claims();
         Node file = source.json();
         List<Node> nodes = file.get("benchmarks").list();
@@ -76,12 +78,12 @@ public final class GuideLlm implements Format {
                 nodes.stream().map(node -> entry(file, node, old, claims)).toList();
         SETTINGS.forEach(pattern -> file.matching(pattern).forEach(claims::exempt));
         claims.close(file, "/benchmarks/*/requests", "/benchmarks/*/start_time", "/benchmarks/*/end_time");
-        Finding glossary = ToolStudy.glossary("Its ITL is our time per output token. Its TPOT is not: "
+        Caveat glossary = ToolReading.glossary("Its ITL is our time per output token. Its TPOT is not: "
                 + (old
                         ? "it divides the same time by all the tokens, one more than the intervals."
                         : "it includes the wait for the first token.")
                 + " Its summaries of both weight each request by its tokens.");
-        return ToolStudy.of("GuideLLM", entries, claims.list(), List.of(glossary));
+        return ToolReading.of("GuideLLM", entries, claims.list(), List.of(glossary));
     }
 
     private static Benchmark entry(Node file, Node node, boolean old, Claims claims) {
@@ -132,14 +134,14 @@ public final class GuideLlm implements Format {
                         .toList())
                 : stated.run(Double.NaN);
         run = run.with(Run.FAILED, errored + (whole ? run.value(Run.FAILED) : 0))
-                .with(RunFindings.CANCELLED, incomplete);
+                .with(Run.CANCELLED, incomplete);
         // The tool's own throughput runs from the first token and ours from the first send. Where that makes no
         // difference, the published figure is kept.
         String throughput = Metric.OUTPUT_THROUGHPUT.id();
         if (stated.agrees(throughput, run.value(throughput), 1e-3)) {
             run = run.with(throughput, stated.value(throughput));
         }
-        List<Finding> findings = new ArrayList<>(stated.findings());
+        List<Caveat> findings = new ArrayList<>(stated.findings());
         // The tool's own formula makes this negative, so it is no mismatch.
         Node cooldown = node.get("cooldown_duration");
         claims.unverifiable(cooldown, Order.NO_ROWS);
@@ -151,7 +153,7 @@ public final class GuideLlm implements Format {
             run = run.with(Metric.REQUEST_THROUGHPUT.id(), rate);
             findings.add(windowOutlastsTheRun(-cooldown.number(), stated, rate));
         }
-        RunFindings.chunks(Stats.median(Stats.of(rows, GuideRow::tokensPerChunk)))
+        TokenChecks.chunks(Stats.median(Stats.of(rows, GuideRow::tokensPerChunk)))
                 .ifPresent(findings::add);
         double lateMs = 1e3
                 * JsonValues.number(JsonValues.first(
@@ -161,7 +163,7 @@ public final class GuideLlm implements Format {
         if (!whole
                 && settings.scheduled()
                 && Lateness.fault(new double[] {lateMs}).isPresent()) {
-            findings.add(RunFindings.fellBehind("sends were " + Fmt.number(lateMs) + " ms late on average"));
+            findings.add(QueueChecks.fellBehind("sends were " + Fmt.number(lateMs) + " ms late on average"));
         }
         return new Benchmark(
                 Workloads.filledFrom(settings.workload(run), run),
@@ -182,15 +184,10 @@ public final class GuideLlm implements Format {
     }
 
     /** The tool plans its cool-down by the time limit, even if the limit on requests ends the run sooner. */
-    private static Finding windowOutlastsTheRun(double idleS, StatedFigures stated, double rate) {
-        return Finding.of(
-                "window-outlasts-the-run",
-                Finding.Severity.WARNING,
-                "Its measured window outlasts the run",
+    private static Caveat windowOutlastsTheRun(double idleS, StatedFigures stated, double rate) {
+        return Warning.WINDOW_OUTLASTS_THE_RUN.of(
                 "The window ends %.0f s after the last request, which dilutes its concurrency and its rate: that is %s requests a second, not %s.",
-                idleS,
-                Fmt.number(rate),
-                Fmt.number(stated.value(Metric.REQUEST_THROUGHPUT.id())));
+                idleS, Fmt.number(rate), Fmt.number(stated.value(Metric.REQUEST_THROUGHPUT.id())));
     }
 
     /** From 0.8 on, a request that straddles the warm-up or the end counts only with the times inside the window. */

@@ -2,8 +2,8 @@ package repro.format.guidellm;
 
 import java.util.Map;
 import java.util.TreeMap;
+import repro.audit.JsonValues;
 import repro.base.Node;
-import repro.format.reading.JsonValues;
 import repro.result.Request;
 
 /**

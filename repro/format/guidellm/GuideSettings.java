@@ -2,9 +2,9 @@ package repro.format.guidellm;
 
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import repro.audit.JsonValues;
 import repro.base.Fmt;
 import repro.base.Node;
-import repro.format.reading.JsonValues;
 import repro.format.reading.Workloads;
 import repro.result.Run;
 import repro.result.Setup;
@@ -69,7 +69,7 @@ record GuideSettings(Node file, Node benchmark) {
                         scheduled() ? JsonValues.limit(strategy().get("rate")) : unscheduled,
                         uncapped ? Double.POSITIVE_INFINITY : cap)
                 .withCount(counted ? count : Double.NaN)
-                .stated(Workloads.TOOL, "guidellm")
+                .stated(Workload.TOOL, "guidellm")
                 .stated(Workloads.DURATION, counted ? "" : JsonValues.text(seconds));
         String route = JsonValues.first(
                         benchmark, "/config/backend/request_format", "/requests/successful/0/request_type")

@@ -1,34 +1,33 @@
 package repro.format.inferenceperf;
 
-import static repro.report.Finding.Severity.WARNING;
-
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import repro.analysis.Lateness;
 import repro.audit.Claims;
+import repro.audit.Digits;
+import repro.audit.JsonValues;
+import repro.audit.Order;
 import repro.base.Failure;
 import repro.base.Fmt;
 import repro.base.Node;
 import repro.base.Source;
+import repro.check.Caveat;
+import repro.check.Lateness;
+import repro.check.QueueChecks;
+import repro.check.Warning;
 import repro.format.reading.Benchmark;
-import repro.format.reading.Digits;
-import repro.format.reading.JsonValues;
-import repro.format.reading.Order;
-import repro.format.reading.RunFindings;
 import repro.format.reading.StatedFigures;
-import repro.format.reading.ToolStudy;
+import repro.format.reading.ToolReading;
 import repro.format.reading.Workloads;
-import repro.report.Finding;
 import repro.result.Metric;
 import repro.result.Run;
 import repro.result.Setup;
 import repro.result.Workload;
 import repro.study.Format;
-import repro.study.Study;
+import repro.study.Reading;
 
 /** The lifecycle summary of Kubernetes' inference-perf, of a whole run or of one stage. Its times are in seconds. */
 public final class InferencePerf implements Format {
@@ -58,7 +57,7 @@ public final class InferencePerf implements Format {
     }
 
     @Override
-    public Study read(Source source) {
+    public Reading read(Source source) {
         Claims claims = new Claims();
         List<Node> summaries =
                 JsonValues.objects(source).stream().filter(InferencePerf::isOne).toList();
@@ -68,7 +67,7 @@ public final class InferencePerf implements Format {
         List<Benchmark> entries =
                 summaries.stream().map(summary -> entry(summary, claims)).toList();
         source.documents().forEach(claims::close);
-        return ToolStudy.of("inference-perf", entries, claims.list(), List.of(ToolStudy.glossary(GLOSSARY)));
+        return ToolReading.of("inference-perf", entries, claims.list(), List.of(ToolReading.glossary(GLOSSARY)));
     }
 
     private static Benchmark entry(Node summary, Claims claims) {
@@ -101,25 +100,21 @@ public final class InferencePerf implements Format {
                 .with(Run.INPUT_TOKENS, Math.rint(completed * input))
                 .with(Run.OUTPUT_TOKENS, Math.rint(completed * output));
 
-        List<Finding> findings = new ArrayList<>();
+        List<Caveat> findings = new ArrayList<>();
         double cap = JsonValues.limit(load.get("concurrency"));
         double lateMs =
                 1e3 * JsonValues.number(JsonValues.first(load, "/schedule_delay/median", "/schedule_delay/p50"));
         // With a set concurrency, all requests are planned for the start and wait their turn.
         if (Double.isNaN(cap) && Lateness.fault(new double[] {lateMs}).isPresent()) {
-            findings.add(RunFindings.fellBehind("half of the sends were over " + Fmt.number(lateMs) + " ms late"));
+            findings.add(QueueChecks.fellBehind("half of the sends were over " + Fmt.number(lateMs) + " ms late"));
         }
         if (perEvent) {
-            findings.add(Finding.of(
-                    "time-per-event",
-                    WARNING,
-                    "Its time per token is a time per stream event",
+            findings.add(Warning.TIME_PER_EVENT.of(
                     "Its mean time per output token is %s ms, but its latency and lengths make about %s ms, because it divided by stream events. We leave its time per token out.",
-                    Fmt.number(1e3 * mean(good, Metric.TPOT)),
-                    Fmt.number(stepMs)));
+                    Fmt.number(1e3 * mean(good, Metric.TPOT)), Fmt.number(stepMs)));
         }
         double rate = JsonValues.limit(load.get("requested_rate"));
-        Workload workload = Workload.UNKNOWN.stated(Workloads.TOOL, "inference-perf");
+        Workload workload = Workload.UNKNOWN.stated(Workload.TOOL, "inference-perf");
         if (Double.isFinite(cap)) {
             workload = workload.withLoad(Double.POSITIVE_INFINITY, cap);
         } else if (Double.isFinite(rate)) {

@@ -2,26 +2,27 @@ package repro.format.inferencex;
 
 import java.util.List;
 import java.util.Map;
+import repro.analysis.Stats;
 import repro.audit.Claims;
+import repro.audit.JsonValues;
 import repro.base.Failure;
 import repro.base.Fmt;
 import repro.base.Node;
 import repro.base.Source;
+import repro.check.Caveat;
 import repro.format.command.BenchFlags;
 import repro.format.reading.Benchmark;
-import repro.format.reading.JsonValues;
 import repro.format.reading.RepeatGroups;
 import repro.format.reading.StatedFigures;
-import repro.format.reading.ToolStudy;
+import repro.format.reading.ToolReading;
 import repro.format.reading.Workloads;
-import repro.report.Finding;
 import repro.result.Fact.Basis;
 import repro.result.Metric;
 import repro.result.Run;
 import repro.result.Setup;
 import repro.result.Workload;
 import repro.study.Format;
-import repro.study.Study;
+import repro.study.Reading;
 
 /**
  * The aggregates of InferenceX, earlier InferenceMAX: a row for each configuration, with times in seconds and rates for
@@ -62,18 +63,18 @@ public final class InferenceX implements Format {
     }
 
     @Override
-    public Study read(Source source) {
+    public Reading read(Source source) {
         Claims claims = new Claims();
         RepeatGroups runs = new RepeatGroups(source);
         JsonValues.objects(source).stream().filter(InferenceX::isRow).forEach(row -> runs.add(entry(row, claims), ""));
         if (runs.isEmpty()) {
             throw Failure.input("%s: no row of an InferenceX aggregate is in it", source.name());
         }
-        Finding glossary = ToolStudy.glossary(
+        Caveat glossary = ToolReading.glossary(
                 "Its times are in seconds and its rates are for each GPU; here they are in milliseconds and for the whole server. Its"
                         + " tput_per_gpu counts prompt tokens too. Its interactivity is tokens a second for one user. With fixed lengths, its"
                         + " workflows draw each length between 80% and 100% of the stated one.");
-        return runs.study("InferenceX", claims.list(), List.of(glossary));
+        return runs.reading("InferenceX", claims.list(), List.of(glossary));
     }
 
     private static Benchmark entry(Node row, Claims claims) {
@@ -102,13 +103,13 @@ public final class InferenceX implements Format {
         double input = number(row, "mean_input_tokens");
         double output = number(row, "mean_output_tokens_actual");
         // The total also counts the warm-up, where the row says how many that was.
-        double failed = JsonValues.known(
+        double failed = Stats.known(
                 JsonValues.number(row.at("/request_accounting/records_error_dropped")),
                 number(row, "num_requests_total") - completed);
         Run run = stated.run(completed + failed)
                 .with(
                         Metric.OUTPUT_THROUGHPUT.id(),
-                        JsonValues.known(
+                        Stats.known(
                                 number(row, "output_tput_tps"), number(row, "output_tput_per_gpu") * outputGpus(row)))
                 .with(Run.INPUT_TOKENS, Math.rint(completed * input))
                 .with(Run.OUTPUT_TOKENS, Math.rint(completed * output));
@@ -153,9 +154,7 @@ public final class InferenceX implements Format {
         double prefill = number(row, "num_prefill_gpu");
         double decode = number(row, "num_decode_gpu");
         if (row.get("tp").present()) {
-            return number(row, "tp")
-                    * JsonValues.known(number(row, "pp"), 1)
-                    * JsonValues.known(number(row, "pcp_size"), 1);
+            return number(row, "tp") * Stats.known(number(row, "pp"), 1) * Stats.known(number(row, "pcp_size"), 1);
         }
         // Split servers divide by the decoding GPUs, apart from some rows whose two rates add up to the total.
         double sum = number(row, "input_tput_per_gpu") + number(row, "output_tput_per_gpu");
@@ -168,7 +167,7 @@ public final class InferenceX implements Format {
     private static Workload workload(Node row, boolean agent) {
         Workload workload = Workload.UNKNOWN
                 .withLoad(Double.POSITIVE_INFINITY, JsonValues.limit(row.get("conc")))
-                .stated(Workloads.TOOL, "inferencex");
+                .stated(Workload.TOOL, "inferencex");
         if (agent) {
             return workload.stated(
                     Workload.DATASET, Fmt.line(row.get("scenario_type").textOr("agentic-coding")));

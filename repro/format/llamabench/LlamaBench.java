@@ -1,7 +1,5 @@
 package repro.format.llamabench;
 
-import static repro.report.Finding.Severity.WARNING;
-
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -10,23 +8,24 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import repro.analysis.Stats;
 import repro.audit.Claims;
+import repro.audit.Digits;
 import repro.base.Failure;
 import repro.base.Fmt;
 import repro.base.Json;
 import repro.base.Node;
 import repro.base.Source;
+import repro.check.Caveat;
+import repro.check.Warning;
 import repro.format.reading.Benchmark;
-import repro.format.reading.Digits;
 import repro.format.reading.LogText;
 import repro.format.reading.RepeatGroups;
-import repro.format.reading.ToolStudy;
-import repro.report.Finding;
+import repro.format.reading.ToolReading;
 import repro.result.Metric;
 import repro.result.Run;
 import repro.result.Setup;
 import repro.result.Workload;
 import repro.study.Format;
-import repro.study.Study;
+import repro.study.Reading;
 
 /**
  * The output of llama.cpp's {@code llama-bench}, as Markdown, CSV, JSON or JSON lines. A test's samples come from one
@@ -81,7 +80,7 @@ public final class LlamaBench implements Format {
     }
 
     @Override
-    public Study read(Source source) {
+    public Reading read(Source source) {
         List<LlamaBenchRow> rows = rows(source);
         if (rows.isEmpty()) {
             throw Failure.input(
@@ -108,24 +107,19 @@ public final class LlamaBench implements Format {
             // A table that was pasted without its build may be from another one.
             boolean pasted = row.text("build_number").isEmpty();
             runs.add(
-                    new Benchmark(workload, setup, run, Double.NaN, findings(row)),
+                    new Benchmark(workload, setup, run, findings(row)),
                     List.of(row.section(), occurrence, workload, pasted ? row.invocation() : 0));
         }
         String text = LogText.of(source);
         long named = Math.max(
                 RATE_KEY.matcher(text).results().count(),
                 LlamaBenchTables.rows(text).size());
-        List<Finding> remarks = new ArrayList<>(remarks());
+        List<Caveat> remarks = new ArrayList<>(remarks());
         if (named > rows.size()) {
-            remarks.add(Finding.of(
-                    "skipped-tests",
-                    WARNING,
-                    "Part of the file was not read",
-                    "%d of its %d tests are damaged or have no rate.",
-                    named - rows.size(),
-                    named));
+            remarks.add(Warning.SKIPPED_TESTS.of(
+                    "%d of its %d tests are damaged or have no rate.", named - rows.size(), named));
         }
-        return runs.study(KIND, claims.list(), remarks);
+        return runs.reading(KIND, claims.list(), remarks);
     }
 
     private static Setup setup(LlamaBenchRow row, LlamaBenchSettings settings) {
@@ -219,30 +213,23 @@ public final class LlamaBench implements Format {
         return row.place() + (row.place().startsWith("/") ? "/" : ": ") + field;
     }
 
-    private static List<Finding> findings(LlamaBenchRow row) {
-        List<Finding> findings = new ArrayList<>();
+    private static List<Caveat> findings(LlamaBenchRow row) {
+        List<Caveat> findings = new ArrayList<>();
         double spread = row.number("stddev_ts") / row.number("avg_ts");
         if (spread > UNSTEADY) {
-            findings.add(Finding.of(
-                    "unsteady-samples",
-                    WARNING,
-                    "Its samples disagree",
+            findings.add(Warning.UNSTEADY_SAMPLES.of(
                     "The samples of %s deviate by %s of their mean, so the machine was warming up, throttling or busy.",
-                    row.test(),
-                    Fmt.percent(spread)));
+                    row.test(), Fmt.percent(spread)));
         }
         return findings;
     }
 
-    private static List<Finding> remarks() {
+    private static List<Caveat> remarks() {
         return List.of(
-                Finding.of(
-                        "samples-share-a-process",
-                        Finding.Severity.NOTE,
-                        "Its samples are not fresh runs",
+                Warning.SAMPLES_SHARE_A_PROCESS.of(
                         "A test's samples share one process and one loaded model, so its deviation understates how much a new run"
                                 + " differs. Each test counts as one run. Run llama-bench several times into one file to have repeats."),
-                ToolStudy.glossary(
+                ToolReading.glossary(
                         "pp512 is the rate of reading a prompt of 512 tokens, and tg128 that of generating 128; \"@ d4096\" means after 4096"
                                 + " tokens of context. One sequence runs at a time, with no server, tokenizer or sampling, so a served rate is lower."));
     }

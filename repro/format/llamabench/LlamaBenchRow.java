@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import repro.format.reading.JsonValues;
+import repro.audit.JsonValues;
 
 /**
  * One test of llama-bench, from any of its output formats.

@@ -9,7 +9,7 @@ import java.util.Map;
 import repro.analysis.Claim;
 import repro.base.Failure;
 import repro.base.Source;
-import repro.report.Finding;
+import repro.check.Caveat;
 import repro.result.Point;
 import repro.result.Result;
 import repro.result.Run;
@@ -31,10 +31,11 @@ public final class RepeatGroups {
         this.source = source;
     }
 
-    public void add(Benchmark entry, Object group) {
+    public void add(Benchmark added, Object group) {
         if (entries.size() == MOST_RUNS) {
             throw Failure.input("%s: holds more than the limit of %d results; split it", source.name(), MOST_RUNS);
         }
+        Benchmark entry = added.numbered(entries.size() + 1);
         places.put(entry.run(), entries.size());
         entries.add(entry);
         // Runs that differ in any of this are no repeats, so they need not be held against each other.
@@ -47,19 +48,19 @@ public final class RepeatGroups {
                 load.setting(Workload.TEST),
                 load.setting(Workloads.INPUT_LEN),
                 entry.setup());
-        groups.computeIfAbsent(key, _ -> new ArrayList<>()).add(Point.of(load, entry.setup(), entry.run()));
+        groups.computeIfAbsent(key, _ -> new ArrayList<>()).add(entry.point());
     }
 
     public boolean isEmpty() {
         return entries.isEmpty();
     }
 
-    public ToolStudy study(String kind, List<Claim> claims, List<Finding> remarks) {
+    public ToolReading reading(String kind, List<Claim> claims, List<Caveat> remarks) {
         List<Point> points = groups.values().stream()
                 .flatMap(runs -> Result.of(kind, runs).points().stream())
                 .sorted(Comparator.comparing(
                         point -> places.getOrDefault(point.runs().getFirst(), 0)))
                 .toList();
-        return new ToolStudy(new Result(kind, points), entries, claims, remarks);
+        return new ToolReading(new Result(kind, points), entries, claims, remarks, "");
     }
 }

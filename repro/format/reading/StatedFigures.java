@@ -13,15 +13,19 @@ import java.util.regex.Pattern;
 import repro.analysis.Claim;
 import repro.analysis.Stats;
 import repro.audit.Claims;
+import repro.audit.Digits;
+import repro.audit.JsonValues;
+import repro.audit.Order;
 import repro.base.Node;
-import repro.report.Finding;
+import repro.check.Caveat;
+import repro.check.Warning;
 import repro.result.Metric;
 import repro.result.Run;
 
 /**
  * The summary of one run, under the keys of vLLM's JSON, and the checks that its own arithmetic allows. Each check here
  * is an identity or a bound that holds for any set of requests, so failing one is a mismatch. What is only unlikely is
- * left to {@link RunFindings}.
+ * left to the checks.
  */
 public final class StatedFigures {
     public static final String INPUT_THROUGHPUT = "input_throughput";
@@ -273,25 +277,19 @@ public final class StatedFigures {
         return Run.ofSummary(stated, rounding);
     }
 
-    /** What its zeros show. The run leaves them out, so {@link RunFindings} cannot see them. */
-    public List<Finding> findings() {
+    /** What its zeros show. The run leaves them out, so the checks cannot see them. */
+    public List<Caveat> findings() {
         double tokens = value(Run.OUTPUT_TOKENS) / value(Run.COMPLETED);
         if (value("median_ttft_ms") == 0 && value("mean_ttft_ms") > 0) {
             return List.of(
-                    Finding.of(
-                            "empty-answers",
-                            Finding.Severity.SERIOUS,
-                            "Empty answers count as completed",
+                    Warning.EMPTY_ANSWERS.of(
                             "The median first token is 0 ms, which the tool records for an answer with no token. So at least half of the \"completed\" requests were empty."));
         }
-        // With a latency to compare, RunFindings tells of a run that was not streamed.
-        boolean oneChunk = value("mean_tpot_ms") == 0
-                && Double.isNaN(JsonValues.known(value("median_e2el_ms"), value("mean_e2el_ms")));
+        // With a latency to compare, the checks tell of a run that was not streamed.
+        boolean oneChunk =
+                value("mean_tpot_ms") == 0 && Double.isNaN(Stats.known(value("median_e2el_ms"), value("mean_e2el_ms")));
         if (tokens > 2 && Double.isFinite(tokens) && (value("mean_ttft_ms") == 0 || oneChunk)) {
-            return List.of(Finding.of(
-                    "not-streamed",
-                    Finding.Severity.SERIOUS,
-                    "The run was not streamed",
+            return List.of(Warning.NOT_STREAMED.of(
                     "Its time %s is 0, so the tool did not see the tokens arrive one by one, and its times say nothing of them.",
                     value("mean_ttft_ms") == 0 ? "to first token" : "per token"));
         }

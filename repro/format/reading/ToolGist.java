@@ -51,17 +51,17 @@ final class ToolGist {
                 ? ""
                 : "The throughput is " + Units.tokensPerS(throughput(point)) + load + ". ";
         for (Metric time : List.of(Metric.TTFT, Metric.E2EL, Metric.TPOT)) {
-            double ms = Stats.median(Stats.of(point.runs(), run -> RunFindings.typical(run, time)));
+            double ms = point.value(time.keyFor(List.of(point)));
             if (Double.isFinite(ms)) {
                 return Fmt.of(
                         "%sThe %s %s is %s%s.%s",
                         rate,
-                        Double.isNaN(point.value(time)) ? "mean" : "median",
+                        time.keyFor(List.of(point)).split("_", -1)[0],
                         time.label(),
                         Units.ms(ms),
                         rate.isEmpty() ? load : "",
                         point.runs().size() > 1
-                                ? " That is the median of " + point.runs().size() + " runs."
+                                ? " That is the average of " + point.runs().size() + " runs."
                                 : "");
             }
         }
@@ -69,11 +69,11 @@ final class ToolGist {
     }
 
     private static double throughput(Point point) {
-        return Stats.median(Stats.of(point.runs(), ToolGist::tokensPerS));
+        return point.average(ToolGist::tokensPerS);
     }
 
     /** A server's output throughput, or the rate of a test of llama-bench. */
     static double tokensPerS(Run run) {
-        return JsonValues.known(run.value(Metric.OUTPUT_THROUGHPUT), run.value(Metric.TOKENS_PER_S));
+        return Stats.known(run.value(Metric.OUTPUT_THROUGHPUT), run.value(Metric.TOKENS_PER_S));
     }
 }

@@ -1,20 +1,16 @@
 package repro.format.reading;
 
 import repro.analysis.Stats;
+import repro.audit.JsonValues;
 import repro.result.Fact.Basis;
 import repro.result.Run;
 import repro.result.Workload;
 
 /** What a run's own figures say about its workload. */
 public final class Workloads {
-    /** The setting that names the tool whose generator made the prompts, where that is not vLLM. */
-    public static final String TOOL = "tool";
 
     /** The setting for a run that stops after so many seconds, and not after a number of requests. */
     public static final String DURATION = "duration";
-
-    /** The setting for a load that counts conversations of several requests, with pauses and branches. */
-    public static final String CONVERSATIONS = "conversations";
 
     public static final String INPUT_LEN = "random-input-len";
     public static final String OUTPUT_LEN = "random-output-len";
@@ -25,10 +21,10 @@ public final class Workloads {
 
     /** The workload, with the run's count and mean lengths where the file states none. */
     public static Workload filledFrom(Workload workload, Run run) {
-        double sent = Stats.sum(run.value(Run.COMPLETED), RunFindings.unfinished(run));
+        double sent = Stats.sum(run.value(Run.COMPLETED), run.unfinished());
         Workload filled = workload.withLengths(
-                JsonValues.known(workload.inputLen(), mean(run, Run.INPUT_TOKENS)),
-                JsonValues.known(workload.outputLen(), mean(run, Run.OUTPUT_TOKENS)));
+                Stats.known(workload.inputLen(), run.mean(Run.INPUT_TOKENS)),
+                Stats.known(workload.outputLen(), run.mean(Run.OUTPUT_TOKENS)));
         if (Double.isNaN(workload.count()) && sent > 0) {
 
             // Repeats of a run that stops by the clock differ in their counts.
@@ -36,12 +32,6 @@ public final class Workloads {
                     .with("num-prompts", JsonValues.text(sent), Basis.INFERRED);
         }
         return filled;
-    }
-
-    /** A total of tokens over the completed requests. */
-    static double mean(Run run, String total) {
-        double mean = run.value(total) / run.value(Run.COMPLETED);
-        return mean > 0 && Double.isFinite(mean) ? mean : Double.NaN;
     }
 
     /**
@@ -52,7 +42,7 @@ public final class Workloads {
         if (Double.isNaN(input)) {
             return workload;
         }
-        double came = Math.rint(mean(run, Run.OUTPUT_TOKENS));
+        double came = Math.rint(run.mean(Run.OUTPUT_TOKENS));
         return came >= 0.9 * output || Double.isNaN(came)
                 ? random(workload, input, output, Basis.STATED)
                 : random(workload, input, came, Basis.STATED).with(OUTPUT_LEN, JsonValues.text(came), Basis.INFERRED);
@@ -64,7 +54,7 @@ public final class Workloads {
     }
 
     public static Workload withConversations(Workload workload, boolean has) {
-        return workload.stated(CONVERSATIONS, has ? "true" : "");
+        return workload.stated(Workload.CONVERSATIONS, has ? "true" : "");
     }
 
     /** Evenly spaced arrivals are, in vLLM's terms, of infinite burstiness, and Poisson arrivals of burstiness 1. */

@@ -5,10 +5,10 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import repro.audit.JsonValues;
 import repro.base.Fmt;
 import repro.base.Node;
 import repro.base.Secrets;
-import repro.format.reading.JsonValues;
 import repro.result.Setup;
 
 /** What a publisher added to a result with --metadata, a sweep or a script. Runs that differ in it are not repeats. */

@@ -1,20 +1,19 @@
 package repro.format.serving;
 
 import static java.util.stream.Collectors.joining;
-import static repro.report.Finding.Severity.NOTE;
-import static repro.report.Finding.Severity.SERIOUS;
-import static repro.report.Finding.Severity.WARNING;
 
 import com.fasterxml.jackson.databind.node.MissingNode;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import repro.analysis.Stats;
+import repro.audit.JsonValues;
 import repro.base.Fmt;
 import repro.base.Node;
-import repro.format.reading.JsonValues;
+import repro.check.Caveat;
+import repro.check.Severity;
+import repro.check.Warning;
 import repro.format.reading.StatedFigures;
-import repro.report.Finding;
 import repro.result.Run;
 
 /**
@@ -49,7 +48,7 @@ record ServingLists(Node result, double fewest) {
     }
 
     /** Says which lists could not be used, and what that left unchecked. */
-    List<Finding> findings(StatedFigures stated) {
+    List<Caveat> findings(StatedFigures stated) {
         List<String> saved = Stream.concat(NUMBERS.stream(), Stream.of("errors"))
                 .filter(key -> size(key) > 0)
                 .toList();
@@ -62,15 +61,17 @@ record ServingLists(Node result, double fewest) {
                 .map(key -> key + " " + size(key))
                 .collect(joining(", "));
         String against = giveRows() ? "" : againstTheMedian(stated);
-        return List.of(Finding.of(
-                "lists-incomplete",
-                against.isEmpty() ? uneven ? WARNING : NOTE : SERIOUS,
-                uneven ? "Its lists of requests differ in length" : "Its lists of requests are incomplete",
-                "Its lists of requests %s (%s), so %s.%s",
-                uneven ? "differ in length" : "are incomplete",
-                sizes,
-                giveRows() ? "those unlike ttfts were left out of the checks" : "its summary was not recomputed",
-                against));
+        return List.of(Warning.LISTS_INCOMPLETE
+                .of(
+                        "Its lists of requests %s (%s), so %s.%s",
+                        uneven ? "differ in length" : "are incomplete",
+                        sizes,
+                        giveRows()
+                                ? "those unlike ttfts were left out of the checks"
+                                : "its summary was not recomputed",
+                        against)
+                .as(against.isEmpty() ? uneven ? Severity.WARNING : Severity.NOTE : Severity.SERIOUS)
+                .titled(uneven ? "Its lists of requests differ in length" : "Its lists of requests are incomplete"));
     }
 
     /** Whatever the lost values were, each can move the median by only one place among those that remain. */
@@ -83,7 +84,7 @@ record ServingLists(Node result, double fewest) {
                 .sorted()
                 .toArray();
         // The list may also hold the first tokens of requests that went on to fail.
-        double failed = JsonValues.known(
+        double failed = Stats.known(
                 stated.value(Run.FAILED),
                 Math.max(0, Stats.max(NUMBERS.stream().mapToDouble(this::size).toArray()) - completed));
         double doubt = Math.abs(completed - ms.length) + 2 * failed;

@@ -1,7 +1,5 @@
 package repro.format.serving;
 
-import static repro.report.Finding.Severity.WARNING;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -11,23 +9,23 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import repro.analysis.Stats;
 import repro.audit.Claims;
+import repro.audit.JsonValues;
 import repro.base.Failure;
 import repro.base.Fmt;
 import repro.base.Node;
 import repro.base.Source;
+import repro.check.Caveat;
+import repro.check.Warning;
 import repro.format.reading.Benchmark;
-import repro.format.reading.JsonValues;
 import repro.format.reading.StatedFigures;
-import repro.format.reading.ToolStudy;
-import repro.format.reading.TotalsFindings;
+import repro.format.reading.ToolReading;
 import repro.format.reading.Workloads;
-import repro.report.Finding;
 import repro.result.Metric;
 import repro.result.Run;
 import repro.result.Setup;
 import repro.result.Workload;
 import repro.study.Format.Fit;
-import repro.study.Study;
+import repro.study.Reading;
 
 /** One result of vLLM's {@code benchmark_serving.py} or of a descendant: {@code vllm bench serve}, SGLang's, a fork. */
 final class ServingResult {
@@ -124,7 +122,7 @@ final class ServingResult {
     }
 
     /** Reads every result in a file. Other objects among them are named, since they may be results that were damaged. */
-    static Study study(Source source, String kind, String glossary, BiFunction<Node, Claims, Benchmark> reader) {
+    static Reading reading(Source source, String kind, String glossary, BiFunction<Node, Claims, Benchmark> reader) {
         Claims claims = new Claims();
         List<Node> objects = JsonValues.objects(source);
         List<Node> results = in(source);
@@ -137,21 +135,16 @@ final class ServingResult {
         if (entries.isEmpty()) {
             throw Failure.input("%s: no result of %s is in it", source.name(), kind);
         }
-        List<Finding> remarks = new ArrayList<>(List.of(ToolStudy.glossary(glossary)));
+        List<Caveat> remarks = new ArrayList<>(List.of(ToolReading.glossary(glossary)));
         long skipped = objects.stream()
                 .filter(object -> within(object).findAny().isEmpty())
                 .count();
         if (skipped > 0) {
-            remarks.add(Finding.of(
-                    "skipped-objects",
-                    WARNING,
-                    "Part of the file was not read",
-                    "%d of its %d objects are no results of this tool.",
-                    skipped,
-                    objects.size()));
+            remarks.add(Warning.SKIPPED_OBJECTS.of(
+                    "%d of its %d objects are no results of this tool.", skipped, objects.size()));
         }
         source.documents().forEach(claims::close);
-        return ToolStudy.of(kind, entries, claims.list(), remarks);
+        return ToolReading.of(kind, entries, claims.list(), remarks);
     }
 
     StatedFigures stated() {
@@ -172,8 +165,8 @@ final class ServingResult {
     }
 
     /** Checks the result, against its rows if it has them. */
-    Benchmark read(Claims claims, Workload workload, Setup setup, boolean gapsAsSaved, List<Finding> own) {
-        List<Finding> findings = new ArrayList<>(own);
+    Benchmark read(Claims claims, Workload workload, Setup setup, boolean gapsAsSaved, List<Caveat> own) {
+        List<Caveat> findings = new ArrayList<>(own);
         Run run;
         ServingLists lists = new ServingLists(result, Stats.min(workload.count(), stated.value(Run.COMPLETED)));
         if (lists.giveRows()) {
@@ -190,7 +183,7 @@ final class ServingResult {
             findings.addAll(stated.findings());
         }
         findings.addAll(lists.findings(stated));
-        findings.addAll(TotalsFindings.counts(workload, stated.value(Run.COMPLETED), stated.value(Run.FAILED)));
+
         stated.check(claims);
         EXPECTED.forEach(key -> claims.expect(result.get(key)));
         LOAD.stream()

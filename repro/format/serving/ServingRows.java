@@ -1,9 +1,5 @@
 package repro.format.serving;
 
-import static repro.report.Finding.Severity.NOTE;
-import static repro.report.Finding.Severity.SERIOUS;
-import static repro.report.Finding.Severity.WARNING;
-
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -11,11 +7,12 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import repro.analysis.Stats;
 import repro.audit.Claims;
+import repro.audit.Digits;
 import repro.base.Fmt;
-import repro.format.reading.Digits;
-import repro.format.reading.JsonValues;
+import repro.check.Caveat;
+import repro.check.Severity;
+import repro.check.Warning;
 import repro.format.reading.StatedFigures;
-import repro.report.Finding;
 import repro.result.Metric;
 import repro.result.Request;
 import repro.result.Request.Status;
@@ -91,7 +88,7 @@ final class ServingRows {
     }
 
     private double latencyS(Row row) {
-        return JsonValues.known(row.latencyS(), Stats.max(chunksS(row)));
+        return Stats.known(row.latencyS(), Stats.max(chunksS(row)));
     }
 
     /** With no first token, the length is that of an empty text with its start token, or the length asked for. */
@@ -246,15 +243,12 @@ final class ServingRows {
                 : Stats.percentile(values, StatedFigures.rank(key));
     }
 
-    List<Finding> findings(Run run) {
-        List<Finding> findings = new ArrayList<>(streamed ? List.of() : stated.findings());
+    List<Caveat> findings(Run run) {
+        List<Caveat> findings = new ArrayList<>(streamed ? List.of() : stated.findings());
         long good = rows.stream().filter(counted).count();
         long empty = rows.stream().filter(counted.and(this::isEmpty)).count();
         if (outlastsItsDuration()) {
-            findings.add(Finding.of(
-                    "duration-too-short",
-                    SERIOUS,
-                    "Its requests outlast its duration",
+            findings.add(Warning.DURATION_TOO_SHORT.of(
                     "It states a duration of %s s, but its own requests span %s s. So its throughput is at most %s tokens a second.",
                     Fmt.number(stated.value(Run.DURATION)),
                     Fmt.number(spanS()),
@@ -267,27 +261,19 @@ final class ServingRows {
                 .filter(counted.and(row -> row.output() > 0 && row.gapsS().length >= row.output()))
                 .count();
         if (firstGapRepeats) {
-            findings.add(Finding.of(
-                    "first-token-in-gaps",
-                    WARNING,
-                    "Its gaps include the wait for the first token",
+            findings.add(Warning.FIRST_TOKEN_IN_GAPS.of(
                     "This version of the tool counts that wait as a gap too. Without it the mean gap is %s ms, not %s.",
-                    Fmt.number(run.value("mean_itl_ms")),
-                    Fmt.number(stated.value("mean_itl_ms"))));
+                    Fmt.number(run.value("mean_itl_ms")), Fmt.number(stated.value("mean_itl_ms"))));
         } else if (extra > good / 2) {
-            findings.add(Finding.of(
-                    "chunk-without-token",
-                    NOTE,
-                    "A chunk with no token is timed as one",
+            findings.add(Warning.CHUNK_WITHOUT_TOKEN.of(
                     "%d of %d requests have as many gaps as tokens, which is one too many. On chat, vLLM before 0.33 takes the role chunk for the first token, so its TTFT can be early"
                             + " and its ITL holds gaps of nearly 0.",
-                    extra,
-                    good));
+                    extra, good));
         }
         return findings;
     }
 
-    private Finding emptyAnswers(Run run, long empty, long good) {
+    private Caveat emptyAnswers(Run run, long empty, long good) {
         String corrected = empty == good
                 ? ""
                 : Fmt.of(
@@ -299,15 +285,11 @@ final class ServingRows {
                         run.value(Metric.REQUEST_THROUGHPUT),
                         good / stated.value(Run.DURATION));
         boolean atZero = rows.stream().anyMatch(counted.and(row -> row.ttftS() == 0));
-        return Finding.of(
-                "empty-answers",
-                empty >= 0.05 * good ? SERIOUS : WARNING,
-                "Empty answers count as completed",
-                "%,d of %,d \"completed\" requests are empty%s.%s",
-                empty,
-                good,
-                atZero ? ", and count as a first token after 0 ms" : "",
-                corrected);
+        return Warning.EMPTY_ANSWERS
+                .of(
+                        "%,d of %,d \"completed\" requests are empty%s.%s",
+                        empty, good, atZero ? ", and count as a first token after 0 ms" : "", corrected)
+                .as(empty >= 0.05 * good ? Severity.SERIOUS : Severity.WARNING);
     }
 
     private static String milliseconds(double value) {

@@ -1,27 +1,26 @@
 package repro.format.serving;
 
-import static repro.report.Finding.Severity.WARNING;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import repro.audit.Claims;
+import repro.audit.JsonValues;
 import repro.base.Fmt;
 import repro.base.Node;
 import repro.base.Source;
+import repro.check.Caveat;
+import repro.check.Warning;
 import repro.format.command.ServeCommand;
 import repro.format.reading.Benchmark;
-import repro.format.reading.JsonValues;
 import repro.format.reading.StatedFigures;
 import repro.format.reading.Workloads;
-import repro.report.Finding;
 import repro.result.Fact.Basis;
 import repro.result.Run;
 import repro.result.Setup;
 import repro.result.Workload;
 import repro.study.Format;
-import repro.study.Study;
+import repro.study.Reading;
 import repro.workload.Flag;
 
 /** The lines that SGLang's {@code bench_serving} appends, with or without --output-details. */
@@ -73,8 +72,8 @@ public final class SgLangBench implements Format {
     }
 
     @Override
-    public Study read(Source source) {
-        return ServingResult.study(
+    public Reading read(Source source) {
+        return ServingResult.reading(
                 source,
                 "SGLang bench_serving",
                 "Its TPOT is our time per output token. Its ITL is the gap between chunks, pooled over all requests; against SGLang's own API it"
@@ -95,14 +94,11 @@ public final class SgLangBench implements Format {
                 .forEach(setting -> claims.exempt(result.get(setting)));
         StatedFigures stated = serving.stated();
         Workload workload = workload(serving.load(), result);
-        List<Finding> findings = new ArrayList<>(
+        List<Caveat> findings = new ArrayList<>(
                 uncountedTokens(stated.value(Run.OUTPUT_TOKENS), JsonValues.number(result.get(RETOKENIZED))));
         double completed = stated.value(Run.COMPLETED);
         if (JsonValues.number(workload.setting(RANGE_RATIO)) < 0.8 && completed > 0) {
-            findings.add(Finding.of(
-                    "shorter-than-named",
-                    WARNING,
-                    "Its requests are shorter than their named lengths",
+            findings.add(Warning.SHORTER_THAN_NAMED.of(
                     "It names %s, but SGLang draws each length between the range ratio (%s) times that and all of it. The means are %.0f in and %.0f out.",
                     workload.lengths(),
                     workload.setting(RANGE_RATIO),
@@ -114,7 +110,7 @@ public final class SgLangBench implements Format {
 
     private static Workload workload(Workload load, Node result) {
         String dataset = result.get("dataset_name").textOr("");
-        Workload workload = load.stated(Workloads.TOOL, "sglang")
+        Workload workload = load.stated(Workload.TOOL, "sglang")
                 .stated(Workload.DATASET, dataset)
                 .stated("sglang-backend", result.get("backend").textOr(""))
                 .stated(
@@ -169,18 +165,13 @@ public final class SgLangBench implements Format {
     }
 
     /** Where the server reports no usage, the tool counts the tokens that it asked for, whatever came. */
-    public static List<Finding> uncountedTokens(double counted, double retokenized) {
+    public static List<Caveat> uncountedTokens(double counted, double retokenized) {
         // Tokenizing a text again loses special tokens and merges others, so a small shortfall is normal.
         return retokenized < 0.8 * counted
-                ? List.of(Finding.of(
-                        "tokens-not-in-text",
-                        WARNING,
-                        "It counts more tokens than its text holds",
+                ? List.of(Warning.TOKENS_NOT_IN_TEXT.of(
                         "Its throughput counts %s output tokens, but the text that it received has %s, or %s of them. The rest were special tokens or"
                                 + " reasoning that it did not keep, or were asked for and never came.",
-                        Fmt.number(counted),
-                        Fmt.number(retokenized),
-                        Fmt.percent(retokenized / counted)))
+                        Fmt.number(counted), Fmt.number(retokenized), Fmt.percent(retokenized / counted)))
                 : List.of();
     }
 }

@@ -5,12 +5,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import repro.audit.Claims;
+import repro.audit.JsonValues;
 import repro.base.Fmt;
 import repro.base.Node;
 import repro.base.Secrets;
 import repro.base.Source;
 import repro.format.reading.Benchmark;
-import repro.format.reading.JsonValues;
 import repro.format.reading.StatedFigures;
 import repro.format.reading.Workloads;
 import repro.result.Fact.Basis;
@@ -18,7 +18,7 @@ import repro.result.Run;
 import repro.result.Setup;
 import repro.result.Workload;
 import repro.study.Format;
-import repro.study.Study;
+import repro.study.Reading;
 
 /** The results of {@code vllm bench serve}, of the script before it, and of InferenceX's fork: one, lines, or a list. */
 public final class VllmBench implements Format {
@@ -51,8 +51,8 @@ public final class VllmBench implements Format {
     }
 
     @Override
-    public Study read(Source source) {
-        return ServingResult.study(source, "vllm bench serve", GLOSSARY, VllmBench::entry);
+    public Reading read(Source source) {
+        return ServingResult.reading(source, "vllm bench serve", GLOSSARY, VllmBench::entry);
     }
 
     static Benchmark entry(Node result, Claims claims) {

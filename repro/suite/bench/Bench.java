@@ -8,7 +8,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalDouble;
 import java.util.stream.IntStream;
 import repro.base.Failure;
 import repro.base.Fmt;
@@ -17,12 +16,13 @@ import repro.client.Completion;
 import repro.compare.Lineup;
 import repro.compare.Side;
 import repro.engine.EngineSpec;
+import repro.result.Goodput;
 import repro.runner.Plan;
 import repro.runner.RunFolder;
 import repro.runner.Unit;
 import repro.runner.UnitLog;
 import repro.study.Outcome;
-import repro.study.Records;
+import repro.study.Reading;
 import repro.study.Study;
 import repro.suite.Experiment;
 import repro.suite.Planner;
@@ -62,7 +62,7 @@ public final class Bench implements Experiment {
     }
 
     @Override
-    public Study read(Source source) {
+    public Reading read(Source source) {
         return new BenchRecord(source.json());
     }
 
@@ -85,7 +85,8 @@ public final class Bench implements Experiment {
 
     @Override
     public ObjectNode rehearsalRow(Completion answer) {
-        return BenchRequest.of(0, answer, 1, answer.tokens(), 0).json();
+        return RequestRows.write(
+                0, RequestRows.timed(answer, 1, answer.tokens(), 0), answer.unshownSteps(), answer.text());
     }
 
     @Override
@@ -94,7 +95,7 @@ public final class Bench implements Experiment {
     }
 
     @Override
-    public Outcome report(RunFolder folder, List<Study> records) {
+    public Outcome report(RunFolder folder, List<Reading> records) {
         Study whole = finish(folder, records);
         if (records.size() == 1) {
             return Reports.ofStudy(whole, List.of(), folder.path());
@@ -103,19 +104,17 @@ public final class Bench implements Experiment {
                 .mapToObj(i -> Side.of(
                         ((BenchRecord) records.get(i)).varied(),
                         folder.record(i).toString(),
-                        Records.of(List.of(records.get(i)))))
+                        Study.of(List.of(records.get(i)))))
                 .toList();
-        Double margin = folder.plan().margin();
-        Criteria rules =
-                Criteria.DEFAULT.withMargin(margin == null ? OptionalDouble.empty() : OptionalDouble.of(margin));
-        return Lineup.writeVaried(values, whole, rules, folder.path());
+        return Lineup.writeVaried(
+                values, whole, Criteria.DEFAULT.withMargin(folder.plan().chosenMargin()), folder.path());
     }
 
     /** Writes vllm.jsonl, and returns the run as one study. A report of another kind starts with this too. */
-    public static Study finish(RunFolder folder, List<Study> records) {
+    public static Study finish(RunFolder folder, List<Reading> records) {
         VllmLines.write(
                 folder.path(), records.stream().map(BenchRecord.class::cast).toList());
-        return Records.of(records);
+        return Study.of(records);
     }
 
     private static String describe(BenchPlan plan) {
@@ -129,7 +128,7 @@ public final class Bench implements Experiment {
                         .collect(groupingBy(
                                 point -> (point.numPrompts() > 0 ? point.numPrompts() + " " : "all ") + prompts(point),
                                 LinkedHashMap::new,
-                                mapping(BenchPoint::loadOf, joining(" | "))))
+                                mapping(point -> point.describe().load(), joining(" | "))))
                         .entrySet()
                         .stream()
                         .map(same -> same.getKey() + ": " + same.getValue())

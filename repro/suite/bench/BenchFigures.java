@@ -12,6 +12,9 @@ import repro.base.Fmt;
 import repro.report.Figure;
 import repro.report.Plot;
 import repro.result.Metric;
+import repro.result.Point;
+import repro.result.Request;
+import repro.result.Run;
 
 /** The figures of a bench run: curves for a sweep, distributions for a few points, and the probes of a search. */
 record BenchFigures(BenchRecord record) {
@@ -24,9 +27,9 @@ record BenchFigures(BenchRecord record) {
     List<Figure> all() {
         List<Figure> figures = new ArrayList<>();
         record.capacity().ifPresent(capacity -> figures.addAll(List.of(attainment(capacity), queue(capacity))));
-        List<BenchPoint> points = record.points();
+        List<Point> points = record.points();
         if (record.capacity().isEmpty() && points.size() > 1) {
-            List<Sweep> sweeps = Sweep.of(points);
+            List<Sweep> sweeps = record.sweeps();
             if (sweeps.size() < points.size()) {
                 Stream.of(Metric.E2EL, Metric.TTFT, Metric.TPOT).forEach(metric -> figures.add(curves(sweeps, metric)));
             } else {
@@ -61,34 +64,35 @@ record BenchFigures(BenchRecord record) {
                 sweep.points().stream()
                         .filter(point -> sweep.knee().filter(point::equals).isEmpty())
                         .forEach(point -> plot.label(
-                                point.load().replace(" requests", "").replace(" request", ""),
+                                point.workload().load().replace(" requests", "").replace(" request", ""),
                                 point.value(Metric.OUTPUT_THROUGHPUT),
                                 point.value(key)));
             }
             sweep.knee()
-                    .ifPresent(knee ->
-                            plot.mark("knee: " + knee.load(), knee.value(Metric.OUTPUT_THROUGHPUT), knee.value(key)));
+                    .ifPresent(knee -> plot.mark(
+                            "knee: " + knee.workload().load(), knee.value(Metric.OUTPUT_THROUGHPUT), knee.value(key)));
         }
         Sweep first = sweeps.getFirst();
         return plot.figure(
                 "throughput-" + metric.id(),
                 Fmt.of(
                         "Each dot is a load, from %s to %s. Further right and lower is better.%s",
-                        first.points().getFirst().load(),
-                        first.points().getLast().load(),
+                        first.points().getFirst().workload().load(),
+                        first.points().getLast().workload().load(),
                         whiskers()));
     }
 
     private Figure bars(Metric metric) {
         String key = metric.key("median");
-        List<BenchPoint> points = record.points();
+        List<Point> points = record.points();
         Plot plot = Plot.rows(
                 "The " + (metric.isTime() ? "median " : "") + metric.label() + " is "
                         + span(key, value -> Units.with(value, metric.unit())),
-                (metric.isTime() ? "Median " + metric.label() : capital(metric.label())) + " (" + metric.unit() + ")",
+                (metric.isTime() ? "Median " + metric.label() : Fmt.capitalised(metric.label())) + " (" + metric.unit()
+                        + ")",
                 points.stream().map(record::name).toList());
         for (int row = 0; row < points.size(); row++) {
-            BenchPoint point = points.get(row);
+            Point point = points.get(row);
             plot.bar("", row, 0, point.value(key)).note(row, Fmt.number(point.value(key)));
             if (point.runs().size() > 1) {
                 plot.whisker("", row, Stats.min(point.values(key)), Stats.max(point.values(key)));
@@ -102,15 +106,15 @@ record BenchFigures(BenchRecord record) {
         Plot plot = Plot.xy(
                 "The " + metric.label() + " is " + span(metric.key("median"), Units::ms) + " at the median, and "
                         + span(metric.key("p99"), Units::ms) + " at p99",
-                capital(metric.label()) + " (ms)",
+                Fmt.capitalised(metric.label()) + " (ms)",
                 "At or below (%)");
-        for (BenchPoint point : record.points()) {
+        for (Point point : record.points()) {
             plot.distribution(
                     record.points().size() > 1 ? record.name(point) : "",
                     TimeCounts.of(
                                     metric,
                                     point.runs().stream()
-                                            .flatMap(run -> run.figures().requests().stream())
+                                            .flatMap(run -> run.requests().stream())
                                             .toList())
                             .thinned(MOST_SAMPLES));
         }
@@ -120,26 +124,15 @@ record BenchFigures(BenchRecord record) {
                         + "A long flat end at the top is a slow tail.");
     }
 
-    private Figure timeline(BenchRun run) {
-        double[] sentS =
-                each(run.requests(), request -> request.request().send().sentS());
+    private Figure timeline(Run run) {
+        double[] sentS = each(run.requests(), request -> request.send().sentS());
         return Plot.xy(
                         "Through the run, a whole answer takes "
-                                + Units.range(
-                                        Stats.of(
-                                                run.requests(),
-                                                request -> request.request().latencyMs()),
-                                        Units::ms),
+                                + Units.range(Stats.of(run.requests(), request -> request.latencyMs()), Units::ms),
                         "Sent at (s)",
                         "Time (ms)")
-                .points(
-                        "whole answer",
-                        sentS,
-                        each(run.requests(), request -> request.request().latencyMs()))
-                .points(
-                        "first token",
-                        sentS,
-                        each(run.requests(), request -> request.request().ttftMs()))
+                .points("whole answer", sentS, each(run.requests(), request -> request.latencyMs()))
+                .points("first token", sentS, each(run.requests(), request -> request.ttftMs()))
                 .figure("timeline", "The first repeat. Times that climb through the run show a queue that is growing.");
     }
 
@@ -187,15 +180,14 @@ record BenchFigures(BenchRecord record) {
                 "From arrival to last token (ms)");
         Stream.concat(found.search().best().stream(), found.search().bound().stream())
                 .forEach(probe -> {
-                    List<BenchRequest> requests = found.run(probe).completed();
+                    List<Request> requests = found.run(probe).figures().completed();
                     plot.line(
                             Fmt.number(probe.rate()) + " a second",
-                            each(requests, request -> request.request().send().plannedS()),
+                            each(requests, request -> request.send().plannedS()),
                             each(
                                     requests,
                                     request -> 1e3
-                                            * (request.endedS()
-                                                    - request.request().send().plannedS())));
+                                            * (request.endS() - request.send().plannedS())));
                 });
         return plot.figure(
                 "bracket",
@@ -214,9 +206,5 @@ record BenchFigures(BenchRecord record) {
     /** Absent values stay in place, so that two such arrays line up. */
     private static <T> double[] each(List<T> rows, ToDoubleFunction<T> value) {
         return rows.stream().mapToDouble(value).toArray();
-    }
-
-    private static String capital(String text) {
-        return Character.toUpperCase(text.charAt(0)) + text.substring(1);
     }
 }

@@ -11,6 +11,7 @@ import picocli.CommandLine.Option;
 import repro.base.Failure;
 import repro.base.Fmt;
 import repro.base.Secrets;
+import repro.check.QueueGrowth;
 import repro.engine.EngineSpec;
 import repro.suite.Planner;
 import repro.workload.Flag;

@@ -1,8 +1,11 @@
 package repro.suite.bench;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
@@ -10,16 +13,19 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import repro.analysis.Claim;
 import repro.analysis.Stats;
 import repro.analysis.Units;
 import repro.audit.Claims;
 import repro.base.Fmt;
 import repro.base.Node;
+import repro.check.Caveat;
 import repro.page.Section;
 import repro.report.Figure;
 import repro.report.Finding;
 import repro.result.Condition;
+import repro.result.LiveNotes;
 import repro.result.Metric;
 import repro.result.Point;
 import repro.result.Quantity;
@@ -28,12 +34,13 @@ import repro.result.Run;
 import repro.result.Setup;
 import repro.result.Workload;
 import repro.study.Gist;
-import repro.study.LiveNotes;
-import repro.study.Study;
+import repro.study.Reading;
+import repro.workload.Flag;
+import repro.workload.PointSettings;
 import tech.tablesaw.api.Table;
 
 /** The record of a bench run, once it is read. docs/run-folder.md describes its format. */
-final class BenchRecord implements Study {
+final class BenchRecord implements Reading {
     private static final String HIGHEST_RATE = "highest sustained rate";
 
     private final Node record;
@@ -41,37 +48,56 @@ final class BenchRecord implements Study {
     private final List<BenchRun> logged;
     private final List<BenchRun> runs;
     private final Optional<Capacity> capacity;
-    private final List<BenchPoint> points;
-    private final IdentityHashMap<BenchPoint, String> names = new IdentityHashMap<>();
+    private final List<Point> points = new ArrayList<>();
+    private final IdentityHashMap<Point, PointSettings> settings = new IdentityHashMap<>();
 
     BenchRecord(Node record) {
         this.record = record;
         record.get("repro").require(record.get("repro").present(), "an object");
         notes = LiveNotes.of(record).orElseThrow();
         logged = record.get("runs").list().stream().map(BenchRun::of).toList();
-        runs = notes.buffered()
-                ? logged.stream().map(BenchRun::withoutTokenTimes).toList()
-                : logged;
+        double usdPerHour = record.get("usd_per_hour").numberOrNaN();
+        boolean buffered = notes.buffered();
+        runs = logged.stream()
+                .map(run ->
+                        Costs.addTo(buffered ? run.with(run.figures().withoutTokenTimes()) : run, usdPerHour, notes))
+                .toList();
         record.get("runs").require(!runs.isEmpty(), "a list of at least one run");
         capacity = Optional.of(record.get("attainment"))
                 .filter(Node::present)
                 .map(share -> Capacity.of(share.number(), runs));
-        points = BenchPoint.of(
-                capacity.map(found -> found.typical().best().stream().toList()).orElse(runs));
-        points.forEach(point -> names.put(point, Sweep.name(point, points)));
+        Collection<List<BenchRun>> repeats = capacity.<Collection<List<BenchRun>>>map(
+                        found -> found.typical().best().isEmpty() ? List.of() : List.of(found.reported()))
+                .orElseGet(() -> runs.stream()
+                        .collect(groupingBy(BenchRun::point, LinkedHashMap::new, Collectors.toList()))
+                        .values());
+        for (List<BenchRun> same : repeats) {
+            points.add(BenchRun.point(same, setup()));
+            settings.put(points.getLast(), same.getFirst().point());
+        }
     }
 
     List<BenchRun> runs() {
         return runs;
     }
 
-    /** What the report is about. Of a search, that is the run at the rate that it found. */
-    List<BenchPoint> points() {
+    /** What the report is about. Of a search, that is each repeat at the rate that it found. */
+    List<Point> points() {
         return points;
     }
 
-    String name(BenchPoint point) {
-        return requireNonNull(names.get(point));
+    /** A point's load, and the values of any other flags that have lists. */
+    String name(Point point) {
+        String others = Sweep.others(point, points, this::flags, Flag.REQUEST_RATE, Flag.MAX_CONCURRENCY);
+        return point.workload().load() + (others.isEmpty() ? "" : ", " + others);
+    }
+
+    List<Sweep> sweeps() {
+        return Sweep.of(points, this::flags);
+    }
+
+    private Map<String, String> flags(Point point) {
+        return requireNonNull(settings.get(point)).flags();
     }
 
     Optional<Capacity> capacity() {
@@ -87,17 +113,14 @@ final class BenchRecord implements Study {
         return runs.stream().mapToInt(BenchRun::repeat).max().orElseThrow();
     }
 
-    Costs costs() {
-        return new Costs(record.get("usd_per_hour").numberOrNaN(), notes);
+    /** NaN if the user gave no price. */
+    double usdPerHour() {
+        return record.get("usd_per_hour").numberOrNaN();
     }
 
     /** The varied flag with its value in this record; empty if none was varied. */
     String varied() {
         return record.get("varied").textOr("");
-    }
-
-    boolean freshEngines() {
-        return notes.freshEngines();
     }
 
     Setup setup() {
@@ -110,13 +133,8 @@ final class BenchRecord implements Study {
     }
 
     @Override
-    public String kind() {
-        return Bench.NAME;
-    }
-
-    @Override
     public String title() {
-        String model = setup().value(Setup.MODEL);
+        String model = setup().model().name().value();
         String subject = model.isEmpty() ? "this server" : BenchFold.withoutFolders(model);
         return capacity.isPresent()
                 ? "How much traffic can " + subject + " take?"
@@ -126,19 +144,19 @@ final class BenchRecord implements Study {
     @Override
     public String answer() {
         if (capacity.isPresent()) {
-            double usd = Stats.min(Stats.of(points, point -> point.median(costs()::usdPerMillionTokens)));
+            double usd = Stats.min(Stats.of(points, point -> point.value(Costs.USD)));
             return capacity.get().words()
                     + (usd > 0 ? " At the sustained rate, a million output tokens cost " + Units.usd(usd) + "." : "");
         }
-        BenchPoint first = points.getFirst();
+        Point first = points.getFirst();
         if (points.size() == 1) {
             return Fmt.of("With %s (%s), %s", name(first), first.workload().lengths(), speed(first));
         }
-        BenchPoint fastest = Collections.max(
+        Point fastest = Collections.max(
                 points, Comparator.comparingDouble(point -> Stats.max(0, point.value(Metric.OUTPUT_THROUGHPUT))));
         return Fmt.of(
                 "Of %d points, the highest throughput came with %s (%s): %s",
-                points.size(), fastest.load(), fastest.workload().lengths(), speed(fastest));
+                points.size(), fastest.workload().load(), fastest.workload().lengths(), speed(fastest));
     }
 
     @Override
@@ -150,8 +168,8 @@ final class BenchRecord implements Study {
                         ? "This is one run, so it does not show how much the figures vary. --repeat 3 does."
                         : Fmt.of(
                                 capacity.isPresent()
-                                        ? "The figures are those of the median of %d searches."
-                                        : "Each figure is the median of %d repeats.",
+                                        ? "The rate is that of the middle one of %d searches."
+                                        : "Each figure is the geometric mean of %d repeats.",
                                 repeats));
     }
 
@@ -171,16 +189,14 @@ final class BenchRecord implements Study {
             headline.put("attainment", found.attainment());
             headline.put("probes", runs.stream().map(BenchRecord::probeJson).toList());
         });
-        Costs costs = costs();
+
         headline.put(
                 "max_output_throughput", Stats.max(Stats.of(points, point -> point.value(Metric.OUTPUT_THROUGHPUT))));
-        headline.put(
-                "usd_per_million_tokens",
-                Stats.min(Stats.of(points, point -> point.median(costs::usdPerMillionTokens))));
-        headline.put("joules_per_token", Stats.min(Stats.of(points, point -> point.median(costs::joulesPerToken))));
+        headline.put("usd_per_million_tokens", Stats.min(Stats.of(points, point -> point.value(Costs.USD))));
+        headline.put("joules_per_token", Stats.min(Stats.of(points, point -> point.value(Costs.JOULES))));
         headline.put(
                 "knees",
-                Sweep.of(points).stream()
+                sweeps().stream()
                         .flatMap(sweep -> sweep.knee().stream())
                         .map(points::indexOf)
                         .toList());
@@ -188,8 +204,18 @@ final class BenchRecord implements Study {
     }
 
     @Override
-    public List<Finding> findings() {
-        return BenchFindings.of(this);
+    public List<Finding> notes() {
+        return BenchFindings.notes(this);
+    }
+
+    @Override
+    public List<Caveat> caveats() {
+        return BenchFindings.caveats(this);
+    }
+
+    /** These points as a result, with the record's notes. */
+    Result resultOf(List<Point> some) {
+        return new Result(Bench.NAME, some, List.of(notes));
     }
 
     @Override
@@ -217,8 +243,7 @@ final class BenchRecord implements Study {
     @Override
     public Result result() {
         if (capacity.isEmpty()) {
-            return new Result(
-                    kind(), points.stream().map(point -> point.point(setup())).toList());
+            return resultOf(points);
         }
         Capacity found = capacity.get();
         List<Quantity.Observation> rates = found.repeats().stream()
@@ -229,40 +254,22 @@ final class BenchRecord implements Study {
         BenchRun rated = runs.stream()
                 .filter(run -> run.probe().orElseThrow().rate() > 0)
                 .reduce(runs.getFirst(), (_, last) -> last);
-        Workload workload = new BenchPoint(rated.point(), List.of(rated)).workload();
-        Result result = new Result(
-                kind(),
-                List.of(new Point(
-                        workload.withLoad(Double.NaN, workload.maxConcurrency())
-                                .withCount(Double.NaN)
-                                .stated("attainment", Fmt.number(found.attainment())),
-                        setup(),
-                        found.repeats().stream()
-                                .map(search -> search.best()
-                                        .orElse(search.runs().getFirst())
-                                        .figures())
-                                .toList(),
-                        List.of(Quantity.of(HIGHEST_RATE, "requests/s", Quantity.Faster.HIGHER, rates)
-                                .deciding(true)))));
+        Workload workload = BenchRun.point(List.of(rated), setup()).workload();
+        Result result = resultOf(List.of(new Point(
+                workload.withLoad(Double.NaN, workload.maxConcurrency())
+                        .withCount(Double.NaN)
+                        .stated("attainment", Fmt.number(found.attainment())),
+                setup(),
+                found.reported().stream().map(BenchRun::figures).toList(),
+                List.of(Quantity.of(HIGHEST_RATE, "requests/s", Quantity.Faster.HIGHER, rates)
+                        .deciding(true)))));
         return drift().map(how -> result.with(new Condition(Drift.CONDITION, how)))
                 .orElse(result);
     }
 
-    @Override
-    public Optional<LiveNotes> notes() {
-        return Optional.of(notes);
-    }
-
-    @Override
-    public double ttftMs(String unit) {
-        return Stats.mean(
-                Stats.of(runs, run -> run.unit().equals(unit) ? run.figures().value(Metric.TTFT) : Double.NaN));
-    }
-
     private static JsonNode probeJson(BenchRun run) {
         Probe probe = run.probe().orElseThrow();
-        return new BenchPoint(run.point(), List.of(run))
-                .point(Setup.UNKNOWN)
+        return BenchRun.point(List.of(run), Setup.UNKNOWN)
                 .json()
                 .put("repeat", run.repeat())
                 .put("outcome", probe.outcome().toString())
@@ -270,7 +277,7 @@ final class BenchRecord implements Study {
                 .put("within_limits", probe.good());
     }
 
-    private static String speed(BenchPoint point) {
+    private static String speed(Point point) {
         if (point.value(Run.COMPLETED) == 0) {
             return "no request completed.";
         }

@@ -1,19 +1,17 @@
 package repro.suite.bench;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.ToDoubleFunction;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import repro.analysis.Lateness;
 import repro.analysis.Stats;
-import repro.base.Json;
 import repro.base.Node;
+import repro.check.Lateness;
 import repro.result.Condition;
+import repro.result.Goodput;
 import repro.result.Metric;
 import repro.result.Point;
 import repro.result.Request;
@@ -26,10 +24,14 @@ import repro.workload.PointSettings;
  * One run in a record.
  *
  * @param node its place in the record
+ * @param requests as they were logged, even where their token times are in no figure
  * @param figures every figure of it, by vLLM's names and our definitions
  */
-record BenchRun(Node node, PointSettings point, List<BenchRequest> requests, Run figures) {
+record BenchRun(Node node, PointSettings point, List<Request> requests, Run figures) {
     static final List<Metric> TIMES = List.of(Metric.TTFT, Metric.TPOT, Metric.ITL, Metric.E2EL);
+
+    /** Answers for which an earlier release took each chunk, or the forced length, for the count that their server lacked. */
+    static final String UNCOUNTED = "uncounted";
 
     private static final double IDLE_SHARE = 0.01;
 
@@ -40,15 +42,24 @@ record BenchRun(Node node, PointSettings point, List<BenchRequest> requests, Run
         Node rows = node.get("requests");
         rows.require(rows.json().isArray(), "a list");
         // One at a time, since those of a long run are on the disk.
-        List<BenchRequest> requests = IntStream.range(0, rows.json().size())
-                .mapToObj(i -> BenchRequest.of(withoutText(rows.get(i))))
-                .toList();
-        rows.require(!requests.isEmpty(), "a list of at least one request");
-        List<Request> timed = requests.stream().map(BenchRequest::request).toList();
+        List<Request> timed = new ArrayList<>();
+        int uncounted = 0;
+        for (int i = 0; i < rows.json().size(); i++) {
+            Node row = rows.get(i);
+            timed.add(RequestRows.read(row));
+            uncounted += row.get("uncounted").flag() && timed.getLast().ok() ? 1 : 0;
+        }
+        rows.require(!timed.isEmpty(), "a list of at least one request");
         // As in vLLM, the duration includes the gap before the first arrival.
-        double durationS = Stats.max(Stats.of(requests, BenchRequest::endedS));
+        double durationS = Stats.max(Stats.of(timed, Request::endS));
         Optional<String> late = lateness(point, timed);
-        Run run = Run.of(timed).with(Run.DURATION, durationS).with(new Condition(Lateness.CONDITION, late.orElse("")));
+        Run run = Run.of(timed)
+                .named(node.get("unit").text())
+                .with(Run.DURATION, durationS)
+                .with(Run.REPEATED_PROMPTS, node.get("repeated_prompts").numberOrNaN())
+                .with(Run.STAND_IN_TOKENIZER, node.get("approximate").flag() ? 1 : Double.NaN)
+                .with(UNCOUNTED, uncounted > 0 ? uncounted : Double.NaN)
+                .with(new Condition(Lateness.CONDITION, late.orElse("")));
         Goodput goodput = new Goodput(point.goodputMs());
         if (goodput.given()) {
             run = run.with(
@@ -61,29 +72,7 @@ record BenchRun(Node node, PointSettings point, List<BenchRequest> requests, Run
                 run = run.with(metric.key(statistic), samples.named(statistic));
             }
         }
-        return new BenchRun(node, point, requests, run);
-    }
-
-    /** The answers of a long run are large, and only {@link #text} needs them. */
-    private static Node withoutText(Node row) {
-        return row.json() instanceof ObjectNode all
-                ? new Node(
-                        row.file(),
-                        row.pointer(),
-                        Json.object().<ObjectNode>setAll(all).without("text"))
-                : row;
-    }
-
-    /** The answer to the request at this place in {@link #requests}. */
-    String text(int place) {
-        return node.get("requests").get(place).get("text").textOr("");
-    }
-
-    /** Whether arrivals have times of their own. Otherwise all are offered at once, and only the cap spreads them. */
-    static boolean scheduled(PointSettings point) {
-        return Double.isFinite(point.load().rate())
-                || point.load().ramp().isPresent()
-                || point.load().selfTimed();
+        return new BenchRun(node, point, timed, run);
     }
 
     /** Without a schedule, a late send only leaves a place idle, which matters in proportion to the time of the requests. */
@@ -91,13 +80,42 @@ record BenchRun(Node node, PointSettings point, List<BenchRequest> requests, Run
         double[] lateMs = Stats.of(requests, Request::lateMs);
         double busyMs =
                 1e3 * Stats.sum(Stats.of(requests, request -> request.times().doneS()));
-        return scheduled(point) || Stats.sum(lateMs) > IDLE_SHARE * busyMs ? Lateness.fault(lateMs) : Optional.empty();
+        return point.describe().scheduled() || Stats.sum(lateMs) > IDLE_SHARE * busyMs
+                ? Lateness.fault(lateMs)
+                : Optional.empty();
     }
 
-    /** Where many answers were buffered, the rest are the short ones, and their token times are no fair sample. */
-    BenchRun withoutTokenTimes() {
-        Point blanked = Point.of(Workload.UNKNOWN, Setup.UNKNOWN, figures).withoutTokenTimes();
-        return new BenchRun(node, point, requests, blanked.runs().getFirst());
+    BenchRun with(Run other) {
+        return new BenchRun(node, point, requests, other);
+    }
+
+    /** The answer to the request at this place in {@link #requests}, and all else that was logged of it. */
+    Node row(int place) {
+        return node.get("requests").get(place);
+    }
+
+    /** Runs with the same flags as a point. We ran it, so a default is as certain as a flag that was typed. A file's lengths are the means of what was sent. */
+    static Point point(List<BenchRun> repeats, Setup setup) {
+        Workload asked = repeats.getFirst().point.describe();
+        List<Run> runs = repeats.stream().map(BenchRun::figures).toList();
+        Workload workload = asked.withCount(
+                        repeats.getFirst().node.get("offered").number())
+                .withLengths(
+                        Stats.known(
+                                asked.inputLen(),
+                                Stats.median(Stats.of(
+                                        runs,
+                                        run -> Stats.mean(Stats.of(
+                                                run.requests(),
+                                                request -> request.tokens().sent()))))),
+                        Stats.known(
+                                asked.outputLen(),
+                                Stats.median(Stats.of(
+                                        runs, run -> run.value(Run.OUTPUT_TOKENS) / run.value(Run.COMPLETED)))));
+        for (String name : asked.settings().keySet()) {
+            workload = workload.stated(name, asked.setting(name));
+        }
+        return new Point(workload, setup, runs);
     }
 
     String unit() {
@@ -113,32 +131,11 @@ record BenchRun(Node node, PointSettings point, List<BenchRequest> requests, Run
         return Optional.of(node.get("probe")).filter(Node::present).map(probe -> probe.as(Probe.class));
     }
 
-    /** The requests that succeeded. */
-    List<BenchRequest> completed() {
-        return requests.stream().filter(request -> request.request().ok()).toList();
-    }
-
-    double total(ToDoubleFunction<BenchRequest> ofCompleted) {
-        return Stats.sum(Stats.of(completed(), ofCompleted));
-    }
-
     /** How many requests really went out a second. A cap, a late client or an early stop makes it another than was offered. */
     double sentRate() {
         return requests.size()
                 / Stats.max(
                         Stats.of(figures.requests(), request -> request.send().sentS()));
-    }
-
-    /** Whether its queue grew. Only a fixed rate can be too high. */
-    boolean queueGrew() {
-        return Double.isFinite(point.load().rate())
-                && QueueGrowth.of(
-                                point.load().rate(),
-                                Stats.of(
-                                        requests,
-                                        request -> request.request().send().plannedS()),
-                                Stats.of(requests, BenchRequest::endedS))
-                        .growing();
     }
 
     /** The statistics to give for each time: the usual ones, and those of --metric-percentiles. */

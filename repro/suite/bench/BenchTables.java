@@ -6,12 +6,16 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.TreeMap;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import repro.analysis.Columns;
 import repro.analysis.Stats;
+import repro.check.CountChecks;
 import repro.page.Section;
 import repro.page.TableView;
 import repro.result.Metric;
+import repro.result.Point;
 import repro.result.Request;
 import repro.result.Run;
 import tech.tablesaw.api.Table;
@@ -38,12 +42,12 @@ record BenchTables(BenchRecord record) {
                         .head("within_limits_share", "Within the limits", "%")));
         Table points = points();
         boolean rates = record.points().stream()
-                .anyMatch(point -> Double.isFinite(point.settings().load().rate()));
+                .anyMatch(point -> Double.isFinite(point.workload().requestRate()));
         // A terminal shows this table, so it has only the columns that tell something. Its CSV file has all.
         return section.table(TableView.of(points)
                         .caption(
                                 record.repeatCount() > 1 && record.capacity().isEmpty()
-                                        ? "Each point, as the median of its repeats."
+                                        ? "Each point, as the geometric mean of its repeats."
                                         : "")
                         .only(
                                 "point",
@@ -65,24 +69,19 @@ record BenchTables(BenchRecord record) {
                 .table(TableView.of(failures()).caption("Failed requests, by cause."));
     }
 
-    /** The percentiles among these statistics that have not even one of so many samples beyond them, lowest first. */
-    static List<String> unsupported(List<String> statistics, double samples) {
+    /** The percentiles among these statistics for which so many samples are too few, lowest first. */
+    private static List<String> unsupported(List<String> statistics, double samples) {
+        ToDoubleFunction<String> needed =
+                statistic -> CountChecks.samplesNeeded(Metric.percentile(Metric.TTFT.key(statistic)));
         return statistics.stream()
-                .filter(statistic -> samples < samplesNeeded(statistic))
-                .sorted(Comparator.comparingDouble(BenchTables::samplesNeeded))
+                .filter(statistic -> samples < needed.applyAsDouble(statistic))
+                .sorted(Comparator.comparingDouble(needed))
                 .toList();
     }
 
-    /** 10 for p90 and 100 for p99. The mean, the median and the extremes need no more than one. */
-    static double samplesNeeded(String statistic) {
-        double percentile = statistic.startsWith("p") ? Double.parseDouble(statistic.substring(1)) : 0;
-        double tail = Math.min(percentile, 100 - percentile);
-        return tail == 0 ? 1 : Math.ceil(100 / tail - 1e-6);
-    }
-
     Table points() {
-        Costs costs = record.costs();
-        Columns<BenchPoint> columns = Columns.of("points", record.points())
+
+        Columns<Point> columns = Columns.of("points", record.points())
                 .text("point", record::name)
                 .integer("repeats", point -> point.runs().size());
         for (String key : List.of(
@@ -99,20 +98,24 @@ record BenchTables(BenchRecord record) {
             columns.number(key, point -> point.value(key));
         }
         return columns.number("median_wait_ms", point -> point.waitMs(50))
-                .number("usd_per_million_tokens", point -> point.median(costs::usdPerMillionTokens))
-                .number("energy_per_token_j", point -> point.median(costs::joulesPerToken))
+                .number(Costs.USD, point -> point.value(Costs.USD))
+                .number(Costs.JOULES, point -> point.value(Costs.JOULES))
+                .number("max_concurrency", point -> limit(point.workload().maxConcurrency()))
+                .number("request_rate", point -> limit(point.workload().requestRate()))
+                .number("input_len", point -> point.workload().inputLen())
+                .number("output_len", point -> point.workload().outputLen())
                 .table();
     }
 
-    /** Each statistic is the median over the repeats. */
+    /** Each statistic is averaged over the repeats. */
     Table latencies() {
-        record Row(BenchPoint point, Metric metric, double samples) {}
+        record Row(Point point, Metric metric, double samples) {}
         List<Row> rows = record.points().stream()
                 .flatMap(point -> BenchRun.TIMES.stream()
                         .map(metric -> new Row(
                                 point,
                                 metric,
-                                point.median(run -> metric.count(run.figures().requests())))))
+                                Stats.median(Stats.of(point.runs(), run -> metric.count(run.requests()))))))
                 .toList();
         List<String> statistics = record.runs().getFirst().statistics();
         Columns<Row> columns = Columns.of("latencies", rows)
@@ -170,7 +173,7 @@ record BenchTables(BenchRecord record) {
     Table runs() {
         Columns<BenchRun> columns = Columns.of("runs", record.runs())
                 .text("run", BenchRun::unit)
-                .text("load", run -> BenchPoint.loadOf(run.point()));
+                .text("load", run -> run.point().describe().load());
         record.runs()
                 .getFirst()
                 .summary()
@@ -178,21 +181,23 @@ record BenchTables(BenchRecord record) {
                 .forEach(key -> columns.number(key, run -> run.figures().value(key)));
         return columns.number(
                         "cached_tokens",
-                        run -> run.requests().stream().allMatch(r -> Double.isNaN(r.cachedTokens()))
+                        run -> run.requests().stream()
+                                        .allMatch(r -> Double.isNaN(r.tokens().cached()))
                                 ? Double.NaN
-                                : run.total(BenchRequest::cachedTokens))
+                                : run.figures().tokens(Request.Tokens::cached))
                 .number("max_late_ms", run -> Stats.max(Stats.of(run.figures().requests(), Request::lateMs)))
                 .table();
     }
 
     Table requests() {
-        record Row(String run, BenchRequest logged, Request request) {}
+        record Row(String run, int index, Request request) {}
         List<Row> rows = record.runs().stream()
-                .flatMap(run -> run.requests().stream().map(request -> new Row(run.unit(), request, request.request())))
+                .flatMap(run -> IntStream.range(0, run.requests().size())
+                        .mapToObj(i -> new Row(run.unit(), i, run.requests().get(i))))
                 .toList();
         return Columns.of("requests", rows)
                 .text("run", Row::run)
-                .integer("index", row -> row.logged().index())
+                .integer("index", Row::index)
                 .text("status", row -> row.request().status().toString())
                 .number("planned_s", row -> row.request().send().plannedS())
                 .number("wait_ms", row -> 1e3 * row.request().send().queuedS())
@@ -202,11 +207,16 @@ record BenchTables(BenchRecord record) {
                 .number("e2el_ms", row -> row.request().latencyMs())
                 .number("input_tokens", row -> row.request().tokens().input())
                 .number("output_tokens", row -> row.request().tokens().output())
-                .number("cached_tokens", row -> row.logged().cachedTokens())
+                .number("cached_tokens", row -> row.request().tokens().cached())
                 .table();
     }
 
     private static Probe probe(BenchRun run) {
         return run.probe().orElseThrow();
+    }
+
+    /** Where there is none, the cell is empty. */
+    private static double limit(double value) {
+        return Double.isFinite(value) ? value : Double.NaN;
     }
 }

@@ -116,7 +116,7 @@ final class BenchUnits {
     }
 
     private static int atOnce(PointSettings point) {
-        return !BenchRun.scheduled(point)
+        return !point.describe().scheduled()
                 ? Math.min(count(point), point.load().maxConcurrency().orElse(Integer.MAX_VALUE))
                 : 1;
     }

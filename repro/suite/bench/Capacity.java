@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import repro.base.Fmt;
+import repro.result.Goodput;
 
 /**
  * What the searches in a record found. Each repeat is a search of its own.
@@ -123,5 +124,14 @@ record Capacity(double attainment, Goodput goodput, List<Found> repeats) {
         return probe.outcome() == Probe.Ending.QUEUE_GREW
                 ? "its queue kept growing"
                 : Fmt.of("only %d of %d requests met them", probe.good(), probe.sent());
+    }
+
+    /** The run that stands for each search, that of the typical one first. For a search that found no rate it is its first probe. */
+    List<BenchRun> reported() {
+        Found typical = typical();
+        return repeats.stream()
+                .sorted(Comparator.comparing(found -> !found.equals(typical)))
+                .map(found -> found.best().orElse(found.runs().getFirst()))
+                .toList();
     }
 }

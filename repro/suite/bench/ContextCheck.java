@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.OptionalInt;
 import repro.base.Failure;
 import repro.base.Fmt;
+import repro.check.PromptChecks;
 import repro.client.Completion;
 import repro.client.Exchange;
 import repro.client.HttpCall;
@@ -17,9 +18,6 @@ import repro.workload.Prompt;
 final class ContextCheck {
     /** Room for a chat template, which the server adds to a prompt. */
     private static final int TEMPLATE_TOKENS = 256;
-
-    /** Another tokenizer rarely counts less than this share of our count, or we of its. */
-    static final double TOKENIZERS_AGREE = 0.6;
 
     /** The trial goes without this many characters of the prompt, to make room for its own first words. */
     private static final int CUT_CHARACTERS = 48;
@@ -39,7 +37,7 @@ final class ContextCheck {
         if (context.isPresent() && needed > context.getAsInt() && (ids || !approximate)) {
             throw tooLong(longest, Fmt.of("the engine's context is %d", context.getAsInt()));
         }
-        if (!ids && needed + TEMPLATE_TOKENS > TOKENIZERS_AGREE * context.orElse(0)) {
+        if (!ids && needed + TEMPLATE_TOKENS > PromptChecks.TOKENIZERS_AGREE * context.orElse(0)) {
             trial(longest, engine, api, limitS);
         }
         fitting.put(engine.spec(), needed);
@@ -82,7 +80,7 @@ final class ContextCheck {
         Integer read = answer.promptTokens();
         if (cuts
                 && read != null
-                && read < TOKENIZERS_AGREE * (longest.tokens() + longest.maxTokens()) - CUT_CHARACTERS) {
+                && read < PromptChecks.TOKENIZERS_AGREE * (longest.tokens() + longest.maxTokens()) - CUT_CHARACTERS) {
             throw tooLong(longest, Fmt.of("the server cuts that to %d (see OLLAMA_CONTEXT_LENGTH)", read));
         }
     }

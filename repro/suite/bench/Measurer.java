@@ -1,26 +1,21 @@
 package repro.suite.bench;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Consumer;
-import java.util.function.IntFunction;
+import java.util.function.DoublePredicate;
 import java.util.function.ObjIntConsumer;
-import repro.base.Clock;
 import repro.base.Failure;
 import repro.base.Json;
-import repro.client.HttpCall;
 import repro.client.Traffic;
-import repro.engine.Engine;
 import repro.engine.EngineSpec;
+import repro.result.Goodput;
 import repro.result.Request;
+import repro.runner.Driver;
 import repro.runner.MeasuredEngine;
 import repro.runner.Runner;
 import repro.workload.PointSettings;
+import repro.workload.Schedule;
 
 /** Sends one point's requests to an engine, and writes each answer to the journal as it comes. */
 final class Measurer {
@@ -43,7 +38,7 @@ final class Measurer {
 
     void measure(Runner runner, Assignment job) {
         try (PreparedRequests requests = prepare(runner, job)) {
-            run(runner, job, requests, (_, _) -> {}, traffic -> traffic.play(requests.dueS()));
+            run(runner, job, requests, (_, _) -> {}, _ -> false);
         }
     }
 
@@ -54,13 +49,7 @@ final class Measurer {
         try (PreparedRequests requests = prepare(runner, job)) {
             ProbeJudge judge = new ProbeJudge(
                     rate, requests.dueS(), new Goodput(job.point().goodputMs()), attainment);
-            run(runner, job, requests, (request, index) -> judge.add(index, request), traffic -> {
-                double startS = traffic.prepare(1);
-                traffic.open(
-                        startS,
-                        Arrays.stream(requests.dueS()).takeWhile(_ -> !judge.hopeless(Clock.now() - startS)),
-                        Double.POSITIVE_INFINITY);
-            });
+            run(runner, job, requests, (request, index) -> judge.add(index, request), judge::hopeless);
             return judge.verdict(provenRate);
         }
     }
@@ -79,60 +68,41 @@ final class Measurer {
             Assignment job,
             PreparedRequests requests,
             ObjIntConsumer<Request> seen,
-            Consumer<Traffic> send) {
+            DoublePredicate givenUp) {
         MeasuredEngine measured = runner.measuredEngine(job.engine());
-        int warmups = job.point().numWarmups();
-        if (warmups > 0) {
+        int cap = job.point().load().maxConcurrency().orElse(Traffic.NO_CAP);
+        if (job.point().numWarmups() > 0) {
             // vLLM warms up with the first prompt too.
-            traffic(
+            new Driver(
                             runner,
-                            job,
+                            measured.engine(),
+                            "warming up",
+                            Schedule.at(new double[job.point().numWarmups()], cap),
                             _ -> requests.call(0).withId("warm-up"),
-                            (_, _) -> {},
-                            () -> runner.status("warming up"))
-                    .play(new double[warmups]);
+                            (_, _, _) -> {})
+                    .play();
         }
-        AtomicInteger answered = new AtomicInteger();
         AtomicInteger served = new AtomicInteger();
-        AtomicReference<Traffic> running = new AtomicReference<>();
-        Traffic traffic = traffic(
+        Driver driver = new Driver(
                 runner,
-                job,
+                measured.engine(),
+                "",
+                Schedule.at(requests.dueS(), cap),
                 requests::call,
-                (index, completion) -> {
-                    BenchRequest request = BenchRequest.of(
-                            index,
-                            completion,
-                            requests.promptTokens(index),
-                            requests.requiredTokens(index),
-                            requireNonNull(running.get()).startS());
-                    runner.log("request", request.json());
-                    seen.accept(request.request(), index);
-                    answered.incrementAndGet();
-                    if (request.request().ok()) {
+                (index, answer, startS) -> {
+                    Request request = RequestRows.timed(
+                            answer, requests.promptTokens(index), requests.requiredTokens(index), startS);
+                    runner.log("request", RequestRows.write(index, request, answer.unshownSteps(), answer.text()));
+                    seen.accept(request, index);
+                    if (request.ok()) {
                         served.set(index);
                     }
-                },
-                () -> runner.status("%d of %d answered", answered.get(), requests.dueS().length));
-        running.set(traffic);
-        // A window opens with a full collection. What is made before that, later collections need not copy.
-        traffic.prepare(requests.dueS());
-        runner.measure("requests", measured, () -> send.accept(traffic));
+                });
+        runner.measure("requests", measured, () -> driver.playUntil(givenUp));
         // A request that was served before shows best whether the server has changed.
         runner.trial(requests.call(served.get()).withId("trial"));
         ObjectNode row = Json.object().put("value", job.value()).put("repeat", job.repeat());
-        row.put("start_t", traffic.startS()).set("flags", Json.tree(job.point().flags()));
+        row.put("start_t", driver.startS()).set("flags", Json.tree(job.point().flags()));
         runner.log("run", row.setAll(requests.describe()));
-    }
-
-    private static Traffic traffic(
-            Runner runner, Assignment job, IntFunction<HttpCall> calls, Traffic.Sink sink, Runnable status) {
-        Engine engine = runner.measuredEngine(job.engine()).engine();
-        return new Traffic(engine.client(), calls, sink, () -> {
-                    engine.checkAlive();
-                    status.run();
-                })
-                .cap(job.point().load().maxConcurrency().orElse(Traffic.NO_CAP))
-                .limitEach(runner.plan().requestLimitS());
     }
 }

@@ -3,6 +3,8 @@ package repro.suite.bench;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import repro.analysis.Stats;
+import repro.check.QueueGrowth;
+import repro.result.Goodput;
 import repro.result.Request;
 
 /** Follows the answers of one probe, says when it has become hopeless, and judges it at the end. */

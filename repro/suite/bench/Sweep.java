@@ -9,9 +9,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import repro.result.Metric;
+import repro.result.Point;
 import repro.workload.Flag;
 
 /**
@@ -19,34 +21,25 @@ import repro.workload.Flag;
  *
  * @param name what tells it from the record's other sweeps; empty if there are none
  */
-record Sweep(String name, List<BenchPoint> points) {
+record Sweep(String name, List<Point> points) {
     /** A knee needs a point on each side of it. */
     private static final int FEWEST_POINTS = 3;
 
     /** Where both the rate and the cap have lists, each cap makes a sweep along the rates. */
-    static List<Sweep> of(List<BenchPoint> points) {
-        Flag along = varies(points, Flag.REQUEST_RATE.key()) ? Flag.REQUEST_RATE : Flag.MAX_CONCURRENCY;
+    static List<Sweep> of(List<Point> points, Function<Point, Map<String, String>> flags) {
+        Flag along = varies(points, flags, Flag.REQUEST_RATE.key()) ? Flag.REQUEST_RATE : Flag.MAX_CONCURRENCY;
+        Comparator<Point> lightestFirst = Comparator.comparingDouble(
+                        (Point point) -> point.workload().requestRate())
+                .thenComparingDouble(point -> point.workload().maxConcurrency());
         return points.stream()
-                .collect(groupingBy(point -> others(point, points, along), LinkedHashMap::new, Collectors.toList()))
+                .collect(groupingBy(
+                        point -> others(point, points, flags, along), LinkedHashMap::new, Collectors.toList()))
                 .entrySet()
                 .stream()
                 .map(entry -> new Sweep(
                         entry.getKey(),
-                        entry.getValue().stream()
-                                .sorted(Comparator.comparingDouble((BenchPoint point) ->
-                                                point.settings().load().rate())
-                                        .thenComparingInt(point -> point.settings()
-                                                .load()
-                                                .maxConcurrency()
-                                                .orElse(0)))
-                                .toList()))
+                        entry.getValue().stream().sorted(lightestFirst).toList()))
                 .toList();
-    }
-
-    /** A point's load, and the values of any other flags that have lists. */
-    static String name(BenchPoint point, List<BenchPoint> all) {
-        String others = others(point, all, Flag.REQUEST_RATE, Flag.MAX_CONCURRENCY);
-        return point.load() + (others.isEmpty() ? "" : ", " + others);
     }
 
     /**
@@ -54,36 +47,36 @@ record Sweep(String name, List<BenchPoint> points) {
      * "power"). Below it, more load buys more throughput than it costs in latency; above it, less. It is empty if the
      * sweep is too short to have one.
      */
-    Optional<BenchPoint> best() {
-        List<BenchPoint> measured =
-                points.stream().filter(point -> power(point) > 0).toList();
+    Optional<Point> best() {
+        List<Point> measured = points.stream().filter(point -> power(point) > 0).toList();
         return measured.size() < FEWEST_POINTS
                 ? Optional.empty()
                 : measured.stream().max(Comparator.comparingDouble(Sweep::power));
     }
 
     /** The best point, unless it is the heaviest: the knee then lies beyond the sweep. */
-    Optional<BenchPoint> knee() {
+    Optional<Point> knee() {
         return best().filter(point -> !point.equals(points.getLast()));
     }
 
-    private static double power(BenchPoint point) {
+    private static double power(Point point) {
         return point.value(Metric.OUTPUT_THROUGHPUT) / point.value(Metric.E2EL);
     }
 
     /** Such as "random-input-len 512". The number of requests is left out, since a search sets it for each rate. */
-    private static String others(BenchPoint point, List<BenchPoint> all, Flag... apartFrom) {
-        Map<String, String> flags = new TreeMap<>(point.settings().flags());
+    static String others(
+            Point point, List<Point> all, Function<Point, Map<String, String>> flagsOf, Flag... apartFrom) {
+        Map<String, String> flags = new TreeMap<>(flagsOf.apply(point));
         Stream.concat(Stream.of(apartFrom), Stream.of(Flag.NUM_PROMPTS)).forEach(flag -> flags.remove(flag.key()));
         return flags.entrySet().stream()
-                .filter(flag -> varies(all, flag.getKey()))
+                .filter(flag -> varies(all, flagsOf, flag.getKey()))
                 .map(flag -> flag.getKey() + " " + flag.getValue())
                 .collect(joining(", "));
     }
 
-    private static boolean varies(List<BenchPoint> points, String key) {
+    private static boolean varies(List<Point> points, Function<Point, Map<String, String>> flags, String key) {
         return points.stream()
-                        .map(point -> point.settings().flags().getOrDefault(key, ""))
+                        .map(point -> flags.apply(point).getOrDefault(key, ""))
                         .distinct()
                         .count()
                 > 1;

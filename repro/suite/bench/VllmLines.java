@@ -81,8 +81,11 @@ final class VllmLines {
         line.put(
                 "total_token_throughput",
                 (figures.value(Run.INPUT_TOKENS) + figures.value(Run.OUTPUT_TOKENS)) / durationS);
-        List<Request> requests =
-                run.requests().stream().map(VllmLines::asVllmTimesIt).toList();
+        List<Request> requests = IntStream.range(0, run.requests().size())
+                .mapToObj(i -> asVllmTimesIt(
+                        run.requests().get(i),
+                        run.row(i).get("unshown_chunks").json().asInt()))
+                .toList();
         double startS = run.node().get("start_t").number();
         column(line, "input_lens", requests, request -> (long) request.tokens().input());
         column(
@@ -111,7 +114,7 @@ final class VllmLines {
                 line,
                 "generated_texts",
                 IntStream.range(0, requests.size()).boxed().toList(),
-                run::text);
+                i -> run.row(i).get("text").textOr(""));
         column(line, "errors", requests, Request::error);
         peaks(line, requests.stream().filter(Request::ok).toList());
         for (Metric metric : BenchRun.TIMES) {
@@ -134,7 +137,7 @@ final class VllmLines {
                 .put("endpoint_type", backend)
                 .put("backend", backend)
                 .put("label", record.varied().isEmpty() ? null : record.varied())
-                .put("model_id", record.setup().value("model"))
+                .put("model_id", record.setup().model().name().value())
                 .put("tokenizer_id", run.node().get("tokenizer").text())
                 .put("num_prompts", run.requests().size());
         // These are what vLLM's --metadata would add, so that an audit or a rerun need not guess them.
@@ -167,12 +170,10 @@ final class VllmLines {
     }
 
     /** From the first chunk that vLLM would time to the last. A buffered answer has none, and so all of it counts as having come at its end. */
-    private static Request asVllmTimesIt(BenchRequest row) {
-        Request request = row.request();
+    private static Request asVllmTimesIt(Request request, int unshownChunks) {
         double[] all = request.times().chunksS();
-        double[] chunksS = row.unshownChunks() <= 0
-                ? all
-                : Arrays.copyOfRange(all, Math.min(row.unshownChunks(), all.length), all.length);
+        double[] chunksS =
+                unshownChunks <= 0 ? all : Arrays.copyOfRange(all, Math.min(unshownChunks, all.length), all.length);
         double[] known = chunksS.length == 0 ? new double[] {request.times().doneS()} : chunksS;
         return new Request(
                 request.status(),

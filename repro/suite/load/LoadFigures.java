@@ -141,7 +141,7 @@ final class LoadFigures {
         }
         return plot.figure(
                 name,
-                "From all runs of each pattern, without failed requests. With under 100 requests, p99 is close to the slowest one.");
+                "From all runs of each pattern, without failed requests. With under 500 requests, p99 is close to the slowest one.");
     }
 
     private static Figure power(List<Pooled> patterns) {

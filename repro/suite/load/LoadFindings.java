@@ -10,10 +10,9 @@ import java.util.stream.Stream;
 import repro.analysis.Stats;
 import repro.analysis.Units;
 import repro.base.Fmt;
+import repro.check.Severity;
 import repro.report.Finding;
-import repro.report.Finding.Severity;
 import repro.result.Request;
-import repro.study.Warning;
 
 /** What a careful reader finds in a load record. */
 final class LoadFindings {
@@ -26,7 +25,6 @@ final class LoadFindings {
 
     static List<Finding> of(List<Pooled> patterns, List<LoadRun> runs, double intervalS) {
         return Stream.of(
-                        failures(patterns),
                         cost(patterns),
                         excess(patterns, intervalS),
                         idle(patterns),
@@ -35,7 +33,6 @@ final class LoadFindings {
                         coarse(patterns, intervalS),
                         saturating(patterns),
                         scaled(patterns),
-                        shortAnswers(runs),
                         cache(runs),
                         lateness(runs))
                 .flatMap(Optional::stream)
@@ -170,24 +167,6 @@ final class LoadFindings {
                 });
     }
 
-    private static Optional<Finding> failures(List<Pooled> patterns) {
-        List<Request> all = patterns.stream().flatMap(Pooled::sent).toList();
-        List<Request> failed = all.stream().filter(request -> !request.ok()).toList();
-        String where = patterns.stream()
-                .filter(p -> p.sent().anyMatch(request -> !request.ok()))
-                .map(Pooled::phrase)
-                .collect(joining(" and "));
-        return failed.stream()
-                .findFirst()
-                .map(first -> Warning.FAILED_REQUESTS.with(
-                        failed.size(),
-                        all.size(),
-                        first.error().contains("time limit")
-                                ? "The engine could not keep up with " + where
-                                        + ": they were still open at the time limit or when the drain time ran out."
-                                : "That was with " + where + ". The first error was: " + first.error()));
-    }
-
     private static Optional<Finding> scaled(List<Pooled> patterns) {
         String rates = patterns.stream()
                 .filter(p -> p.runs().getFirst().poisson())
@@ -206,19 +185,6 @@ final class LoadFindings {
                         rates.isEmpty()
                                 ? ""
                                 : " The random patterns ran at other rates than their own: " + rates + "."));
-    }
-
-    private static Optional<Finding> shortAnswers(List<LoadRun> runs) {
-        long count = runs.stream()
-                .mapToLong(run -> run.requests().stream()
-                        .filter(r -> r.ok()
-                                && r.tokens().output()
-                                        < run.live().get("max_tokens").numberOrNaN())
-                        .count())
-                .sum();
-        return count == 0
-                ? Optional.empty()
-                : Optional.of(Warning.SHORT_ANSWERS.with(Fmt.count(count, "answer") + " stopped early"));
     }
 
     private static Optional<Finding> cache(List<LoadRun> runs) {

@@ -63,7 +63,7 @@ final class LoadPlanner implements Planner {
 
     @Override
     public Study adjusted(Study published) {
-        return ((LoadRecord) published).pricedAt(price());
+        return Study.of(List.of(((LoadRecord) published.readings().getFirst()).pricedAt(price())));
     }
 
     private double price() {

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import repro.analysis.Claim;
 import repro.analysis.Stats;
@@ -16,12 +15,11 @@ import repro.report.Finding;
 import repro.result.Request;
 import repro.result.Result;
 import repro.study.Gist;
-import repro.study.LiveNotes;
-import repro.study.Study;
+import repro.study.Reading;
 import tech.tablesaw.api.Table;
 
 /** A record in the format of the H100 load study. */
-final class LoadRecord implements Study {
+final class LoadRecord implements Reading {
     private final Node root;
     private final List<LoadRun> runs;
     private final List<Pooled> patterns;
@@ -49,18 +47,8 @@ final class LoadRecord implements Study {
     }
 
     @Override
-    public String kind() {
-        return LoadSuite.NAME;
-    }
-
-    @Override
     public String title() {
         return "How busy is a GPU that serves a language model?";
-    }
-
-    @Override
-    public String answer() {
-        return gist().says() + " " + claimsSentence();
     }
 
     @Override
@@ -109,7 +97,7 @@ final class LoadRecord implements Study {
     }
 
     @Override
-    public List<Finding> findings() {
+    public List<Finding> notes() {
         List<Finding> findings = new ArrayList<>(LoadFindings.of(patterns, runs, intervalS(root)));
         double recorded = root.at("/meta/hourly_rate_usd").numberOrNaN();
         double used = patterns.getFirst().usdPerHour();
@@ -141,19 +129,5 @@ final class LoadRecord implements Study {
     @Override
     public Result result() {
         return LoadResult.of(root, patterns);
-    }
-
-    @Override
-    public Optional<LiveNotes> notes() {
-        return LiveNotes.of(root);
-    }
-
-    @Override
-    public double ttftMs(String unit) {
-        return Stats.mean(Stats.of(
-                runs,
-                run -> LoadRun.unit(run.pattern(), run.seed()).equals(unit)
-                        ? run.median(Request::ttftMs)
-                        : Double.NaN));
     }
 }

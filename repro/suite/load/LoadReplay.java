@@ -3,9 +3,7 @@ package repro.suite.load;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
-import repro.base.Clock;
 import repro.base.Json;
 import repro.base.Node;
 import repro.client.Arrivals;
@@ -14,10 +12,12 @@ import repro.client.HttpCall;
 import repro.client.Traffic;
 import repro.engine.TextApi;
 import repro.result.Request;
+import repro.runner.Driver;
 import repro.runner.MeasuredEngine;
 import repro.runner.Plan;
 import repro.runner.Runner;
 import repro.runner.Unit;
+import repro.workload.Schedule;
 
 /** Plays the arrival patterns against an engine. */
 final class LoadReplay {
@@ -76,47 +76,31 @@ final class LoadReplay {
                 ? Pace.full(load, windowS)
                 : Pace.quick(load, seed, windowS, scale.tokens(), scale.serviceS());
         HttpCall request = api.request(PROMPT, pace.tokens());
-        AtomicInteger answered = new AtomicInteger();
-        Traffic traffic = new Traffic(
-                        measured.engine().client(),
-                        _ -> request,
-                        (_, completion) -> {
-                            answered.incrementAndGet();
-                            runner.log("request", row(completion));
-                        },
-                        () -> {
-                            measured.engine().checkAlive();
-                            runner.status("%d answered", answered.get());
-                        })
-                .limitEach(plan.requestLimitS());
-        runner.measure(load.key(), measured, () -> {
-            double startS = traffic.prepare(load.atOnce());
-            play(traffic, load, pace, seed, startS);
-            ObjectNode run = Json.object()
-                    .put("pattern", load.key())
-                    .put("seed", seed)
-                    .put("start_t", startS)
-                    .put("window_s", pace.windowS());
-            run.put("rate", pace.rate()).put("max_tokens", pace.tokens());
-            runner.log("run", run.set("service_s", Json.tree(pace.serviceS())));
-        });
+        Driver driver = new Driver(
+                runner,
+                measured.engine(),
+                "",
+                schedule(load, pace, seed),
+                _ -> request,
+                (_, answer, _) -> runner.log("request", row(answer)));
+        runner.measure(load.key(), measured, driver::play);
+        ObjectNode run = Json.object()
+                .put("pattern", load.key())
+                .put("seed", seed)
+                .put("start_t", driver.startS())
+                .put("window_s", pace.windowS());
+        run.put("rate", pace.rate()).put("max_tokens", pace.tokens());
+        runner.log("run", run.set("service_s", Json.tree(pace.serviceS())));
     }
 
-    private void play(Traffic traffic, TrafficPattern load, Pace pace, long seed, double startS) {
-        double endS = startS + pace.windowS();
-        double deadlineS = endS + plan.work().get("drain_s").number();
-        int fewest = plan.quick() ? Pace.FEWEST_REQUESTS : 0;
-        switch (load.shape()) {
-            case CONCURRENT ->
-                traffic.closed(
-                        startS,
-                        load.atOnce(),
-                        () -> Clock.now() < (traffic.sent() < fewest ? deadlineS : endS),
-                        deadlineS);
-            case POISSON -> traffic.open(startS, Arrivals.poisson(seed, pace.rate(), pace.windowS()), deadlineS);
-            case BURST -> traffic.open(startS, Arrivals.evenly(load.atOnce(), 0), deadlineS);
-        }
-        traffic.waitUntil(endS);
+    private Schedule schedule(TrafficPattern load, Pace pace, long seed) {
+        Schedule arrivals = switch (load.shape()) {
+            case CONCURRENT -> Schedule.backToBack(load.atOnce(), plan.quick() ? Pace.FEWEST_REQUESTS : 0);
+            case POISSON ->
+                Schedule.at(Arrivals.poisson(seed, pace.rate(), pace.windowS()).toArray(), Traffic.NO_CAP);
+            case BURST -> Schedule.at(new double[load.atOnce()], Traffic.NO_CAP);
+        };
+        return arrivals.within(pace.windowS(), plan.work().get("drain_s").number());
     }
 
     private Completion time(MeasuredEngine measured, TextApi api, int tokens) {

@@ -4,11 +4,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.ToDoubleFunction;
-import repro.analysis.Lateness;
 import repro.analysis.Stats;
 import repro.base.Fmt;
 import repro.base.Node;
+import repro.check.Lateness;
 import repro.result.Condition;
+import repro.result.LiveNotes;
 import repro.result.Metric;
 import repro.result.Noise;
 import repro.result.Point;
@@ -20,7 +21,6 @@ import repro.result.Result;
 import repro.result.Run;
 import repro.result.Setup;
 import repro.result.Workload;
-import repro.study.LiveNotes;
 
 /** A load record in the common model: a point for each pattern, and a run for each seed. */
 final class LoadResult {
@@ -34,16 +34,15 @@ final class LoadResult {
                 .stated(Setup.MODEL, meta.get("model").textOr(""))
                 .stated(Setup.ENGINE, version.isEmpty() ? "" : "vllm " + version);
         boolean ours = LiveNotes.of(root).isPresent();
-        return new Result(
+        return LiveNotes.result(
                 LoadSuite.NAME,
+                LiveNotes.of(root),
                 patterns.stream()
-                        .map(pooled -> LiveNotes.point(
-                                root,
-                                new Point(
-                                        workload(pooled, meta.get("max_tokens").numberOrNaN()),
-                                        setup,
-                                        runs(pooled),
-                                        headlines(pooled, LoadRecord.intervalS(root), ours))))
+                        .map(pooled -> new Point(
+                                workload(pooled, meta.get("max_tokens").numberOrNaN()),
+                                setup,
+                                runs(pooled),
+                                headlines(pooled, LoadRecord.intervalS(root), ours)))
                         .toList());
     }
 
@@ -51,7 +50,7 @@ final class LoadResult {
         LoadRun first = pooled.runs().getFirst();
         Workload workload = Workload.UNKNOWN
                 .withLengths(Double.NaN, maxTokens)
-                .stated("window", Fmt.number(first.windowS()) + " s");
+                .stated(Workload.WINDOW, Fmt.number(first.windowS()) + " s");
         double none = Double.POSITIVE_INFINITY;
         return TrafficPattern.parse(pooled.pattern())
                 .map(load -> switch (load.shape()) {
@@ -72,7 +71,9 @@ final class LoadResult {
                         pooled,
                         run,
                         Run.of(run.requests())
+                                .named(LoadRun.unit(run.pattern(), run.seed()))
                                 .with(Run.DURATION, run.wallS())
+                                .with(Run.HIGHEST_PERCENTILE, 99)
                                 .with(Condition.of(
                                         "some request fell within the window",
                                         any,

@@ -10,10 +10,10 @@ import java.util.stream.IntStream;
 import repro.analysis.Stats;
 import repro.base.Node;
 import repro.client.Arrivals;
+import repro.result.LiveNotes;
 import repro.result.Request;
 import repro.result.Samples;
 import repro.result.Signal;
-import repro.study.LiveNotes;
 
 /**
  * One pattern with one seed.
@@ -62,7 +62,8 @@ record LoadRun(
             requests.add(request(
                     request,
                     requests.size() < planned.length ? planned[requests.size()] : Double.NaN,
-                    live.get(PACED).get("" + requests.size())));
+                    live.get(PACED).get("" + requests.size()),
+                    live.get("max_tokens").numberOrNaN()));
         }
         node.get("wall_s").require(node.get("wall_s").number() > 0, "above 0");
         double startS = live.present()
@@ -81,7 +82,7 @@ record LoadRun(
     }
 
     /** The format has no time for the last token, so the end of the answer stands for it. */
-    private static Request request(Node row, double plannedS, Node paced) {
+    private static Request request(Node row, double plannedS, Node paced, double required) {
         double tokens = row.get("n_tokens").present() ? row.get("n_tokens").integer() : 0;
         boolean ok = row.get("ok").flag();
         double sentS = row.get("send_t").number();
@@ -93,8 +94,8 @@ record LoadRun(
                 Request.Times.of(row.get("first_token_t").numberOrNaN() - sentS, doneS, doneS),
                 paced.exists()
                         ? new Request.Tokens(
-                                Double.NaN, paced.present() ? tokens : Double.NaN, Double.NaN, paced.numberOrNaN())
-                        : Request.Tokens.of(Double.NaN, tokens));
+                                Double.NaN, paced.present() ? tokens : Double.NaN, required, paced.numberOrNaN())
+                        : new Request.Tokens(Double.NaN, tokens, required));
     }
 
     /** A published run does not say when it began, but its seed says how long before the first request that was. */
@@ -189,10 +190,6 @@ record LoadRun(
                         .mapToDouble(i -> Math.abs(sends[i] - startS - schedule[i]))
                         .max()
                         .orElse(0);
-    }
-
-    double median(ToDoubleFunction<Request> value) {
-        return Stats.median(Stats.of(requests, value));
     }
 
     double busy() {

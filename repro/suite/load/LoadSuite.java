@@ -6,7 +6,7 @@ import repro.base.Source;
 import repro.runner.Plan;
 import repro.runner.Unit;
 import repro.runner.UnitLog;
-import repro.study.Study;
+import repro.study.Reading;
 import repro.suite.Planner;
 import repro.suite.Suite;
 
@@ -27,7 +27,7 @@ public final class LoadSuite implements Suite {
     }
 
     @Override
-    public Study read(Source source) {
+    public Reading read(Source source) {
         return new LoadRecord(source.json());
     }
 

@@ -106,7 +106,10 @@ final class LoadTables {
                         .head("ttft_ms", "Median time to first token", "ms"))
                 .text("In the record, the CSV files and --pattern, these are called "
                         + patterns.stream().map(Pooled::pattern).collect(joining(", ")) + ".")
-                .table(view.apply(times(patterns)).caption("How long requests took, typically and at their slowest."));
+                .table(
+                        view.apply(times(patterns))
+                                .caption(
+                                        "How long requests took, typically and at their slowest, over all requests of a pattern's runs together."));
         if (patterns.stream().anyMatch(pooled -> pooled.busy().length > 0)) {
             section.table(view.apply(gpu(patterns))
                     .caption("The GPU's readings. Power and memory are averaged over each pattern's runs.")

@@ -8,7 +8,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import repro.analysis.Stats;
 import repro.analysis.Units;
 import repro.base.Fmt;
@@ -93,10 +92,6 @@ record Pooled(String pattern, List<LoadRun> runs, double usdPerHour) {
         return runs.stream()
                 .flatMapToDouble(run -> Arrays.stream(Stats.of(run.requests(), value)))
                 .toArray();
-    }
-
-    Stream<Request> sent() {
-        return runs.stream().flatMap(run -> run.requests().stream());
     }
 
     int requests() {

@@ -82,7 +82,7 @@ final class ParetonPlanner implements Planner {
         }
         PatchGates gates = PatchGates.of(
                 Source.of(patch), repository, rules == null ? PathRules.sglang() : PathRules.read(Source.of(rules)));
-        return gates.fails() || !live ? Optional.of(gates) : Optional.empty();
+        return gates.refused() || !live ? Optional.of(Study.of(List.of(gates))) : Optional.empty();
     }
 
     @Override

@@ -6,7 +6,7 @@ import repro.base.Source;
 import repro.runner.Plan;
 import repro.runner.Unit;
 import repro.runner.UnitLog;
-import repro.study.Study;
+import repro.study.Reading;
 import repro.suite.Planner;
 import repro.suite.Suite;
 
@@ -28,8 +28,8 @@ public final class ParetonSuite implements Suite {
     }
 
     @Override
-    public Study read(Source source) {
-        return Submission.isOne(source) ? new PageStudy(Submission.read(source)) : new RaceStudy(source.json());
+    public Reading read(Source source) {
+        return Submission.isOne(source) ? new SubmissionRecord(Submission.read(source)) : new RaceRecord(source.json());
     }
 
     @Override

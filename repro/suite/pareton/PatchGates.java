@@ -24,7 +24,7 @@ import repro.report.Figure;
 import repro.report.Finding;
 import repro.result.Result;
 import repro.study.Gist;
-import repro.study.Study;
+import repro.study.Reading;
 import tech.tablesaw.api.Table;
 
 /**
@@ -33,7 +33,7 @@ import tech.tablesaw.api.Table;
  * @param refusals the reasons, by gate; none if it passed
  */
 record PatchGates(String hash, String commit, List<String> paths, PathRules rules, Map<String, List<String>> refusals)
-        implements Study {
+        implements Reading {
     private static final List<String> GATES = List.of("shape", "surface", "applies");
     private static final Pattern MODE = Pattern.compile(
             "(?m)^(?:(?:old|new|new file|deleted file) mode|index \\w+\\.\\.\\w+) (120000|160000)\\r?$");
@@ -107,15 +107,10 @@ record PatchGates(String hash, String commit, List<String> paths, PathRules rule
         }
     }
 
-    @Override
-    public String kind() {
-        return ParetonSuite.NAME;
-    }
-
     /** Gates measure nothing. */
     @Override
     public Result result() {
-        return new Result(kind(), List.of());
+        return new Result(ParetonSuite.NAME, List.of());
     }
 
     @Override
@@ -125,7 +120,7 @@ record PatchGates(String hash, String commit, List<String> paths, PathRules rule
 
     @Override
     public String answer() {
-        return (fails()
+        return (refused()
                         ? "The patch is refused: " + reasons().getFirst() + ". "
                         : "The patch passes the gates, with " + Fmt.count(paths.size(), "file") + ". ")
                 + "Its hash is " + hash + ", and it was tried on commit " + commit.substring(0, 12) + ".";
@@ -137,7 +132,7 @@ record PatchGates(String hash, String commit, List<String> paths, PathRules rule
                 "A patch to " + Fmt.count(paths.size(), "file") + ", tried on commit " + commit.substring(0, 12)
                         + ". Its hash is " + hash + ".",
                 "The gates look at the patch's shape and paths. They say nothing of what its code does, or how fast it is.");
-        return fails()
+        return refused()
                 ? gist.judged(
                         Tone.BAD,
                         "The patch is refused",
@@ -156,12 +151,12 @@ record PatchGates(String hash, String commit, List<String> paths, PathRules rule
     @Override
     public Map<String, Object> headline() {
         return Map.of(
-                "patch_hash", hash, "commit", commit, "accepted", !fails(), "refusals", reasons(), "files", paths);
+                "patch_hash", hash, "commit", commit, "accepted", !refused(), "refusals", reasons(), "files", paths);
     }
 
     @Override
-    public List<Finding> findings() {
-        return fails()
+    public List<Finding> notes() {
+        return refused()
                 ? reasons().stream()
                         .limit(50)
                         .map(reason -> new Finding("Refused", reason))
@@ -198,7 +193,7 @@ record PatchGates(String hash, String commit, List<String> paths, PathRules rule
     }
 
     @Override
-    public boolean fails() {
+    public boolean refused() {
         return !refusals.isEmpty();
     }
 

@@ -21,10 +21,12 @@ import repro.client.HttpCall;
 import repro.client.Traffic;
 import repro.engine.EngineSpec;
 import repro.engine.TextApi;
+import repro.runner.Driver;
 import repro.runner.MeasuredEngine;
 import repro.runner.Plan;
 import repro.runner.Runner;
 import repro.runner.Unit;
+import repro.workload.Schedule;
 
 /** Runs a round as the contest does. Engines that we launch take turns, so that they never share the machine. */
 final class RaceReplay {
@@ -114,22 +116,12 @@ final class RaceReplay {
 
     private JsonNode trace(MeasuredEngine measured, List<HttpCall> requests, String what) {
         Map<Integer, ObjectNode> answers = new ConcurrentSkipListMap<>();
-        Traffic traffic = new Traffic(
-                measured.engine().client(),
-                requests::get,
-                (index, completion) -> {
+        Schedule schedule = Schedule.at(Arrivals.evenly(requests.size(), GAP_S).toArray(), Traffic.NO_CAP);
+        new Driver(runner, measured.engine(), what, schedule, requests::get, (index, completion, _) -> {
                     runner.count(completion);
                     answers.put(index, answer(completion));
-                },
-                () -> {
-                    measured.engine().checkAlive();
-                    runner.status("%s, %d of %d answered", what, answers.size(), requests.size());
-                });
-        double startS = traffic.prepare(requests.size());
-        traffic.open(
-                startS,
-                Arrivals.evenly(requests.size(), GAP_S),
-                startS + runner.plan().requestLimitS());
+                })
+                .play();
         return Json.tree(answers.values());
     }
 

@@ -1,7 +1,5 @@
 //SOURCES Areas.java
 //SOURCES Checkout.java
-//SOURCES PageClaims.java
-//SOURCES PageStudy.java
 //SOURCES ParetonPlanner.java
 //SOURCES ParetonSuite.java
 //SOURCES PatchGates.java
@@ -9,10 +7,12 @@
 //SOURCES Quality.java
 //SOURCES Race.java
 //SOURCES RaceFold.java
+//SOURCES RaceRecord.java
 //SOURCES RaceReplay.java
-//SOURCES RaceStudy.java
 //SOURCES Score.java
 //SOURCES Submission.java
+//SOURCES SubmissionClaims.java
+//SOURCES SubmissionRecord.java
 //FILES data/pareton/pareton-submission.txt=../../../data/pareton/pareton-submission.txt
 //FILES data/pareton/prompts.json=../../../data/pareton/prompts.json
 //FILES data/pareton/rules.json=../../../data/pareton/rules.json

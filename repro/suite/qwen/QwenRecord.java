@@ -3,25 +3,26 @@ package repro.suite.qwen;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 import repro.analysis.Claim;
 import repro.analysis.Stats;
 import repro.base.Fmt;
 import repro.base.Node;
+import repro.check.Caveat;
+import repro.check.TokenChecks;
+import repro.check.Warning;
 import repro.page.Section;
 import repro.report.Figure;
 import repro.report.Finding;
+import repro.result.LiveNotes;
 import repro.result.Result;
 import repro.study.Gist;
-import repro.study.LiveNotes;
-import repro.study.Study;
-import repro.study.Warning;
+import repro.study.Reading;
 import tech.tablesaw.api.Table;
 
 /** A record in the Qwen publisher's format. */
-final class QwenRecord implements Study {
+final class QwenRecord implements Reading {
     private final Node root;
     private final Derived derived;
     private final List<QwenRow> rows;
@@ -31,13 +32,8 @@ final class QwenRecord implements Study {
         this.root = root;
         derived = Derived.of(root);
         rows = derived.rows();
-        root.get("rows").require(!rows.isEmpty() || notes().isPresent(), "a list with at least one row");
+        root.get("rows").require(!rows.isEmpty() || LiveNotes.of(root).isPresent(), "a list with at least one row");
         claims = QwenClaims.of(root, derived);
-    }
-
-    @Override
-    public String kind() {
-        return QwenSuite.NAME;
     }
 
     @Override
@@ -48,15 +44,11 @@ final class QwenRecord implements Study {
     @Override
     public String answer() {
         if (Double.isNaN(median(QwenRow::publishedRate))) {
-            return Fmt.of(
-                    "No answer has %d timed tokens, so there is no headline. %s", derived.window(), claimsSentence());
+            return Fmt.of("No answer has %d timed tokens, so there is no headline.", derived.window());
         }
         return Fmt.of(
-                "From the raw times of %s, the median rate is %.3f tokens a second as the publisher counts, and %.3f with one token for each interval. %s",
-                Fmt.count(rows.size(), "prompt"),
-                median(QwenRow::publishedRate),
-                median(QwenRow::intervalRate),
-                claimsSentence());
+                "From the raw times of %s, the median rate is %.3f tokens a second as the publisher counts, and %.3f with one token for each interval.",
+                Fmt.count(rows.size(), "prompt"), median(QwenRow::publishedRate), median(QwenRow::intervalRate));
     }
 
     @Override
@@ -75,9 +67,17 @@ final class QwenRecord implements Study {
     }
 
     @Override
-    public List<Finding> findings() {
-        return Stream.concat(words().findings(tokensPerChunk(), gateFailures()).stream(), warnings().stream())
-                .toList();
+    public List<Finding> notes() {
+        List<Finding> notes = new ArrayList<>(words().findings(gateFailures()));
+        Node same = root.at("/repro/same_text_as_published");
+        if (same.present()) {
+            notes.add(Finding.of(
+                    "The answers need not have the published text",
+                    "%d of %d answers have the published text. The publisher's own answers differed between restarts, so this decides nothing.",
+                    same.integer(),
+                    rows.size()));
+        }
+        return notes;
     }
 
     @Override
@@ -114,11 +114,6 @@ final class QwenRecord implements Study {
         return new QwenResult(root, derived).result();
     }
 
-    @Override
-    public Optional<LiveNotes> notes() {
-        return LiveNotes.of(root);
-    }
-
     private QwenWords words() {
         return new QwenWords(root, rows, derived.window());
     }
@@ -129,32 +124,29 @@ final class QwenRecord implements Study {
         return Stream.concat(derived.gateFailures().stream(), failed).toList();
     }
 
-    private List<Finding> warnings() {
-        List<Finding> warnings = new ArrayList<>();
+    @Override
+    public List<Caveat> caveats() {
+        List<Caveat> warnings = new ArrayList<>();
+        words().severalAtATime(tokensPerChunk()).ifPresent(warnings::add);
         if (rows.stream().anyMatch(QwenRow::byChunk)) {
-            warnings.add(Warning.CHUNK_TIMING.with(
+            warnings.add(TokenChecks.timedByChunk(
                     rows.stream().mapToInt(row -> row.chunksS().length).sum(),
                     Math.round(Stats.sum(Stats.of(rows, QwenRow::completionTokens)))));
         }
         if (rows.stream().anyMatch(row -> Double.isNaN(row.cachedTokens()))) {
-            warnings.add(Warning.CACHE_UNKNOWN.with());
+            warnings.add(
+                    Warning.CACHE_UNKNOWN.of(
+                            "The engine does not report cached tokens, so the times to first token may be too good. Use an engine that does, with its prefix cache off."));
         }
         long shortOnes = rows.stream()
                 .filter(row -> !row.untimed() && Double.isNaN(row.publishedRate()))
                 .count();
         if (shortOnes > 0) {
-            warnings.add(Warning.SHORT_ANSWERS.with(Fmt.of(
+            warnings.add(TokenChecks.tooShort(Fmt.of(
                     "The headline leaves out %s with under %d timed tokens",
                     Fmt.count(shortOnes, "answer"), derived.window())));
         }
-        Node same = root.at("/repro/same_text_as_published");
-        if (same.present()) {
-            warnings.add(Finding.of(
-                    "The answers need not have the published text",
-                    "%d of %d answers have the published text. The publisher's own answers differed between restarts, so this decides nothing.",
-                    same.integer(),
-                    rows.size()));
-        }
+
         return warnings;
     }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
+import java.util.stream.IntStream;
 import repro.base.Clock;
 import repro.base.Fmt;
 import repro.base.Json;
@@ -11,10 +12,12 @@ import repro.base.Sha256;
 import repro.client.Completion;
 import repro.client.HttpCall;
 import repro.engine.TextApi;
+import repro.runner.Driver;
 import repro.runner.MeasuredEngine;
 import repro.runner.Plan;
 import repro.runner.Runner;
 import repro.runner.Unit;
+import repro.workload.Schedule;
 
 /** Sends the prompts as the publisher did, and logs each answer as a row of theirs. */
 final class QwenReplay {
@@ -37,32 +40,34 @@ final class QwenReplay {
                 TextApi.Route.CHAT, requestExtra(plan).put("top_p", 1).put("seed", SEED));
         Prompts suite = prompts(plan);
         boolean absentIsZero = measured.engine().omitsZeroCachedTokens();
-        runner.measure("prompts", measured, () -> {
-            for (int i = 0; i < suite.prompts().size(); i++) {
-                Prompts.Question prompt = suite.prompts().get(i);
-                runner.status("prompt %d of %d", i + 1, suite.prompts().size());
-                HttpCall request = api.request(prompt.prompt(), maxTokens(plan))
-                        .withId(Fmt.of("bench-%s-%02d-%s", suite.suiteId(), i, prompt.id()));
-                double epochAtZeroS = System.currentTimeMillis() / 1e3 - Clock.now();
-                Completion answer = api.complete(request, plan.requestLimitS());
-                ObjectNode row = Json.object()
-                        .put("prompt_index", i)
-                        .put("prompt_id", prompt.id())
-                        .put("prompt_sha256", Sha256.of(prompt.prompt()));
-                if (answer.ok()) {
-                    runner.log(
-                            "row",
-                            raw(
-                                    row.put("request_id", request.id().orElseThrow()),
-                                    answer,
-                                    epochAtZeroS + answer.sentS(),
-                                    absentIsZero));
-                } else {
-                    measured.engine().checkSurvived();
-                    runner.log("failure", row.put("error", answer.error()));
-                }
-            }
-        });
+        List<HttpCall> calls = IntStream.range(0, suite.prompts().size())
+                .mapToObj(i -> api.request(suite.prompts().get(i).prompt(), maxTokens(plan))
+                        .withId(Fmt.of(
+                                "bench-%s-%02d-%s",
+                                suite.suiteId(), i, suite.prompts().get(i).id())))
+                .toList();
+        double epochAtZeroS = System.currentTimeMillis() / 1e3 - Clock.now();
+        Driver driver = new Driver(
+                runner, measured.engine(), "", Schedule.at(new double[calls.size()], 1), calls::get, (i, answer, _) -> {
+                    Prompts.Question prompt = suite.prompts().get(i);
+                    ObjectNode row = Json.object()
+                            .put("prompt_index", i)
+                            .put("prompt_id", prompt.id())
+                            .put("prompt_sha256", Sha256.of(prompt.prompt()));
+                    if (answer.ok()) {
+                        runner.log(
+                                "row",
+                                raw(
+                                        row.put("request_id", calls.get(i).id().orElseThrow()),
+                                        answer,
+                                        epochAtZeroS + answer.sentS(),
+                                        absentIsZero));
+                    } else {
+                        measured.engine().checkSurvived();
+                        runner.log("failure", row.put("error", answer.error()));
+                    }
+                });
+        runner.measure("prompts", measured, driver::play);
     }
 
     private static ObjectNode raw(ObjectNode row, Completion answer, double startEpochS, boolean absentIsZero) {

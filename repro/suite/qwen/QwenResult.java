@@ -13,6 +13,7 @@ import repro.base.Node;
 import repro.base.Sha256;
 import repro.base.Source;
 import repro.result.Condition;
+import repro.result.LiveNotes;
 import repro.result.Metric;
 import repro.result.Noise;
 import repro.result.Point;
@@ -24,16 +25,14 @@ import repro.result.Result;
 import repro.result.Run;
 import repro.result.Setup;
 import repro.result.Workload;
-import repro.study.LiveNotes;
 
 /** A Qwen record in the common model: one point with one run, whose headlines are paired by prompt. */
 record QwenResult(Node root, Derived derived) {
     Result result() {
         Setup setup =
                 Setup.UNKNOWN.stated(Setup.MODEL, root.at("/run_identity/model").textOr(""));
-        return new Result(
-                QwenSuite.NAME,
-                List.of(LiveNotes.point(root, new Point(workload(), setup, List.of(run()), headlines()))));
+        return LiveNotes.result(
+                QwenSuite.NAME, LiveNotes.of(root), List.of(new Point(workload(), setup, List.of(run()), headlines())));
     }
 
     private Workload workload() {
@@ -113,13 +112,15 @@ record QwenResult(Node root, Derived derived) {
                 : Optional.empty();
     }
 
+    /** A comparison pairs the prompts and averages them. The publisher takes their median, so the label says which this is. */
     private Quantity each(String name, String unit, Faster faster, ToDoubleFunction<QwenRow> value) {
-        return Quantity.of(
+        Quantity quantity = Quantity.of(
                 name,
                 unit,
                 faster,
                 derived.rows().stream()
                         .map(row -> new Observation("", row.id(), value.applyAsDouble(row)))
                         .toList());
+        return quantity.labelled("mean " + quantity.label());
     }
 }

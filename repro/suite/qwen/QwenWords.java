@@ -2,20 +2,22 @@ package repro.suite.qwen;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 import repro.analysis.Stats;
 import repro.analysis.Units;
 import repro.base.Fmt;
 import repro.base.Node;
+import repro.check.Caveat;
+import repro.check.Severity;
+import repro.check.TokenChecks;
+import repro.check.Warning;
 import repro.page.FirstScreen.Tone;
 import repro.report.Finding;
-import repro.report.Finding.Severity;
 import repro.study.Gist;
 
 /** What a report says of a Qwen record. */
 record QwenWords(Node root, List<QwenRow> rows, int window) {
-    /** Above this many tokens to a chunk, it is more than the odd pair that arrived together. */
-    private static final double SEVERAL_A_CHUNK = 1.2;
 
     /** This suite's rates have three decimals everywhere, which is how its headline is cited. */
     static String digits(double rate) {
@@ -49,7 +51,7 @@ record QwenWords(Node root, List<QwenRow> rows, int window) {
                         "The raw times give the same figure by the publisher's formula, which counts one token too many. Nothing was rerun.");
     }
 
-    List<Finding> findings(double tokensPerChunk, List<String> gateFailures) {
+    List<Finding> findings(List<String> gateFailures) {
         List<Finding> findings = new ArrayList<>();
         if (Double.isFinite(median(QwenRow::publishedRate))) {
             findings.add(Finding.of(
@@ -67,18 +69,7 @@ record QwenWords(Node root, List<QwenRow> rows, int window) {
                     rate(median(QwenRow::afterTtftRate)),
                     rate(median(QwenRow::wallRate))));
         }
-        if (tokensPerChunk > SEVERAL_A_CHUNK) {
-            double steps = median(row -> row.windowSteps() / row.windowS());
-            findings.add(Finding.of(
-                    "Tokens come several at a time",
-                    "A chunk carries %s tokens on average, as it does with speculative decoding.%s",
-                    Fmt.number(tokensPerChunk),
-                    tokensPerChunk > 0
-                                    && Double.isFinite(steps)
-                                    && rows.stream().noneMatch(QwenRow::byChunk)
-                            ? " A client that counted chunks as tokens would report only " + rate(steps) + "."
-                            : ""));
-        }
+
         if (total("reasoning_delta_count") > 0 && total("content_delta_count") == 0) {
             Node thinking = root.at("/run_identity/request_extra/chat_template_kwargs/enable_thinking");
             findings.add(Finding.of(
@@ -98,6 +89,17 @@ record QwenWords(Node root, List<QwenRow> rows, int window) {
                                 "It fails because %s. That alone does not make the timings wrong.",
                                 String.join(", and ", gateFailures)));
         return findings;
+    }
+
+    Optional<Caveat> severalAtATime(double tokensPerChunk) {
+        double steps = median(row -> row.windowSteps() / row.windowS());
+        return TokenChecks.chunks(tokensPerChunk)
+                .map(_ -> Warning.SEVERAL_AT_A_TIME.of(
+                        "A chunk carries %s tokens on average, as it does with speculative decoding.%s",
+                        Fmt.number(tokensPerChunk),
+                        Double.isFinite(steps) && rows.stream().noneMatch(QwenRow::byChunk)
+                                ? " A client that counted chunks as tokens would report only " + rate(steps) + "."
+                                : ""));
     }
 
     private double total(String field) {

@@ -11,9 +11,10 @@ import repro.analysis.Stats;
 import repro.analysis.Units;
 import repro.base.Fmt;
 import repro.base.Node;
+import repro.check.Caveat;
+import repro.check.Warning;
 import repro.report.Finding;
-import repro.report.Finding.Severity;
-import repro.study.LiveNotes;
+import repro.result.LiveNotes;
 
 /** What a careful reader finds in a speech record. */
 final class TtsFindings {
@@ -24,7 +25,7 @@ final class TtsFindings {
 
     static List<Finding> of(Node root, List<Trial> trials, List<Job> jobs) {
         List<Finding> findings = new ArrayList<>();
-        flawed(trials, jobs).ifPresent(findings::add);
+
         if (Stats.max(Stats.of(jobs, Job::firstSoundMs)) >= 0) {
             findings.add(Finding.of(
                     "When the first sound is heard",
@@ -54,13 +55,7 @@ final class TtsFindings {
                                     .toList(),
                             Trial::totalMs)));
         }
-        if (root.at("/repro/sample_rate_assumed").flag()) {
-            findings.add(new Finding(
-                    "sample-rate-assumed",
-                    Severity.WARNING,
-                    "Warning: the sample rate is assumed",
-                    "The server does not state it. If the clips sound too high or low, give --sample-rate."));
-        }
+
         queue(trials, jobs).ifPresent(findings::add);
         unfairStart(trials).ifPresent(findings::add);
         findings.add(
@@ -88,19 +83,13 @@ final class TtsFindings {
         return findings;
     }
 
-    static Optional<Finding> flawed(List<Trial> trials, List<Job> jobs) {
+    static Optional<Caveat> flawed(List<Trial> trials, List<Job> jobs) {
         List<Job> flawed = jobs.stream().filter(job -> !job.flaw().isEmpty()).toList();
         return flawed.stream()
                 .findFirst()
-                .map(first -> Finding.of(
-                        "audio-unusable",
-                        Severity.WARNING,
-                        "Warning: the audio is not whole speech",
+                .map(first -> Warning.AUDIO_UNUSABLE.of(
                         "The audio of %s %s. In all, %d of %d jobs are faulty, so the times below say only when bytes arrived, and are compared with nothing.",
-                        first.label(trials),
-                        first.flaw(),
-                        flawed.size(),
-                        jobs.size()));
+                        first.label(trials), first.flaw(), flawed.size(), jobs.size()));
     }
 
     static Finding otherTexts() {

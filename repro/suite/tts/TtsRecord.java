@@ -8,15 +8,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
 import repro.analysis.Claim;
 import repro.analysis.Stats;
 import repro.analysis.Units;
 import repro.base.Fmt;
 import repro.base.Node;
+import repro.check.Caveat;
+import repro.check.Warning;
 import repro.page.FirstScreen.Tone;
 import repro.page.Section;
 import repro.report.Figure;
 import repro.report.Finding;
+import repro.result.LiveNotes;
 import repro.result.Point;
 import repro.result.Quantity;
 import repro.result.Quantity.Faster;
@@ -24,12 +28,11 @@ import repro.result.Result;
 import repro.result.Setup;
 import repro.result.Workload;
 import repro.study.Gist;
-import repro.study.LiveNotes;
-import repro.study.Study;
+import repro.study.Reading;
 import tech.tablesaw.api.Table;
 
 /** A record in the format of the speech pilot. */
-final class TtsRecord implements Study {
+final class TtsRecord implements Reading {
 
     private final Node root;
     private final List<Trial> trials;
@@ -38,7 +41,7 @@ final class TtsRecord implements Study {
     /** Whether the audio was examined. That of the published record and of earlier releases was not. */
     private final boolean heard;
 
-    private final Optional<Finding> flawed;
+    private final Optional<Caveat> flawed;
 
     TtsRecord(Node root) {
         this.root = root;
@@ -50,18 +53,8 @@ final class TtsRecord implements Study {
     }
 
     @Override
-    public String kind() {
-        return TtsSuite.NAME;
-    }
-
-    @Override
     public String title() {
         return "Does a speech model save time by batching its jobs?";
-    }
-
-    @Override
-    public String answer() {
-        return gist().says() + " " + claimsSentence();
     }
 
     @Override
@@ -82,7 +75,7 @@ final class TtsRecord implements Study {
                                 know)
                         .judged(
                                 Tone.UNSURE,
-                                notes().isPresent()
+                                LiveNotes.of(root).isPresent()
                                         ? "It rests on one trial each way"
                                         : "It holds, but on one trial each way",
                                 "The recorded times give that figure, but nothing says how much of it is chance."
@@ -127,12 +120,21 @@ final class TtsRecord implements Study {
     }
 
     @Override
-    public List<Finding> findings() {
+    public List<Finding> notes() {
         List<Finding> findings = new ArrayList<>(TtsFindings.of(root, trials, jobs));
         if (!prompts().isEmpty() && !prompts().equals(PublishedTexts.NAME)) {
             findings.add(TtsFindings.otherTexts());
         }
         return findings;
+    }
+
+    @Override
+    public List<Caveat> caveats() {
+        Optional<Caveat> rate = root.at("/repro/sample_rate_assumed").flag()
+                ? Warning.SAMPLE_RATE_ASSUMED.found(
+                        "The server does not state it. If the clips sound too high or low, give --sample-rate.")
+                : Optional.empty();
+        return Stream.concat(flawed.stream(), rate.stream()).toList();
     }
 
     @Override
@@ -161,8 +163,8 @@ final class TtsRecord implements Study {
                                 ? frames.textOr("") + " frames, over the publisher's WebSocket"
                                 : "whole texts, over /v1/audio/speech")
                 .stated("prompts", prompts());
-        return new Result(
-                kind(), List.of(LiveNotes.point(root, new Point(workload, Setup.UNKNOWN, List.of(), headlines()))));
+        return LiveNotes.result(
+                TtsSuite.NAME, LiveNotes.of(root), List.of(new Point(workload, Setup.UNKNOWN, List.of(), headlines())));
     }
 
     /** What a live run said. Earlier releases did not note it, and had only the stand-ins. */
@@ -175,7 +177,7 @@ final class TtsRecord implements Study {
 
     /** Empty for an earlier release's run over HTTP, whose jobs already tell it from the pilot. */
     private String prompts() {
-        if (notes().isEmpty()) {
+        if (LiveNotes.of(root).isEmpty()) {
             return PublishedTexts.NAME;
         }
         return heard || trials.getFirst().performance().present()
@@ -195,7 +197,7 @@ final class TtsRecord implements Study {
                         .labelled("time with batching as a share of the time without")
                         .deciding(true),
                 ofLastTrial("real-time factor", "", Job::realTimeFactor),
-                ofLastTrial("wait for first audio", "ms", Job::waitedMs),
+                ofLastTrial(Quantity.FIRST_AUDIO, "ms", Job::waitedMs),
                 Quantity.of(
                         "time of the last trial",
                         "ms",
@@ -218,16 +220,6 @@ final class TtsRecord implements Study {
     /** The speed at which a server sends silence or half an answer is no result. */
     private double usable(double figure) {
         return flawed.isPresent() ? Double.NaN : figure;
-    }
-
-    @Override
-    public Optional<LiveNotes> notes() {
-        return LiveNotes.of(root);
-    }
-
-    @Override
-    public double ttftMs(String unit) {
-        return Stats.median(Stats.of(jobs, Job::waitedMs));
     }
 
     @Override

@@ -1,6 +1,7 @@
 package repro.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
@@ -33,7 +34,8 @@ class RunFolderAuditTest {
         double firstMs = Repro.read(STORED).number("ttft_ms");
         record("record-2.json", root -> delay(root, 1));
         record("record-3.json", root -> delay(root, 2));
-        assertThat(Repro.read(run).number("ttft_ms")).isBetween(firstMs + 999, firstMs + 1001);
+        assertThat(Repro.read(run).number("ttft_ms"))
+                .isCloseTo(Math.cbrt(firstMs * (firstMs + 1000) * (firstMs + 2000)), within(1.0));
         Node json = audit().json();
         assertThat(json.at("/points/0/repeats").integer()).isEqualTo(3);
         assertThat(json.get("each_repeat").list()).hasSize(3);

@@ -49,7 +49,8 @@ class LineupTest {
                 .containsExactly("one: null", "four: not-reproduced", "the post: reproduced");
         assertThat(outcome.json().at("/differences/0/fact").asText()).isEqualTo("engine flags");
         assertThat(outcome.ratios().columnNames()).containsExactly("quantity", "one", "four", "the post");
-        assertThat(outcome.ratios().doubleColumn("four").asList()).containsExactly(100.0, 340.0);
+        assertThat(outcome.ratios().doubleColumn("four").asDoubleArray())
+                .containsExactly(new double[] {100, 340}, within(0.01));
         assertThat(Given.text(out.resolve("figures/by-output-throughput.svg")))
                 .contains("requests at once", ">the post<");
         assertThat(Given.text(out.resolve("tables/by-output-throughput.tex"))).contains("\\toprule", "3.4", "the post");
@@ -61,8 +62,8 @@ class LineupTest {
                 Repro.compare(one("a", H100, 90, 100, 110), one("b", H100, 200)).table("by-output-throughput");
         // The logarithms deviate by 0.10038, and t is 4.3027 with two degrees of freedom.
         double factor = Math.exp(4.3027 * 0.10038 / Math.sqrt(3));
-        assertThat(table.doubleColumn("low").get(0)).isCloseTo(100 / factor, within(0.01));
-        assertThat(table.doubleColumn("high").get(0)).isCloseTo(100 * factor, within(0.01));
+        assertThat(table.doubleColumn("low").get(0)).isCloseTo(Math.cbrt(90 * 100 * 110) / factor, within(0.01));
+        assertThat(table.doubleColumn("high").get(0)).isCloseTo(Math.cbrt(90 * 100 * 110) * factor, within(0.01));
         assertThat(table.doubleColumn("low").isMissing(1)).isTrue();
         assertThat(table.doubleColumn("ratio").get(1)).isCloseTo(2.007, within(0.001));
     }

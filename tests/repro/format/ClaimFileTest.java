@@ -8,6 +8,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import repro.Repro;
+import repro.base.Fmt;
 import repro.format.claim.ClaimWriter;
 import repro.result.Point;
 import repro.result.Result;
@@ -39,9 +40,8 @@ class ClaimFileTest {
         Result result = read(CLAIM);
         assertThat(result.points())
                 .extracting(point -> point.workload().load() + "; "
-                        + point.workload().lengths() + "; " + point.value("output_throughput"))
-                .containsExactly(
-                        "one at a time; 512 tokens in, 128 out; 95.0", "4 at once; 512 tokens in, 128 out; 349.0");
+                        + point.workload().lengths() + "; " + Fmt.number(point.value("output_throughput")))
+                .containsExactly("one at a time; 512 tokens in, 128 out; 95", "4 at once; 512 tokens in, 128 out; 347");
         assertThat(result.points().getLast().values("output_throughput")).containsExactly(340, 352, 349);
         assertThat(result.points().getLast().values("median_ttft_ms")).containsExactly(180);
         assertThat(result.setup().value(Setup.ENGINE)).isEqualTo("vllm 0.24.0");

@@ -11,6 +11,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import repro.Repro;
+import repro.check.Severity;
 import repro.report.Finding;
 import repro.study.Study;
 import repro.testing.Cli;
@@ -65,7 +66,7 @@ class ContradictionsTest {
         Study study = read(ROWS.replace(whole, cut));
         assertThat(study.mismatches()).isEmpty();
         assertThat(warnings(study)).singleElement().satisfies(finding -> {
-            assertThat(finding.severity()).isEqualTo(Finding.Severity.WARNING);
+            assertThat(finding.severity()).isEqualTo(Severity.WARNING);
             assertThat(finding.text()).contains("differ in length", size, effect);
         });
     }
@@ -96,7 +97,7 @@ class ContradictionsTest {
         Study study = read("points: [{" + point + "}]");
         assertThat(study.mismatches()).isEmpty();
         assertThat(study.findings().getFirst().id()).isEqualTo(id);
-        assertThat(study.findings().getFirst().severity()).isEqualTo(Finding.Severity.SERIOUS);
+        assertThat(study.findings().getFirst().severity()).isEqualTo(Severity.SERIOUS);
     }
 
     @ParameterizedTest

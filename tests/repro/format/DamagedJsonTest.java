@@ -57,7 +57,7 @@ class DamagedJsonTest {
 
     private static void readFully(Format format, Source source, List<Study> read) {
         try {
-            Study study = format.read(source);
+            Study study = Study.of(List.of(format.read(source)));
             study.answer();
             study.tables();
             study.result().points().forEach(point -> point.json());

@@ -32,7 +32,7 @@ class LlamaBenchTest {
     }
 
     private static Study read(String text) {
-        return new LlamaBench().read(Source.of("bench", text));
+        return Study.of(List.of(new LlamaBench().read(Source.of("bench", text))));
     }
 
     private static List<Point> points(String text) {

@@ -33,7 +33,7 @@ class PublishedFilesTest {
         "vllm-2024-empty-answers.json, median_ttft_ms, 956, 0.5",
         "vllm-2024-empty-answers.json, request_throughput, 6.17, 0.005",
         "vllm-2024-empty-answers.json, failed, 379, 0",
-        "vllm-sweep-list.json, output_throughput, 146.56, 0.005",
+        "vllm-sweep-list.json, output_throughput, 136.71, 0.005",
         "aiperf-2025-records.json, median_ttft_ms, 2369.3, 0.05",
         "vllm-fork-seconds.json, median_ttft_ms, 1608, 0.5",
         "sglang-c32.jsonl, median_e2el_ms, 304.9, 0.05",

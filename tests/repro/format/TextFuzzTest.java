@@ -97,7 +97,7 @@ class TextFuzzTest {
             // A format is also read when it does not fit, as --format would have it.
             format.fit(source);
             try {
-                Study study = format.read(source);
+                Study study = Study.of(List.of(format.read(source)));
                 assertThat(study.answer()).isNotBlank();
                 List<Point> again = new ClaimFile()
                         .read(Source.of("written", ClaimWriter.yaml(study.result(), "fuzz")))

@@ -69,7 +69,7 @@ public final class Texts {
     }
 
     static Study console(String text) {
-        return new ConsoleLog().read(Source.of("log", text));
+        return Study.of(List.of(new ConsoleLog().read(Source.of("log", text))));
     }
 
     static List<String> ids(Study study) {

@@ -5,9 +5,9 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import repro.analysis.Columns;
+import repro.check.Severity;
 import repro.report.Figure;
 import repro.report.Finding;
-import repro.report.Finding.Severity;
 import repro.report.Plot;
 import tech.tablesaw.api.Table;
 

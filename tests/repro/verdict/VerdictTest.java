@@ -29,6 +29,7 @@ import repro.result.Request;
 import repro.result.Result;
 import repro.result.Run;
 import repro.result.Setup;
+import repro.view.ComparisonFindings;
 
 /** What the verdict says of two results with the same workload. */
 class VerdictTest {
@@ -57,7 +58,9 @@ class VerdictTest {
         assertThat(Math.log(comparison.ratios().getFirst().high()))
                 .isCloseTo(2.262 * moderated * Math.sqrt(1 + 1 / 3.0), within(1e-4));
         assertThat(comparison.reason()).isEqualTo("Verdict: reproduced within 25%.");
-        assertThat(comparison.findings()).extracting(Finding::title).contains("The noise is assumed");
+        assertThat(new ComparisonFindings(comparison).all())
+                .extracting(Finding::title)
+                .contains("The noise is assumed");
         assertThat(compare(THREE, LONE).verdict()).isEqualTo(REPRODUCED);
     }
 
@@ -174,7 +177,9 @@ class VerdictTest {
     void theUsersMarginIsPrintedAsItWasRead() {
         Comparison comparison = compare(THREE, THREE, Criteria.DEFAULT.withMargin(OptionalDouble.of(0.5)));
         assertThat(comparison.reason()).isEqualTo("Verdict: reproduced within 50%.");
-        assertThat(comparison.findings()).extracting(Finding::text).contains("--margin was read as 50%.");
+        assertThat(new ComparisonFindings(comparison).all())
+                .extracting(Finding::text)
+                .contains("--margin was read as 50%.");
     }
 
     @Test

@@ -18,6 +18,7 @@ import repro.Repro;
 import repro.base.Json;
 import repro.base.Node;
 import repro.report.Finding;
+import repro.result.Goodput;
 import repro.result.Request;
 import repro.result.Setup;
 import repro.study.Study;
@@ -69,7 +70,7 @@ class BenchRecordTest {
                 Map.of(
                         "t", List.of(90, 100, 102, 104, 110),
                         "cards", List.of(Map.of("energy_j", List.of(0, 2000, 2400, 2800, 4000)))));
-        BenchRecord study = new BenchRecord(Given.json(save("record.json")));
+        Study study = read();
         assertThat(study.number("usd_per_million_tokens")).isCloseTo(10, within(1e-9));
         assertThat(study.number("joules_per_token")).isCloseTo(800.0 / (REQUESTS * TOKENS), within(1e-9));
     }
@@ -348,8 +349,8 @@ class BenchRecordTest {
             Request request = Request.ok(
                     new Request.Send(0, sentS, sentS),
                     Request.Times.ofChunks(new double[] {0.1, latencyS}, latencyS),
-                    Request.Tokens.of(100, TOKENS));
-            run.withArray("/requests").add(new BenchRequest(i, request, 100, cachedTokens, TOKENS, 0, true, "").json());
+                    new Request.Tokens(100, TOKENS, Double.NaN, TOKENS - 1, 100, cachedTokens, TOKENS));
+            run.withArray("/requests").add(RequestRows.write(i, request, 0, ""));
         }
         return run;
     }

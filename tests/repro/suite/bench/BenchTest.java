@@ -71,7 +71,12 @@ class BenchTest {
             // $3.60 an hour is a tenth of a cent a second.
             assertThat(run.json().get("usd_per_million_tokens").number())
                     .isCloseTo(1000 / run.json().get("max_output_throughput").number(), within(1e-9));
-            assertThat(run.findings()).contains("Too few requests for p90, p95, p99");
+            assertThat(run.findings()).contains("Too few requests for its percentiles", "A p99 from 8 requests");
+            assertThat(Repro.read(out())
+                            .table("points")
+                            .doubleColumn("max_concurrency")
+                            .asList())
+                    .containsExactly(1.0, 2.0, 8.0);
             assertThat(measured(server).map(call -> call.body().get("prompt")).distinct())
                     .as("each point has prompts of its own, though in so small a vocabulary a few meet by chance")
                     .hasSizeGreaterThan(16);

@@ -14,6 +14,7 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import repro.analysis.Stats;
+import repro.result.Goodput;
 import repro.result.Request;
 
 /** The search against simulated servers, whose capacity is known and whose clock costs nothing. */

@@ -1,0 +1,84 @@
+package repro.runner;
+
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.DoublePredicate;
+import java.util.function.IntFunction;
+import repro.base.Clock;
+import repro.client.Completion;
+import repro.client.HttpCall;
+import repro.client.Traffic;
+import repro.engine.Engine;
+import repro.workload.Schedule;
+
+/** Sends one run's requests on their schedule. Every suite of text, and bench, loads its engine through this. */
+public final class Driver {
+    /** Gets each answer, on a thread of its own. */
+    public interface Receiver {
+        /** {@code startS} is the time that the schedule counts from. */
+        void accept(int index, Completion answer, double startS);
+    }
+
+    private final Schedule schedule;
+    private final Traffic traffic;
+    private final AtomicInteger answered = new AtomicInteger();
+
+    /**
+     * Gets the first requests ready. A window of measurement opens with a full collection, and what is made before that,
+     * later collections need not copy.
+     *
+     * @param what opens the progress line; may be empty
+     */
+    public Driver(
+            Runner runner,
+            Engine engine,
+            String what,
+            Schedule schedule,
+            IntFunction<HttpCall> calls,
+            Receiver receiver) {
+        this.schedule = schedule;
+        String of = schedule.dueS().map(dueS -> " of " + dueS.length).orElse("");
+        traffic = new Traffic(
+                        engine.client(),
+                        calls,
+                        (index, answer) -> {
+                            receiver.accept(index, answer, startS());
+                            answered.incrementAndGet();
+                        },
+                        () -> {
+                            engine.checkAlive();
+                            runner.status("%s%d%s answered", what.isEmpty() ? "" : what + ", ", answered.get(), of);
+                        })
+                .limitEach(runner.plan().requestLimitS());
+        schedule.dueS().ifPresent(dueS -> traffic.cap(schedule.atOnce()).prepare(dueS));
+    }
+
+    /** Returns when every request has ended and the window is over. */
+    public void play() {
+        playUntil(_ -> false);
+    }
+
+    /** The same, but it sends no more once {@code givenUp} holds for the seconds since the start. */
+    public void playUntil(DoublePredicate givenUp) {
+        double startS = schedule.dueS().map(traffic::prepare).orElseGet(() -> traffic.prepare(schedule.atOnce()));
+        double endS = startS + schedule.windowS();
+        double deadlineS = endS + schedule.drainS();
+        schedule.dueS()
+                .ifPresentOrElse(
+                        dueS -> traffic.open(
+                                startS,
+                                Arrays.stream(dueS).takeWhile(_ -> !givenUp.test(Clock.now() - startS)),
+                                deadlineS),
+                        () -> traffic.closed(
+                                startS,
+                                schedule.atOnce(),
+                                () -> Clock.now() < (traffic.sent() < schedule.fewest() ? deadlineS : endS),
+                                deadlineS));
+        traffic.waitUntil(endS);
+    }
+
+    /** The time that the schedule counts from; NaN before it is played. */
+    public double startS() {
+        return traffic.startS();
+    }
+}
