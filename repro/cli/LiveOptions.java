@@ -23,6 +23,7 @@ import repro.engine.Recipe;
 import repro.gpu.GpuChoice;
 import repro.gpu.Telemetry;
 import repro.model.Models;
+import repro.rerun.Rerun;
 import repro.rerun.TheirEngine;
 import repro.runner.Plan;
 import repro.runner.RunFolder;
@@ -30,7 +31,6 @@ import repro.runner.Slurm;
 import repro.runner.Unit;
 import repro.study.Outcome;
 import repro.suite.Experiment;
-import repro.suite.Live;
 import repro.suite.Planner;
 import repro.suite.PublishedSetup;
 import repro.suite.Suite;
@@ -165,7 +165,7 @@ final class LiveOptions {
         if (slurm) {
             experiment.prefetch(planned.plan());
         }
-        return Live.advance(experiment, RunFolder.create(folder, planned.plan(), Headers.hidden(typed)), telemetry);
+        return Rerun.advance(experiment, RunFolder.create(folder, planned.plan(), Headers.hidden(typed)), telemetry);
     }
 
     /** Refuses a word that is no option's value, unless it follows "--". */

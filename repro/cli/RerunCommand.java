@@ -22,13 +22,13 @@ import repro.rerun.FilePlanner;
 import repro.rerun.FolderPlanner;
 import repro.rerun.LlamaBenchCommands;
 import repro.rerun.Reference;
-import repro.rerun.Rerun;
 import repro.rerun.RerunPlanner;
 import repro.rerun.Wishes;
 import repro.runner.Plan;
 import repro.runner.RunFolder;
 import repro.study.Outcome;
 import repro.study.Study;
+import repro.suite.Experiment;
 import repro.suite.Planner;
 import repro.suite.Suite;
 import repro.suite.bench.Bench;
@@ -158,8 +158,8 @@ final class RerunCommand implements Callable<Outcome> {
                 : new FilePlanner(study, theirs, wishes);
         options.fallBackOn(planner.engine());
         Telemetry telemetry = Telemetry.find();
-        Rerun rerun = new Rerun(new Bench(workload.headers()));
-        return start(rerun, options.plan(Bench.NAME, planner, telemetry), telemetry, folder, typed);
+        return start(
+                new Bench(workload.headers()), options.plan(Bench.NAME, planner, telemetry), telemetry, folder, typed);
     }
 
     private Outcome ofSuite(
@@ -187,12 +187,11 @@ final class RerunCommand implements Callable<Outcome> {
             options.repeatByDefault(Wishes.REPEATS);
         }
         Telemetry telemetry = Telemetry.find();
-        return start(
-                new Rerun(suite), options.plan(suite, published ? own : planner, telemetry), telemetry, folder, typed);
+        return start(suite, options.plan(suite, published ? own : planner, telemetry), telemetry, folder, typed);
     }
 
     private Outcome start(
-            Rerun rerun, LiveOptions.Planned planned, Telemetry telemetry, Path folder, List<String> typed) {
+            Experiment rerun, LiveOptions.Planned planned, Telemetry telemetry, Path folder, List<String> typed) {
         Optional<Reference> reference = Reference.in(planned.plan());
         String recovered = reference.map(Reference::text).orElse("");
         if (!options.dryRun) {

@@ -16,7 +16,6 @@ import repro.rerun.Rerun;
 import repro.runner.Plan;
 import repro.runner.RunFolder;
 import repro.study.Outcome;
-import repro.suite.Live;
 
 /** {@code repro resume}. */
 @Command(
@@ -51,6 +50,6 @@ final class Resume implements Callable<Outcome> {
                     .put("startup_limit_s", limits.startupS(plan.startupLimitS()));
             folder.note(Map.of("plan", changed));
         }
-        return Live.advance(new Rerun(Catalog.experiment(folder.plan().suite(), headers)), folder, Telemetry.find());
+        return Rerun.advance(Catalog.experiment(folder.plan().suite(), headers), folder, Telemetry.find());
     }
 }

@@ -35,8 +35,6 @@ import repro.result.Setup;
 import repro.study.Outcome;
 import repro.study.Study;
 import repro.verdict.Comparison;
-import repro.verdict.Difference;
-import repro.verdict.Ratio;
 import repro.verdict.Verdict;
 import repro.view.ClaimSections;
 import repro.view.ComparisonFindings;
@@ -216,9 +214,8 @@ final class LineupReport {
     }
 
     private static String explained(Comparison comparison) {
-        // The two-sided report's pointer to its own table would lead nowhere here.
-        return Fmt.capitalised(words(comparison)) + ". "
-                + comparison.explanation().replaceFirst(" Side by side, below, .*", "");
+
+        return Fmt.capitalised(words(comparison)) + ". " + comparison.explanation();
     }
 
     /** The warnings of each result and of each comparison, and the notes on what the verdicts assume. */
@@ -300,11 +297,7 @@ final class LineupReport {
         ArrayNode differences = json.putArray("differences");
         setups.differing()
                 .forEach(row -> differences.addObject().put("fact", row.fact()).set("values", Json.tree(row.values())));
-        json.set(
-                "mismatches",
-                Json.tree(Claim.withStatus(claims, Claim.Status.MISMATCH).stream()
-                        .map(Claim::claim)
-                        .toList()));
+        json.set("mismatches", Printout.mismatches(claims));
         json.set(
                 "invalid",
                 Json.tree(entries.stream()
@@ -329,16 +322,7 @@ final class LineupReport {
                 Json.tree(entry.result().points().stream().map(Point::json).toList()));
         if (index > 0) {
             Comparison comparison = comparisons.get(index - 1);
-            run.put("verdict", comparison.verdict().toString()).put("reason", comparison.reason());
-            Printout.addVerdicts(run, comparison);
-            run.set(
-                    "ratios",
-                    Json.tree(comparison.ratios().stream().map(Ratio::json).toList()));
-            run.set(
-                    "differences",
-                    Json.tree(comparison.setup().stream()
-                            .filter(d -> d.status() != Difference.Status.SAME)
-                            .toList()));
+            Printout.add(run.put("reason", comparison.reason()), comparison);
         }
         return run.set("invalid", Json.tree(entry.result().invalid()));
     }

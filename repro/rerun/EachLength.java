@@ -62,12 +62,7 @@ final class EachLength {
                 .withLengths(
                         inputs.isEmpty() ? point.workload().inputLen() : sent.inputLen(),
                         outputs.isEmpty() ? point.workload().outputLen() : sent.outputLen());
-        return new Replay(
-                each.settings(),
-                new Point(workload, point.setup(), point.runs(), point.headlines()),
-                each.facts(),
-                findings,
-                replay.sameText());
+        return new Replay(each.settings(), point.with(workload), each.facts(), findings, replay.sameText());
     }
 
     private static boolean given(Replay replay, Flag... flags) {

@@ -12,6 +12,7 @@ import static repro.workload.Flag.RANDOM_RANGE_RATIO;
 
 import java.util.Arrays;
 import java.util.List;
+import repro.analysis.Stats;
 import repro.base.Failure;
 import repro.base.Fmt;
 import repro.check.Severity;
@@ -42,7 +43,7 @@ record PromptRecovery(Recovery recovery, Point published) {
     /** Returns whether the requests are meant to be the publisher's own. */
     boolean recover() {
         String dataset = recovery.text(DATASET_NAME);
-        boolean vllms = recovery.setting("tool").isEmpty();
+        boolean vllms = recovery.setting(Workload.TOOL).isEmpty();
         boolean usersChoice = !(recovery.given(DATASET_NAME) + recovery.given(DATASET_PATH)).isEmpty();
         if (dataset.matches(FROM_FILE) && (vllms || usersChoice)) {
             fromFile(dataset);
@@ -55,7 +56,7 @@ record PromptRecovery(Recovery recovery, Point published) {
         String theirs = recovery.setting(Workload.DATASET);
         boolean lengthsAsked = !recovery.setting(RANDOM_INPUT_LEN.key()).isEmpty()
                 || !(recovery.given(RANDOM_INPUT_LEN) + recovery.given(Flag.INPUT_LEN)).isEmpty()
-                || isNaN(recovery.mean(Run.INPUT_TOKENS));
+                || isNaN(published.mean(Run.INPUT_TOKENS));
         if (vllms && theirs.matches("random|") && lengthsAsked) {
             random();
             return true;
@@ -73,7 +74,7 @@ record PromptRecovery(Recovery recovery, Point published) {
         }
         recovery.copy(DATASET_NAME);
         if (dataset.equals(recovery.setting(Workload.DATASET))
-                && recovery.setting("tool").isEmpty()) {
+                && recovery.setting(Workload.TOOL).isEmpty()) {
             Arrays.stream(Flag.values())
                     .filter(flag -> flag.key().matches(FILE_FLAGS))
                     .forEach(recovery::copy);
@@ -82,8 +83,8 @@ record PromptRecovery(Recovery recovery, Point published) {
 
     private void random() {
         Workload workload = published.workload();
-        double input = known(workload.inputLen(), given(Flag.INPUT_LEN, RANDOM_INPUT_LEN));
-        double output = known(workload.outputLen(), given(Flag.OUTPUT_LEN, RANDOM_OUTPUT_LEN));
+        double input = Stats.known(workload.inputLen(), given(Flag.INPUT_LEN, RANDOM_INPUT_LEN));
+        double output = Stats.known(workload.outputLen(), given(Flag.OUTPUT_LEN, RANDOM_OUTPUT_LEN));
         requireLengths(input, output);
         recovery.put(
                 DATASET_NAME,
@@ -101,7 +102,7 @@ record PromptRecovery(Recovery recovery, Point published) {
                 recovery.setting(Flag.IGNORE_EOS.key()).isEmpty() ? ASSUMED : recovery.basis(Flag.IGNORE_EOS));
 
         double ratio = Recovery.parse(recovery.text(RANDOM_RANGE_RATIO), 0);
-        double meanInput = recovery.mean(Run.INPUT_TOKENS) - Recovery.parse(recovery.text(RANDOM_PREFIX_LEN), 0);
+        double meanInput = published.mean(Run.INPUT_TOKENS) - Recovery.parse(recovery.text(RANDOM_PREFIX_LEN), 0);
         double requests = published.value(Run.COMPLETED);
         // Today's lengths lie on both sides of the stated one, so a mean far below it shows the earlier meaning.
         boolean oldRatio = ratio == 1
@@ -112,7 +113,7 @@ record PromptRecovery(Recovery recovery, Point published) {
         }
         double expected = oldRatio ? output * (1 + ratio) / 2 : output;
         double spread = oldRatio ? (1 - ratio) / (1 + ratio) : ratio;
-        double shortfall = recovery.mean(Run.OUTPUT_TOKENS) / expected;
+        double shortfall = published.mean(Run.OUTPUT_TOKENS) / expected;
         if (shortfall < 1 - TOTAL_ERROR - 3 * spread / Math.sqrt(3 * requests)
                 && isNaN(given(Flag.OUTPUT_LEN, RANDOM_OUTPUT_LEN))) {
             recovery.put(RANDOM_OUTPUT_LEN, whole(output * shortfall), INFERRED);
@@ -137,12 +138,12 @@ record PromptRecovery(Recovery recovery, Point published) {
                 && recovery.basis(RANDOM_INPUT_LEN) == Fact.Basis.STATED
                 && !recovery.setting(RANDOM_INPUT_LEN.key()).isEmpty();
         // A server's count includes its chat template, which would be added a second time.
-        double input = known(
-                fixed ? workload.inputLen() : recovery.mean(Run.INPUT_TOKENS),
+        double input = Stats.known(
+                fixed ? workload.inputLen() : published.mean(Run.INPUT_TOKENS),
                 workload.inputLen() * (1 + lowest) / 2,
                 given(Flag.INPUT_LEN, RANDOM_INPUT_LEN));
-        double output = known(
-                recovery.mean(Run.OUTPUT_TOKENS),
+        double output = Stats.known(
+                published.mean(Run.OUTPUT_TOKENS),
                 workload.outputLen() * (1 + lowest) / 2,
                 given(Flag.OUTPUT_LEN, RANDOM_OUTPUT_LEN));
         requireLengths(input, output);
@@ -151,7 +152,7 @@ record PromptRecovery(Recovery recovery, Point published) {
                 lowest < 1
                         ? (1 - lowest) / (1 + lowest)
                         : Math.sqrt(3) * Recovery.parse(recovery.setting("input-stdev"), 0) / input);
-        double requests = known(workload.count(), 10 * workload.maxConcurrency());
+        double requests = Stats.known(workload.count(), 10 * workload.maxConcurrency());
         boolean spread = ratio > 0 && ratio / Math.sqrt(3 * requests) < TOTAL_ERROR && input * (1 - ratio) >= 2;
         recovery.put(DATASET_NAME, "random", dataset.equals("random") ? recovery.basis(DATASET_NAME) : ASSUMED);
         recovery.put(RANDOM_INPUT_LEN, whole(input), fixed ? Fact.Basis.STATED : INFERRED);
@@ -174,7 +175,7 @@ record PromptRecovery(Recovery recovery, Point published) {
     }
 
     private Finding textDiffers(String dataset) {
-        String tool = recovery.setting("tool");
+        String tool = recovery.setting(Workload.TOOL);
         boolean synthetic = dataset.matches("random(-ids)?|synthetic");
         return Finding.of(
                 "text-differs",
@@ -194,7 +195,9 @@ record PromptRecovery(Recovery recovery, Point published) {
     }
 
     private Fact.Basis lengthBasis(Flag flag, String total) {
-        return recovery.setting(flag.key()).isEmpty() && !isNaN(recovery.mean(total)) ? INFERRED : recovery.basis(flag);
+        return recovery.setting(flag.key()).isEmpty() && !isNaN(published.mean(total))
+                ? INFERRED
+                : recovery.basis(flag);
     }
 
     private double given(Flag general, Flag random) {
@@ -211,10 +214,6 @@ record PromptRecovery(Recovery recovery, Point published) {
                     "how long its " + (isNaN(input) ? "prompts" : "answers") + " were",
                     (isNaN(input) ? RANDOM_INPUT_LEN : RANDOM_OUTPUT_LEN) + " N");
         }
-    }
-
-    private static double known(double... values) {
-        return Arrays.stream(values).filter(value -> !isNaN(value)).findFirst().orElse(Double.NaN);
     }
 
     private static String whole(double tokens) {

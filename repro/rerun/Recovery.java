@@ -113,7 +113,7 @@ final class Recovery {
         flags.remove(Flag.MAX_CONCURRENCY.key(), "none");
         return new Replay(
                 PointSettings.expand(flags).getFirst(),
-                new Point(recovery.reference, published.setup(), published.runs(), published.headlines()),
+                published.with(recovery.reference),
                 List.copyOf(recovery.facts.values()),
                 recovery.findings,
                 sameText);
@@ -187,8 +187,8 @@ final class Recovery {
     private void requireAllAtOnce() {
         double latencyMs = published.value("mean_e2el_ms");
         if (isNaN(latencyMs)) {
-            latencyMs =
-                    published.value("mean_ttft_ms") + published.value("mean_tpot_ms") * (mean(Run.OUTPUT_TOKENS) - 1);
+            latencyMs = published.value("mean_ttft_ms")
+                    + published.value("mean_tpot_ms") * (published.mean(Run.OUTPUT_TOKENS) - 1);
         }
         double share = latencyMs / 1e3 / published.value(Run.DURATION);
         if (!(share >= ALL_AT_ONCE)) {
@@ -219,7 +219,7 @@ final class Recovery {
                 backend.isBlank()
                         ? ASSUMED
                         : setting(Flag.BACKEND.key()).matches("vllm|openai(-chat)?") ? basis(Flag.BACKEND) : INFERRED);
-        if (setting("tool").matches("sglang|inferencex") || isEarlyVllm()) {
+        if (setting(Workload.TOOL).matches("sglang|inferencex") || isEarlyVllm()) {
             put(Flag.TEMPERATURE, "0", INFERRED);
         }
         COPIED.stream().sorted().forEach(this::copy);
@@ -244,7 +244,7 @@ final class Recovery {
 
     /** vLLM's benchmark comes with its server, and sent temperature 0 before 0.15, as SGLang's and InferenceX's do. */
     private boolean isEarlyVllm() {
-        return setting("tool").isEmpty()
+        return setting(Workload.TOOL).isEmpty()
                 && setting(Flag.VLLM_RELEASE.key()).isEmpty()
                 && published.setup().engine().build().value().matches("(?i)vllm\\W*v?0\\.(\\d|1[0-4])(\\D.*)?");
     }
@@ -300,12 +300,6 @@ final class Recovery {
     Fact.Basis basis(Flag flag) {
         Fact fact = published.workload().settings().get(flag.key());
         return fact == null ? STATED : fact.basis();
-    }
-
-    /** A total of tokens over the completed requests; NaN if the file lacks either. */
-    double mean(String total) {
-        double mean = published.value(total) / published.value(Run.COMPLETED);
-        return mean > 0 && isFinite(mean) ? mean : Double.NaN;
     }
 
     /** The user's number for a flag. One that is no number is refused later, with the other flags' faults. */

@@ -9,6 +9,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.ToLongFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import repro.analysis.Stats;
 import repro.result.Quantity.Faster;
 
@@ -26,6 +27,15 @@ public enum Metric {
 
     /** The statistics that --json gives for each time. */
     public static final List<String> STATISTICS = List.of("mean", "median", "p90", "p95", "p99");
+
+    /** The keys that --json gives for a point. */
+    public static final List<String> KEYS = Stream.of(values())
+            .flatMap(metric -> STATISTICS.stream().map(metric::key))
+            .distinct()
+            .toList();
+
+    public static final List<Metric> TIMES =
+            Stream.of(values()).filter(Metric::isTime).toList();
 
     static final Pattern TIME_KEY = Pattern.compile("(mean|median|std|p(\\d{1,2}(?:\\.\\d+)?|100))_([a-z2]+)_ms");
 

@@ -64,16 +64,19 @@ public record Point(Workload workload, Setup setup, List<Run> runs, List<Quantit
         return Stats.of(runs, run -> run.value(key));
     }
 
-    /** A figure, averaged over the runs. A count of requests is not averaged: it is the middle one. */
+    /** A figure, averaged over the runs. A count is not averaged: it is the middle one. */
     public double value(String key) {
-        return List.of(Run.COMPLETED, Run.FAILED, Run.CUT_SHORT).contains(key)
-                ? Stats.median(values(key))
-                : Stats.ofRepeats(values(key));
+        return Run.COUNTS.contains(key) ? Stats.median(values(key)) : Stats.ofRepeats(values(key));
     }
 
     /** Any other figure of a run, averaged in the same way. */
     public double average(ToDoubleFunction<Run> figure) {
         return Stats.ofRepeats(Stats.of(runs, figure));
+    }
+
+    /** A total of tokens for each completed request. It is taken run by run, since repeats may complete unlike numbers. */
+    public double mean(String total) {
+        return average(run -> run.mean(total));
     }
 
     /** A percentile of the wait behind the cap. It is absent unless arrivals have times, since a closed loop waits by design. */
@@ -136,9 +139,7 @@ public record Point(Workload workload, Setup setup, List<Run> runs, List<Quantit
         for (String count : List.of(Run.COMPLETED, Run.FAILED)) {
             json.set(count, whole(value(count)));
         }
-        for (Metric metric : Metric.values()) {
-            Metric.STATISTICS.stream().map(metric::key).distinct().forEach(key -> json.set(key, Json.tree(value(key))));
-        }
+        Metric.KEYS.forEach(key -> json.set(key, Json.tree(value(key))));
         String test = workload.setting(Workload.TEST);
         return json.put(Workload.TEST, test.isEmpty() ? null : test);
     }

@@ -41,12 +41,12 @@ public record Run(
     /** Is 1 where the prompts were made with another tokenizer than the model's. */
     public static final String STAND_IN_TOKENIZER = "stand_in_tokenizer";
 
+    public static final List<String> COUNTS = List.of(COMPLETED, FAILED, CUT_SHORT, INPUT_TOKENS, OUTPUT_TOKENS);
+
     /** The keys of the figures that stand for a run where its requests are not kept. */
     public static final List<String> SUMMARY_KEYS = Stream.concat(
                     Stream.of(COMPLETED, FAILED, CUT_SHORT, DURATION, INPUT_TOKENS, OUTPUT_TOKENS),
-                    Stream.of(Metric.values())
-                            .flatMap(metric -> Metric.STATISTICS.stream().map(metric::key)))
-            .distinct()
+                    Metric.KEYS.stream())
             .toList();
 
     public Run {

@@ -10,7 +10,7 @@ import repro.runner.Unit;
 import repro.runner.UnitLog;
 import repro.study.Format;
 import repro.study.Outcome;
-import repro.study.Reading;
+import repro.study.Study;
 
 /** Something that can be run live: a published suite, or a workload of the user's own. */
 public interface Experiment extends Format {
@@ -32,6 +32,9 @@ public interface Experiment extends Format {
     /** The records of a finished run. */
     List<ObjectNode> fold(Plan plan, List<UnitLog> logs);
 
-    /** Writes the report of a finished run, given its records as they were read back. */
-    Outcome report(RunFolder folder, List<Reading> records);
+    /** Writes a finished run in any further format that it has. */
+    default void export(RunFolder folder, Study run) {}
+
+    /** Writes the report of a finished run. */
+    Outcome report(RunFolder folder, Study run);
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import repro.analysis.Columns;
 import repro.base.Failure;
 import repro.base.Fmt;
@@ -36,7 +37,8 @@ public final class Live {
     private Live() {}
 
     /** Runs what the folder lacks, or has Slurm do so, and reports once all is there. */
-    public static Outcome advance(Experiment suite, RunFolder folder, Telemetry telemetry) {
+    public static Outcome advance(
+            Experiment suite, RunFolder folder, Telemetry telemetry, Function<Study, Outcome> report) {
         Plan plan = folder.plan();
         List<Unit> units = suite.units(plan);
         if (units.isEmpty()) {
@@ -65,24 +67,21 @@ public final class Live {
             studies.add(suite.read(Source.of(folder.record(i).toString(), records.get(i))));
         }
         folder.note(Map.of("units", Provenance.summary(logs)));
-        SummaryWriter.save(Study.of(studies), folder.path());
+        Study run = Study.of(studies);
+        SummaryWriter.save(run, folder.path());
+        suite.export(folder, run);
         // What repeats a resumed run is the command that began it.
-        return Invocation.of(folder.command(), () -> suite.report(folder, studies));
+        return Invocation.of(folder.command(), () -> report.apply(run));
     }
 
-    /** Compares a finished run of a suite with the published record, and reports. */
-    static Outcome besidePublished(Suite suite, RunFolder folder, List<Reading> studies) {
-        Plan plan = folder.plan();
-        Study published = suite.published();
-        Study run = Study.justMade(studies);
-        PublishedSetup setup = suite.setup();
-        Comparison comparison = setup.compare(published.result(), run.result(), plan);
+    /** Notes the verdict on a run in its folder, and reports the run beside the published result. */
+    public static Outcome judged(RunFolder folder, Comparison comparison, Published published, Study run) {
         folder.note(Map.of(
                 "differences",
                 comparison.setup(),
                 "verdict",
                 comparison.verdict().toString()));
-        return Reports.ofRun(comparison, Published.of(published, setup.origin()), run, folder.path());
+        return Reports.ofRun(comparison, published, run, folder.path());
     }
 
     private static Outcome waiting(RunFolder folder, List<Slurm.ArrayTask> tasks) {

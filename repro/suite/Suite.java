@@ -5,8 +5,8 @@ import repro.base.Failure;
 import repro.base.Source;
 import repro.runner.RunFolder;
 import repro.study.Outcome;
-import repro.study.Reading;
 import repro.study.Study;
+import repro.view.Published;
 
 /** One published benchmark: how to read its format, replay its workload, and fold a journal back into that format. */
 public interface Suite extends Experiment {
@@ -34,8 +34,15 @@ public interface Suite extends Experiment {
         return Study.of(List.of(read(Source.bundled("data/" + name() + "/" + setup().record()))));
     }
 
+    /** Compares the run with the published record. */
     @Override
-    default Outcome report(RunFolder folder, List<Reading> records) {
-        return Live.besidePublished(this, folder, records);
+    default Outcome report(RunFolder folder, Study run) {
+        Study published = published();
+        PublishedSetup setup = setup();
+        return Live.judged(
+                folder,
+                setup.compare(published.result(), run.result(), folder.plan()),
+                Published.of(published, setup.origin()),
+                Study.justMade(run.readings()));
     }
 }

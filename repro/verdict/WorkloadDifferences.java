@@ -85,10 +85,9 @@ public final class WorkloadDifferences {
      * both sides counted the tokens that they sent, those must agree too.
      */
     static Optional<Difference> sent(Point a, Point b) {
-        double before = a.value(Run.INPUT_TOKENS) / a.value(Run.COMPLETED);
-        double after = b.value(Run.INPUT_TOKENS) / b.value(Run.COMPLETED);
+        double before = a.mean(Run.INPUT_TOKENS);
+        double after = b.mean(Run.INPUT_TOKENS);
         boolean differs = within(before, after, LENGTH_RATIO) == Status.DIFFERS
-                && Math.min(before, after) > 0
                 && Math.abs(before - after) > TEMPLATE_TOKENS
                 && within(a.workload().inputLen(), b.workload().inputLen(), LENGTH_RATIO) != Status.DIFFERS
                 && !(a.value(Run.FAILED) > 0 || b.value(Run.FAILED) > 0);

@@ -1,5 +1,6 @@
 package repro.view;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
 import java.util.List;
@@ -13,6 +14,8 @@ import repro.result.Point;
 import repro.result.Result;
 import repro.study.Study;
 import repro.verdict.Comparison;
+import repro.verdict.Difference;
+import repro.verdict.Ratio;
 
 /** What a command prints: an object for scripts, and text for a terminal. */
 public final class Printout {
@@ -28,11 +31,7 @@ public final class Printout {
         Stream.of(Claim.Status.values())
                 .forEach(status -> counts.put(
                         status.toString(), Claim.withStatus(claims, status).size()));
-        json.set(
-                "mismatches",
-                Json.tree(Claim.withStatus(claims, Claim.Status.MISMATCH).stream()
-                        .map(Claim::claim)
-                        .toList()));
+        json.set("mismatches", mismatches(claims));
         Result result = study.result();
         if (result.points().stream().anyMatch(point -> !point.runs().isEmpty())) {
             json.set(
@@ -44,14 +43,30 @@ public final class Printout {
         return json.put("out", folder.toString());
     }
 
-    /** Gives each of the rerun's points its own verdict. One that the reference lacks is not comparable. */
-    public static void addVerdicts(ObjectNode json, Comparison comparison) {
+    public static JsonNode mismatches(List<Claim> claims) {
+        return Json.tree(Claim.withStatus(claims, Claim.Status.MISMATCH).stream()
+                .map(Claim::claim)
+                .toList());
+    }
+
+    /** Adds a comparison, and gives each of the rerun's points its own verdict. One that the reference lacks is not comparable. */
+    public static void add(ObjectNode json, Comparison comparison) {
+        json.put("verdict", comparison.verdict().toString());
         for (int i = 0; i < json.path("points").size(); i++) {
             ((ObjectNode) json.get("points").get(i))
                     .put("verdict", comparison.verdictAt(i).toString());
         }
         json.set("invalid", Json.tree(comparison.invalid()));
         json.set("missing_points", Json.tree(comparison.comparable() ? comparison.missing() : List.of()));
+        json.set(
+                "ratios",
+                Json.tree(
+                        comparison.ratiosOrHeadlines().stream().map(Ratio::json).toList()));
+        json.set(
+                "differences",
+                Json.tree(comparison.setup().stream()
+                        .filter(d -> d.status() != Difference.Status.SAME)
+                        .toList()));
     }
 
     public static String text(FirstScreen top, String table, List<Finding> findings, List<Claim> claims, Path folder) {

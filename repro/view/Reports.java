@@ -12,7 +12,6 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import repro.analysis.Claim;
 import repro.base.Fmt;
-import repro.base.Json;
 import repro.base.Source;
 import repro.check.Severity;
 import repro.page.Clip;
@@ -25,7 +24,6 @@ import repro.study.Outcome;
 import repro.study.Study;
 import repro.verdict.Comparison;
 import repro.verdict.Difference;
-import repro.verdict.Ratio;
 import repro.verdict.Verdict;
 import tech.tablesaw.api.Table;
 
@@ -203,21 +201,9 @@ public final class Reports {
         List<Finding> findings = Finding.worstFirst(
                 Stream.concat(new ComparisonFindings(comparison).all().stream(), contents.findings().stream())
                         .toList());
-        ObjectNode json = Printout.json(rerun, findings, folder)
-                .put("verdict", comparison.verdict().toString())
-                .put("answer", contents.answer());
-        Printout.addVerdicts(json, comparison);
-        json.set(
-                "ratios",
-                Json.tree(
-                        comparison.ratiosOrHeadlines().stream().map(Ratio::json).toList()));
-        json.set(
-                "differences",
-                Json.tree(comparison.setup().stream()
-                        .filter(d -> d.status() != Difference.Status.SAME)
-                        .toList()));
-        List<Claim> mismatches = Claim.withStatus(claims, Claim.Status.MISMATCH);
-        json.set("mismatches", Json.tree(mismatches.stream().map(Claim::claim).toList()));
+        ObjectNode json = Printout.json(rerun, findings, folder).put("answer", contents.answer());
+        Printout.add(json, comparison);
+        json.set("mismatches", Printout.mismatches(claims));
         String blocking = comparison.setup().stream()
                 .filter(Difference::blocks)
                 .map(d -> Fmt.line(d.label() + ": " + d.rerun() + ", against " + d.published())
@@ -227,7 +213,7 @@ public final class Reports {
                 ? ""
                 : ComparisonViews.ratios(comparison).plain() + "\n";
         return new Outcome(
-                Math.max(comparison.verdict().exitCode(), mismatches.isEmpty() && !rerun.fails() ? 0 : 1),
+                Math.max(comparison.verdict().exitCode(), json.get("mismatches").isEmpty() && !rerun.fails() ? 0 : 1),
                 json,
                 Printout.text(
                         contents.top(),

@@ -38,14 +38,8 @@ final class ClaimKeys {
     static final List<String> COUNTS =
             List.of(Run.COMPLETED, Run.FAILED, Run.CUT_SHORT, Run.DURATION, Run.INPUT_TOKENS, Run.OUTPUT_TOKENS);
 
-    /** The figures that --json gives for a point. A claim may also state other percentiles. */
-    static final List<String> FIGURES = Arrays.stream(Metric.values())
-            .flatMap(metric -> Metric.STATISTICS.stream().map(metric::key))
-            .distinct()
-            .toList();
-
     static final List<String> POINT = Stream.of(
-                    FIGURES,
+                    Metric.KEYS,
                     List.of("request_rate", "max_concurrency", "input_len", "output_len", "num_prompts", "repeats"),
                     COUNTS,
                     List.of(Workload.TEST, "setup", "serve", "command", "workload"))

@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import repro.base.Disk;
 import repro.base.Json;
 import repro.base.Progress;
@@ -21,6 +20,7 @@ import repro.format.reading.Workloads;
 import repro.result.Fact;
 import repro.result.Point;
 import repro.result.Result;
+import repro.result.Run;
 import repro.result.Workload;
 
 /** Writes a result as a claim file, which a user can complete by hand and which reads back to the same points. */
@@ -130,7 +130,7 @@ public final class ClaimWriter {
         keys.put("num_prompts", size(workload.count()));
         keys.put("input_len", size(workload.inputLen()));
         keys.put("output_len", size(workload.outputLen()));
-        Stream.concat(ClaimKeys.COUNTS.stream(), ClaimKeys.FIGURES.stream()).forEach(key -> {
+        Run.SUMMARY_KEYS.stream().forEach(key -> {
             List<String> values =
                     point.runs().stream().map(run -> number(run.value(key))).toList();
             if (!values.stream().allMatch("null"::equals)) {
@@ -138,7 +138,7 @@ public final class ClaimWriter {
             }
         });
         keys.values().removeIf("null"::equals);
-        if (Stream.concat(ClaimKeys.COUNTS.stream(), ClaimKeys.FIGURES.stream()).noneMatch(keys::containsKey)) {
+        if (Run.SUMMARY_KEYS.stream().noneMatch(keys::containsKey)) {
             keys.put("output_throughput", "null");
         }
         return keys;

@@ -81,7 +81,7 @@ public final class InferenceX implements Format {
         boolean agent = row.get("num_requests_total").exists()
                 || row.get("benchmark_type").textOr("").startsWith("agentic");
         StatedFigures stated = new StatedFigures(0);
-        for (Metric time : List.of(Metric.TTFT, Metric.TPOT, Metric.ITL, Metric.E2EL)) {
+        for (Metric time : Metric.TIMES) {
             // An agent row's ITL is a copy of its time per token, and no gap between chunks.
             for (String statistic : agent && time == Metric.ITL
                     ? List.<String>of()

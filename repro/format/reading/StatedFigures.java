@@ -36,8 +36,6 @@ public final class StatedFigures {
     public static final Pattern TIME =
             Pattern.compile("(mean|median|std|min|max|p(\\d{1,2}(?:\\.\\d+)?|100(?:\\.0+)?))_(ttft|tpot|itl|e2el)_ms");
 
-    private static final List<String> COUNTS = List.of(Run.COMPLETED, Run.FAILED, Run.INPUT_TOKENS, Run.OUTPUT_TOKENS);
-
     /** SGLang reads its clock for the latency just before it does for the first token, so one can precede the other. */
     private static final double CLOCK_ORDER_MS = 1;
 
@@ -65,7 +63,7 @@ public final class StatedFigures {
     private StatedFigures put(String key, Node published, double scale, double halfDigit) {
         double value = JsonValues.number(published);
         if (Double.isFinite(value)) {
-            double slack = COUNTS.contains(key) ? 0 : halfDigit + 1e-9 * Math.abs(value);
+            double slack = Run.COUNTS.contains(key) ? 0 : halfDigit + 1e-9 * Math.abs(value);
             figures.putIfAbsent(key, new Printed(published, scale, scale * value, scale * slack));
         }
         return this;
@@ -161,7 +159,7 @@ public final class StatedFigures {
                 value(Run.COMPLETED) * value("mean_e2el_ms") / 1e3,
                 value(Run.COMPLETED) * slack("mean_e2el_ms") / 1e3,
                 "the sum of the latencies over the duration");
-        for (Metric time : List.of(Metric.TTFT, Metric.TPOT, Metric.ITL, Metric.E2EL)) {
+        for (Metric time : Metric.TIMES) {
             distribution(claims, time);
         }
         atMost(claims, Metric.GOODPUT.id(), Metric.REQUEST_THROUGHPUT.id(), "at most the rate of all requests");
@@ -262,7 +260,7 @@ public final class StatedFigures {
             // These tools write 0 for a time that they did not measure.
             boolean time = TIME.matcher(key).matches();
             boolean kept = time ? figure.value() > 0 : figure.value() >= 0;
-            if (kept && (Metric.ofKey(key).isPresent() || COUNTS.contains(key) || key.equals(Run.DURATION))) {
+            if (kept && (Metric.ofKey(key).isPresent() || Run.COUNTS.contains(key) || key.equals(Run.DURATION))) {
                 stated.put(key.replaceFirst("^p50(\\.0)?_", "median_"), figure.value());
                 stated.put(key.replace(".0_", "_"), figure.value());
             }

@@ -95,8 +95,8 @@ public final class Bench implements Experiment {
     }
 
     @Override
-    public Outcome report(RunFolder folder, List<Reading> records) {
-        Study whole = finish(folder, records);
+    public Outcome report(RunFolder folder, Study whole) {
+        List<Reading> records = whole.readings();
         if (records.size() == 1) {
             return Reports.ofStudy(whole, List.of(), folder.path());
         }
@@ -110,11 +110,11 @@ public final class Bench implements Experiment {
                 values, whole, Criteria.DEFAULT.withMargin(folder.plan().chosenMargin()), folder.path());
     }
 
-    /** Writes vllm.jsonl, and returns the run as one study. A report of another kind starts with this too. */
-    public static Study finish(RunFolder folder, List<Reading> records) {
+    @Override
+    public void export(RunFolder folder, Study run) {
         VllmLines.write(
-                folder.path(), records.stream().map(BenchRecord.class::cast).toList());
-        return Study.of(records);
+                folder.path(),
+                run.readings().stream().map(BenchRecord.class::cast).toList());
     }
 
     private static String describe(BenchPlan plan) {

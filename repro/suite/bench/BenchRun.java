@@ -28,7 +28,6 @@ import repro.workload.PointSettings;
  * @param figures every figure of it, by vLLM's names and our definitions
  */
 record BenchRun(Node node, PointSettings point, List<Request> requests, Run figures) {
-    static final List<Metric> TIMES = List.of(Metric.TTFT, Metric.TPOT, Metric.ITL, Metric.E2EL);
 
     /** Answers for which an earlier release took each chunk, or the forced length, for the count that their server lacked. */
     static final String UNCOUNTED = "uncounted";
@@ -66,7 +65,7 @@ record BenchRun(Node node, PointSettings point, List<Request> requests, Run figu
                     Metric.GOODPUT.id(), timed.stream().filter(goodput::met).count() / durationS);
         }
         // A report asks for each statistic many times, and a long run has millions of gaps.
-        for (Metric metric : TIMES) {
+        for (Metric metric : Metric.TIMES) {
             TimeCounts samples = TimeCounts.of(metric, timed);
             for (String statistic : statistics(point)) {
                 run = run.with(metric.key(statistic), samples.named(statistic));
@@ -163,7 +162,8 @@ record BenchRun(Node node, PointSettings point, List<Request> requests, Run figu
                                 Metric.REQUEST_THROUGHPUT.id(),
                                 Metric.GOODPUT.id(),
                                 Metric.OUTPUT_THROUGHPUT.id()),
-                        TIMES.stream().flatMap(metric -> statistics().stream().map(metric::key)))
+                        Metric.TIMES.stream()
+                                .flatMap(metric -> statistics().stream().map(metric::key)))
                 .forEach(key -> summary.put(key, figures.value(key)));
         return summary;
     }

@@ -111,7 +111,7 @@ record BenchTables(BenchRecord record) {
     Table latencies() {
         record Row(Point point, Metric metric, double samples) {}
         List<Row> rows = record.points().stream()
-                .flatMap(point -> BenchRun.TIMES.stream()
+                .flatMap(point -> Metric.TIMES.stream()
                         .map(metric -> new Row(
                                 point,
                                 metric,

@@ -117,7 +117,7 @@ final class VllmLines {
                 i -> run.row(i).get("text").textOr(""));
         column(line, "errors", requests, Request::error);
         peaks(line, requests.stream().filter(Request::ok).toList());
-        for (Metric metric : BenchRun.TIMES) {
+        for (Metric metric : Metric.TIMES) {
             TimeCounts counts = TimeCounts.of(metric, requests);
             Stream.concat(Stream.of("std"), run.statistics().stream()).forEach(statistic -> {
                 double value = metric == Metric.TPOT

@@ -44,7 +44,7 @@ class LongRunTest {
                                 random.nextDouble()),
                         Request.Tokens.of(9, 9)))
                 .toList();
-        for (Metric metric : BenchRun.TIMES) {
+        for (Metric metric : Metric.TIMES) {
             double[] samples = metric.samples(requests);
             TimeCounts counts = TimeCounts.of(metric, requests);
             for (String name : List.of("mean", "median", "p0", "p33.3", "p90", "p95", "p99", "p100")) {
