@@ -31,19 +31,20 @@ public final class QueueChecks {
                         result,
                         point -> 2
                                         * point.runs().stream()
-                                                .filter(run -> grew(point.workload(), run))
+                                                .filter(run -> grew(result, point, run))
                                                 .count()
                                 > point.runs().size())
                 .collect(joining("; "));
         return overloaded.isEmpty()
                 ? Optional.empty()
                 : Warning.GROWING_QUEUE.found(
-                        "With %s, requests came faster than they were finished, so a longer run would show longer waits. repro bench --find-rate finds a rate that the server sustains.",
+                        "With %s, requests came faster than they were finished, so a longer run may show longer waits. repro bench --find-rate finds a rate that the server sustains.",
                         overloaded);
     }
 
     /** Only a fixed rate can be too high, and only if it counts requests. */
-    private static boolean grew(Workload workload, Run run) {
+    private static boolean grew(Result result, Point point, Run run) {
+        Workload workload = point.workload();
         double rate = workload.requestRate();
         ToDoubleFunction<Request> arrival =
                 request -> Stats.known(request.send().plannedS(), request.send().sentS());
@@ -62,7 +63,22 @@ public final class QueueChecks {
                         rate,
                         Stats.of(requests, request -> arrival.applyAsDouble(request) - startS),
                         Stats.of(requests, request -> request.endS() - startS))
-                .growing();
+                .growing(provenRate(result, point));
+    }
+
+    /** The most requests a second that the same server finished, of the same lengths, at any of the result's points. */
+    private static double provenRate(Result result, Point point) {
+        return Stats.sum(Stats.max(Stats.of(
+                result.points(),
+                other -> other.setup().equals(point.setup())
+                                && other.workload()
+                                        .lengths()
+                                        .equals(point.workload().lengths())
+                                && other.workload()
+                                        .setting(Workload.DATASET)
+                                        .equals(point.workload().setting(Workload.DATASET))
+                        ? other.value(Metric.REQUEST_THROUGHPUT)
+                        : Double.NaN)));
     }
 
     /** Told of the point with the longest waits. */

@@ -19,6 +19,7 @@ public record QueueGrowth(double offeredRate, double servedRate, double riseS, d
 
     private static final double KEEPING_UP = 0.97;
     private static final double RISE_SHARE = 0.02;
+    private static final double WELL_BELOW = 0.95;
     private static final int PARTS = 8;
 
     /** Each request's arrival and its end, in seconds from the start and in the order of arrival. */
@@ -42,7 +43,15 @@ public record QueueGrowth(double offeredRate, double servedRate, double riseS, d
         return new QueueGrowth(offeredRate, served / (spanS - fromS), riseS, spanS);
     }
 
-    public boolean growing() {
-        return servedRate < KEEPING_UP * offeredRate && riseS > RISE_SHARE * spanS;
+    /**
+     * Whether the queue grew.
+     *
+     * @param provenRate the most requests a second that the same server has finished in another run. Well below that, a
+     *     queue at the end comes from a burst of arrivals and would drain again
+     */
+    public boolean growing(double provenRate) {
+        return offeredRate > WELL_BELOW * provenRate
+                && servedRate < KEEPING_UP * offeredRate
+                && riseS > RISE_SHARE * spanS;
     }
 }

@@ -7,7 +7,6 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import repro.analysis.Stats;
 import repro.result.Metric;
 import repro.result.Point;
 import repro.result.Quantity;
@@ -58,10 +57,9 @@ record Measure(String key, boolean headline, Quantity model) {
 
     /** Its value at a point, if the point has it. */
     Optional<Estimate> at(Point point) {
-        double[] values = headline ? new double[0] : point.values(key);
-        // A goodput of zero is a result, but it has no logarithm, and so no interval.
-        if (Stats.min(values) == 0) {
-            return Optional.of(new Estimate(point.value(key), Double.NaN, Double.NaN, values.length));
+        // A goodput of zero in every run is a result, and is shown as zero.
+        if (!headline && point.value(key) == 0) {
+            return Optional.of(new Estimate(0, Double.NaN, Double.NaN, point.values(key).length));
         }
         return (headline ? point.headline(key) : Optional.of(point.quantity(key)))
                 .filter(quantity -> !quantity.observations().isEmpty())

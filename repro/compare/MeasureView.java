@@ -145,7 +145,7 @@ final class MeasureView {
         return Fmt.of(
                 "The %s %s%s is that of %s, at %s%s",
                 measure.best(),
-                measure.label(),
+                measure.label().replaceFirst("^highest ", ""),
                 severalPoints() ? " with " + rivals.getFirst().point() : "",
                 Fmt.list(rivals.stream()
                         .filter(cell ->

@@ -66,7 +66,13 @@ public record Point(Workload workload, Setup setup, List<Run> runs, List<Quantit
 
     /** A figure, averaged over the runs. A count is not averaged: it is the middle one. */
     public double value(String key) {
-        return Run.COUNTS.contains(key) ? Stats.median(values(key)) : Stats.ofRepeats(values(key));
+        double[] values = values(key);
+        if (Run.COUNTS.contains(key)) {
+            return Stats.median(values);
+        }
+        return Stats.min(values) == 0 && Stats.max(values) > 0
+                ? average(run -> run.aboveZero(key))
+                : Stats.ofRepeats(values);
     }
 
     /** Any other figure of a run, averaged in the same way. */
@@ -94,9 +100,7 @@ public record Point(Workload workload, Setup setup, List<Run> runs, List<Quantit
     /** The values of a metric, by a key such as {@code p99_ttft_ms}, for a comparison. */
     public Quantity quantity(String key) {
         Metric metric = Metric.ofKey(key).orElseThrow();
-        // A ratio needs a value above zero, so a run in which no request met its limits counts as half of one.
-        ToDoubleFunction<Run> value =
-                run -> metric == Metric.GOODPUT && run.value(key) == 0 ? 0.5 / run.value(Run.DURATION) : run.value(key);
+
         String name = (metric.isTime() && !key.startsWith("median") ? key.substring(0, key.indexOf('_')) + " " : "")
                 + metric.label();
         return new Quantity(
@@ -106,13 +110,15 @@ public record Point(Workload workload, Setup setup, List<Run> runs, List<Quantit
                 metric.faster(),
                 false,
                 IntStream.range(0, runs.size())
-                        .mapToObj(i -> new Quantity.Observation("" + i, "", value.applyAsDouble(runs.get(i))))
+                        .mapToObj(i ->
+                                new Quantity.Observation("" + i, "", runs.get(i).aboveZero(key)))
                         .toList(),
                 Optional.empty(),
                 key,
                 Stats.max(
                         0,
-                        Stats.max(Stats.of(runs, run -> run.rounding() == 0 ? 0 : run.rounding() / run.value(key)))));
+                        Stats.max(
+                                Stats.of(runs, run -> run.rounding() == 0 ? 0 : run.rounding() / run.aboveZero(key)))));
     }
 
     /** A suite's own quantity of this name, if the point has it. */

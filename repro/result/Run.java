@@ -117,6 +117,18 @@ public record Run(
         return value(metric.key("median"));
     }
 
+    /**
+     * A figure as an average or a ratio takes it. A rate of 0 is a measurement, but has no logarithm, so it counts as half
+     * a request or token in the run. A run of unknown length is taken to have lasted ten minutes.
+     */
+    double aboveZero(String key) {
+        double value = value(key);
+        return value == 0
+                        && Metric.ofKey(key).filter(metric -> !metric.isTime()).isPresent()
+                ? 0.5 / (value(DURATION) > 0 ? value(DURATION) : 600)
+                : value;
+    }
+
     /** The median of a time, or failing that its mean. */
     public double typical(Metric time) {
         return Stats.known(value(time), value(time.key("mean")));

@@ -39,8 +39,10 @@ public final class FirstScreens {
         } else if (study.result().live()) {
             ranOn(top.line("Measured", gist.says()), origin.setup(), "");
         } else {
-            // Where a file's summary is seriously wrong, the figures here are worked out afresh and are not its claim.
-            boolean corrected = findings.stream().anyMatch(finding -> finding.severity() == Severity.SERIOUS);
+            // Where a file's summary is contradicted or seriously wrong, the figures here are worked out afresh and are
+            // not its claim.
+            boolean corrected = !study.mismatches().isEmpty()
+                    || findings.stream().anyMatch(finding -> finding.severity() == Severity.SERIOUS);
             top.line(corrected ? "Its data" : "Claimed", gist.says())
                     .line(
                             "By",

@@ -1,6 +1,7 @@
 package repro.suite.bench;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.DoubleFunction;
@@ -103,20 +104,29 @@ record BenchFigures(BenchRecord record) {
     }
 
     private Figure distribution(Metric metric) {
+        List<double[]> curves = record.points().stream()
+                .map(point -> TimeCounts.of(
+                                metric,
+                                point.runs().stream()
+                                        .flatMap(run -> run.requests().stream())
+                                        .toList())
+                        .thinned(MOST_SAMPLES))
+                .toList();
+        // The percentiles of all repeats together are not their averages, which the tables give.
         Plot plot = Plot.xy(
-                "The " + metric.label() + " is " + span(metric.key("median"), Units::ms) + " at the median, and "
-                        + span(metric.key("p99"), Units::ms) + " at p99",
+                record.points().getFirst().runs().size() > 1
+                        ? "Over all repeats, the " + metric.label() + " runs from "
+                                + Units.range(
+                                        curves.stream()
+                                                .flatMapToDouble(Arrays::stream)
+                                                .toArray(),
+                                        Units::ms)
+                        : "The " + metric.label() + " is " + span(metric.key("median"), Units::ms)
+                                + " at the median, and " + span(metric.key("p99"), Units::ms) + " at p99",
                 Fmt.capitalised(metric.label()) + " (ms)",
                 "At or below (%)");
-        for (Point point : record.points()) {
-            plot.distribution(
-                    record.points().size() > 1 ? record.name(point) : "",
-                    TimeCounts.of(
-                                    metric,
-                                    point.runs().stream()
-                                            .flatMap(run -> run.requests().stream())
-                                            .toList())
-                            .thinned(MOST_SAMPLES));
+        for (int i = 0; i < curves.size(); i++) {
+            plot.distribution(curves.size() > 1 ? record.name(record.points().get(i)) : "", curves.get(i));
         }
         return plot.figure(
                 metric.id() + "-spread",

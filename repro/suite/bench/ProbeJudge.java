@@ -15,8 +15,6 @@ final class ProbeJudge {
      */
     private static final double MOST_OPEN_SHARE = 0.3;
 
-    private static final double WELL_BELOW = 0.95;
-
     private final double rate;
     private final double[] arrivalsS;
     private final Goodput goodput;
@@ -59,15 +57,13 @@ final class ProbeJudge {
     /**
      * The verdict, once every request that was sent has ended. Requests are sent in order, so these are the first.
      *
-     * @param provenRate the most requests a second that the server has finished in an earlier probe. Well below that, a
-     *     queue at the end of a probe comes from a burst of arrivals and would drain again
+     * @param provenRate the most requests a second that the server has finished in an earlier probe
      */
     synchronized Probe verdict(double provenRate) {
         boolean growing = swamped
-                || (rate > WELL_BELOW * provenRate
-                        && rate > 0
+                || (rate > 0
                         && QueueGrowth.of(rate, Arrays.copyOf(arrivalsS, answered), Arrays.copyOf(endedS, answered))
-                                .growing());
+                                .growing(provenRate));
         long completed =
                 IntStream.range(0, answered).filter(i -> latenciesS[i] > 0).count();
         return new Probe(

@@ -102,7 +102,8 @@ final class LoadTables {
                 .head("pattern", "Traffic", "");
         Section section = Section.of("The numbers")
                 .table(view.apply(tables.get(0))
-                        .caption("Each pattern of traffic, with its runs taken together.")
+                        .caption(
+                                "Each pattern of traffic, with all requests of its runs taken together. A comparison averages the runs instead.")
                         .head("ttft_ms", "Median time to first token", "ms"))
                 .text("In the record, the CSV files and --pattern, these are called "
                         + patterns.stream().map(Pooled::pattern).collect(joining(", ")) + ".")

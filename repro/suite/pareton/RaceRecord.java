@@ -1,6 +1,5 @@
 package repro.suite.pareton;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -158,7 +157,9 @@ final class RaceRecord implements Reading {
                     "Its score does not count, because %s. Race on a quieter machine.",
                     String.join(", and ", race.voided())));
         }
-        if (root.get("lanes").json().findValues("by_chunk").stream().anyMatch(JsonNode::booleanValue)) {
+        if (root.matching("/lanes/*/*/*").stream()
+                .anyMatch(answer ->
+                        answer.get("by_chunk").flag() && !answer.get("error").present())) {
             List<Answer> answers = Stream.of(race.baseline(), race.candidate())
                     .flatMap(lane -> lane.all().stream())
                     .toList();

@@ -48,7 +48,7 @@ final class QwenRecord implements Reading {
         }
         return Fmt.of(
                 "From the raw times of %s, the median rate is %.3f tokens a second as the publisher counts, and %.3f with one token for each interval.",
-                Fmt.count(rows.size(), "prompt"), median(QwenRow::publishedRate), median(QwenRow::intervalRate));
+                Fmt.count(words().timed(), "prompt"), median(QwenRow::publishedRate), median(QwenRow::intervalRate));
     }
 
     @Override

@@ -36,7 +36,7 @@ record QwenWords(Node root, List<QwenRow> rows, int window) {
                 Fmt.of(
                         "The model writes %s for one user, %s.",
                         rate(median(QwenRow::publishedRate)),
-                        rows.size() == 1 ? "on one prompt" : "as the median of " + rows.size() + " prompts"),
+                        timed() == 1 ? "on one prompt" : "as the median of " + timed() + " prompts"),
                 Fmt.of(
                         "Cite %s. The publisher's formula counts %d tokens in the time that %d took. Both figures leave out the wait for the first token, which is %s.",
                         rate(median(QwenRow::intervalRate)),
@@ -58,10 +58,12 @@ record QwenWords(Node root, List<QwenRow> rows, int window) {
                     "one-token-too-many",
                     Severity.NOTE,
                     "The headline counts " + window + " tokens over " + (window - 1) + " intervals",
-                    "The clock starts when token 1 arrives, so only %d tokens are made while it runs. Counting those turns %s into %s, which is the figure to cite.",
+                    "The clock starts when token 1 arrives, so only %d tokens are made while it runs. Counting those turns %s into %s%s.",
                     window - 1,
                     digits(median(QwenRow::publishedRate)),
-                    rate(median(QwenRow::intervalRate))));
+                    rate(median(QwenRow::intervalRate)),
+                    // A live record may be only one of several repeats.
+                    root.get("repro").present() ? "" : ", which is the figure to cite"));
             findings.add(Finding.of(
                     "The wait for the first token is left out",
                     "It is %s at the median. Whole answers run at %s after that wait, and at %s with it.",
@@ -100,6 +102,11 @@ record QwenWords(Node root, List<QwenRow> rows, int window) {
                         Double.isFinite(steps) && rows.stream().noneMatch(QwenRow::byChunk)
                                 ? " A client that counted chunks as tokens would report only " + rate(steps) + "."
                                 : ""));
+    }
+
+    /** How many answers are long enough for the headline. */
+    int timed() {
+        return Stats.of(rows, QwenRow::publishedRate).length;
     }
 
     private double total(String field) {

@@ -2,6 +2,7 @@ package repro.check;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
@@ -13,6 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import repro.Repro;
 import repro.base.Fmt;
 import repro.base.Json;
@@ -59,6 +61,14 @@ class EverySourceTest {
         }
         assertThat(ids(Given.file(folder.resolve("vllm.json"), file.toString())))
                 .contains("growing-queue", "rate-not-reached");
+
+        // A server that has finished twice as many is not overloaded by this rate.
+        ObjectNode faster = file.deepCopy()
+                .put("request_rate", "inf")
+                .put("duration", 20)
+                .without(List.of("start_times", "ttfts", "itls", "output_lens"));
+        assertThat(ids(Given.file(folder.resolve("both.jsonl"), file + "\n" + faster)))
+                .doesNotContain("growing-queue");
     }
 
     @Test
@@ -117,6 +127,31 @@ class EverySourceTest {
                 .toList();
         assertThat(new Point(Workload.UNKNOWN, Setup.UNKNOWN, runs).mean(Run.INPUT_TOKENS))
                 .isEqualTo(512);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"[6, 0, 0]", "[0, 0, 0]", "[9, 9, 0]"})
+    void aRepeatWithNoGoodputIsNeverLeftOut(String goodputs) {
+        Path before =
+                Given.file(folder.resolve("a.yaml"), "points: [{max_concurrency: 1, request_goodput: [6, 6.1, 5.9]}]");
+        Path after = Given.file(
+                folder.resolve("b.yaml"), "points: [{max_concurrency: 1, request_goodput: " + goodputs + "}]");
+        Node json = Cli.run(
+                        "compare",
+                        before,
+                        after,
+                        "--metrics",
+                        "goodput",
+                        "--gate",
+                        "--strict",
+                        "--json",
+                        "--out",
+                        folder.resolve("out"))
+                .exits(1)
+                .json();
+        assertThat(json.at("/points/0/request_goodput").number())
+                .isLessThan(1)
+                .isCloseTo(json.at("/ratios/0/rerun").number(), within(0.001));
     }
 
     /** The stored sweep, folded again after this edit to each row of its journal. */
