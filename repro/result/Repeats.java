@@ -15,9 +15,7 @@ public final class Repeats {
 
     static boolean of(Point first, Point second) {
         return sameWorkload(first.workload(), second.workload())
-                && (first.setup().equals(second.setup())
-                        || values(first.setup().facts())
-                                .equals(values(second.setup().facts())));
+                && values(first.setup().facts()).equals(values(second.setup().facts()));
     }
 
     public static boolean sameWorkload(Workload a, Workload b) {

@@ -67,9 +67,12 @@ public record Setup(Hardware hardware, ServedModel model, EngineBuild engine, Ma
 
     /** Adds or replaces a fact. A blank value, or the word "unknown", adds nothing. */
     public Setup with(String name, String value, Basis basis) {
-        return value.isBlank() || value.equals("unknown")
-                ? this
-                : with(of(Map.of(name, new Fact(value.strip(), basis))));
+        if (value.isBlank() || value.equals("unknown")) {
+            return this;
+        }
+        Map<String, Fact> more = facts();
+        more.put(name, new Fact(value.strip(), basis));
+        return of(more);
     }
 
     public Setup stated(String name, String value) {
@@ -97,9 +100,10 @@ public record Setup(Hardware hardware, ServedModel model, EngineBuild engine, Ma
     public static Setup common(List<Setup> setups) {
         Map<String, Fact> common = (setups.isEmpty() ? UNKNOWN : setups.getFirst()).facts();
         setups.stream()
-                .distinct()
-                .forEach(setup -> common.entrySet()
-                        .removeIf(fact -> !setup.value(fact.getKey())
+                .map(Setup::facts)
+                .forEach(facts -> common.entrySet()
+                        .removeIf(fact -> !facts.getOrDefault(fact.getKey(), Fact.UNKNOWN)
+                                .value()
                                 .equals(fact.getValue().value())));
         return of(common);
     }

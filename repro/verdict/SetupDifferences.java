@@ -8,11 +8,13 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import repro.result.Fact;
 import repro.result.Hardware;
 import repro.result.Setup;
 import repro.verdict.Criteria.Setups;
@@ -33,15 +35,21 @@ public final class SetupDifferences {
 
     public static List<Difference> of(Setup reference, Setup rerun, Criteria rules) {
         Set<String> facts = new LinkedHashSet<>(MAIN);
-        facts.addAll(reference.facts().keySet());
-        facts.addAll(rerun.facts().keySet());
+        Map<String, Fact> before = reference.facts();
+        Map<String, Fact> after = rerun.facts();
+        facts.addAll(before.keySet());
+        facts.addAll(after.keySet());
         boolean mixed = facts.remove(Setup.GPU_MIX);
         boolean onCpu = reference.hardware().onCpu() || rerun.hardware().onCpu();
         List<Difference> differences = new ArrayList<>();
         for (String fact : facts) {
-            String a = reference.value(fact);
-            String b = rerun.value(fact);
-            Status status = status(fact, reference, rerun, rules);
+            String a = before.getOrDefault(fact, Fact.UNKNOWN).value();
+            String b = after.getOrDefault(fact, Fact.UNKNOWN).value();
+            Status status = a.isEmpty() || b.isEmpty()
+                    ? Status.UNKNOWN
+                    : fact.equals(GPU)
+                            ? gpu(reference.hardware(), rerun.hardware(), rules.gpuPattern())
+                            : status(fact, a, b);
             boolean needed = rules.setups() != Setups.AS_STATED && MAIN.contains(fact);
             boolean matters = fact.equals(GPU) || fact.equals(MODEL) || (onCpu && HOST.contains(fact));
             boolean blocks = status == Status.DIFFERS ? needed || matters : status == Status.UNKNOWN && needed;
@@ -57,14 +65,8 @@ public final class SetupDifferences {
         return differences;
     }
 
-    private static Status status(String fact, Setup reference, Setup rerun, Criteria rules) {
-        String a = reference.value(fact);
-        String b = rerun.value(fact);
-        if (a.isEmpty() || b.isEmpty()) {
-            return Status.UNKNOWN;
-        }
+    private static Status status(String fact, String a, String b) {
         return switch (fact) {
-            case GPU -> gpu(reference.hardware(), rerun.hardware(), rules.gpuPattern());
             case MODEL -> same(modelName(a).equals(modelName(b)) && !otherPublishers(a, b));
             case ENGINE -> byWords(a, b);
             default -> same(a.equalsIgnoreCase(b));
