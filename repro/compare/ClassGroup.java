@@ -131,7 +131,8 @@ final class ClassGroup {
     /** The measure's name, with the point at which a sweep is ranked. */
     String label(Measure measure) {
         Result model = members.getFirst().result();
-        return measure.label()
+        // A class is ranked by its median, so a run's own mean over its prompts is not named as well.
+        return (measure.headline() ? measure.label().replaceFirst("^mean ", "") : measure.label())
                 + (model.points().size() > 1 && !measure.headline()
                         ? " with " + model.pointNames().get(place(measure))
                         : "");
