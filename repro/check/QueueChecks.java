@@ -49,6 +49,7 @@ public final class QueueChecks {
         ToDoubleFunction<Request> arrival =
                 request -> Stats.known(request.send().plannedS(), request.send().sentS());
         if (!Double.isFinite(rate)
+                || run.requests().size() < QueueGrowth.FEWEST_REQUESTS
                 || !workload.coversWholeRun()
                 || run.requests().stream()
                         .anyMatch(request -> !Double.isFinite(arrival.applyAsDouble(request) + request.endS()))) {
