@@ -11,6 +11,7 @@
 //SOURCES format/package-info.java
 //SOURCES gpu/package-info.java
 //SOURCES lesson/package-info.java
+//SOURCES limit/package-info.java
 //SOURCES model/package-info.java
 //SOURCES page/package-info.java
 //SOURCES report/package-info.java

@@ -21,6 +21,21 @@ public final class Units {
         return with(rate, "tokens/s");
     }
 
+    /** A share of a limit, which may be very small. */
+    public static String ofLimit(double share) {
+        return share < 0.0005 ? "under 0.1%" : Fmt.percent(share);
+    }
+
+    /** A device's memory, which its maker counts in powers of two. */
+    public static String memory(double bytes) {
+        return gb(bytes) + " (" + with(bytes / 0x1p30, "GiB") + ")";
+    }
+
+    /** Bytes in billions. */
+    public static String gb(double bytes) {
+        return with(bytes / 1e9, "GB");
+    }
+
     /** Any other quantity: four significant digits, and its unit. */
     public static String with(double value, String unit) {
         return Double.isFinite(value) ? (Fmt.number(value) + " " + unit).strip() : "n/a";

@@ -32,6 +32,15 @@ public final class Fmt {
                         .toPlainString();
     }
 
+    /** An estimate, which is good to two or three digits at most. */
+    public static String rough(double value) {
+        return Double.isFinite(value)
+                ? number(BigDecimal.valueOf(value)
+                        .round(new MathContext(value < 100 ? 2 : 3))
+                        .doubleValue())
+                : number(value);
+    }
+
     public static String percent(double fraction) {
         return of(Math.abs(fraction) < 0.0995 ? "%.1f%%" : "%.0f%%", 100 * fraction);
     }

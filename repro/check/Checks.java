@@ -5,6 +5,8 @@ import static repro.check.Check.ofWhole;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
+import repro.limit.Placements;
 import repro.result.Point;
 import repro.result.Result;
 import repro.result.Run;
@@ -41,15 +43,16 @@ public final class Checks {
             ServerChecks::manners,
             ServerChecks::counting,
             SetupChecks::gpus,
-            ofWhole(SetupChecks::roofline),
             SetupChecks::changes,
             ofWhole(SetupChecks::oneServer));
 
     private Checks() {}
 
-    public static List<Caveat> on(Result result) {
+    /** {@code limits} has the same result under its roof, which may rest on facts from outside it. */
+    public static List<Caveat> on(Result result, Placements limits) {
         Result named = withNamedRuns(result);
-        return ALL.stream().flatMap(check -> check.on(named).stream()).toList();
+        return Stream.concat(ALL.stream().flatMap(check -> check.on(named).stream()), LimitChecks.on(limits).stream())
+                .toList();
     }
 
     /** A run with no name of its own goes by its point and its place among the repeats. */

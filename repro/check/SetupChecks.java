@@ -5,11 +5,8 @@ import static java.util.stream.Collectors.joining;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import repro.analysis.Stats;
 import repro.base.Fmt;
 import repro.result.LiveNotes;
-import repro.result.Metric;
-import repro.result.Quantity;
 import repro.result.Result;
 import repro.result.Setup;
 import repro.result.Window;
@@ -50,30 +47,6 @@ final class SetupChecks {
                     Fmt.count(foreign, "other process")));
         }
         return found;
-    }
-
-    static Optional<Caveat> roofline(Result result) {
-        return result.windows().stream()
-                .map(Window::noted)
-                .filter(window -> window.get("bandwidth_gb_s").present()
-                        && window.get("weight_bytes").present())
-                .findFirst()
-                .map(window -> {
-                    double bandwidth = window.get("bandwidth_gb_s").number();
-                    double weightsGb = window.get("weight_bytes").number() / 1e9;
-                    // A step takes as long as a token, unless it brings several.
-                    double stepMs = Stats.min(Stats.of(
-                            result.points(),
-                            point -> point.headline(Quantity.STEP)
-                                    .map(Quantity::value)
-                                    .orElse(point.value(Metric.TPOT))));
-                    return Warning.ROOFLINE.of(
-                            "A decode step of a dense model reads all %s GB of weights, and the memory delivered %s GB/s: at most %s steps a second for one stream.%s",
-                            Fmt.number(weightsGb),
-                            Fmt.number(bandwidth),
-                            Fmt.number(bandwidth / weightsGb),
-                            Double.isNaN(stepMs) ? "" : " This run made " + Fmt.number(1e3 / stepMs) + ".");
-                });
     }
 
     static List<Caveat> changes(Result result) {

@@ -9,8 +9,10 @@ import repro.base.Fmt;
  * gives the id by which scripts know it, and docs/findings.md explains each.
  */
 public enum Warning {
+    ABOVE_PLAIN_DECODING(Severity.WARNING, "It is faster than plain decoding can be"),
     APPROXIMATE_LENGTHS(Severity.WARNING, "Prompt lengths are approximate"),
     AUDIO_UNUSABLE(Severity.WARNING, "Warning: the audio is not whole speech"),
+    BEYOND_THE_LIMIT(Severity.SERIOUS, "The hardware cannot do this"),
     BUFFERED(Severity.WARNING, "Warning: the stream was buffered"),
     BUNCHED_START(Severity.WARNING, "Warning: the first chunk held many tokens"),
     CACHE_HITS(Severity.WARNING, "Prompts came from the prefix cache"),
@@ -23,11 +25,13 @@ public enum Warning {
     CLIENT_FELL_BEHIND(Severity.WARNING, "Warning: the client fell behind"),
     COMMAND_DOES_NOT_FIT(Severity.WARNING, "The command beside the table did not produce it"),
     COMMAND_NOT_UNDERSTOOD(Severity.WARNING, "A command was not understood"),
+    DOES_NOT_FIT(Severity.WARNING, "The model does not fit in the memory"),
     DROPPED_FIELDS(Severity.WARNING, "Warning: the server refused a field"),
     DURATION_TOO_SHORT(Severity.SERIOUS, "Its requests outlast its duration"),
     EMPTY_ANSWERS(Severity.SERIOUS, "Empty answers count as completed"),
     FAILED_AUDIT(Severity.SERIOUS, "The run failed its own checks"),
     FAILED_REQUESTS(Severity.WARNING, "Warning: failed requests"),
+    FAR_BELOW_EXPECTED(Severity.WARNING, "It is far slower than expected"),
     FIRST_TOKEN_IN_GAPS(Severity.WARNING, "Its gaps include the wait for the first token"),
     FOREIGN_PROCESS(Severity.WARNING, "Warning: the GPU was shared"),
     GPU_NOT_SAMPLED(Severity.WARNING, "Warning: the GPU figures are missing or in doubt"),
@@ -40,6 +44,7 @@ public enum Warning {
     LENGTHS_HAD_NO_EFFECT(Severity.WARNING, "The command's lengths do not apply"),
     LIMITS_NOT_CHECKED(Severity.WARNING, "The limits on token times could not be checked"),
     LIMIT_IGNORED(Severity.WARNING, "Warning: the server ignored the limit on an answer's length"),
+    LIMIT_UNKNOWN(Severity.NOTE, "No physical limit can be given"),
     LISTS_INCOMPLETE(Severity.WARNING, "Its lists of requests are incomplete"),
     MARKED_INVALID(Severity.WARNING, "AIPerf marks it as no valid submission"),
     MIXED_ENGINES(Severity.WARNING, "Warning: the engine changed during the run"),

@@ -3,6 +3,7 @@
 //SOURCES Checks.java
 //SOURCES CountChecks.java
 //SOURCES Lateness.java
+//SOURCES LimitChecks.java
 //SOURCES LoadChecks.java
 //SOURCES PromptChecks.java
 //SOURCES QueueChecks.java

@@ -10,6 +10,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import repro.format.claim.ClaimWriter;
+import repro.limit.Known;
 import repro.study.Format;
 import repro.study.Outcome;
 import repro.study.Study;
@@ -23,6 +24,9 @@ import repro.view.Reports;
 final class Audit implements Callable<Outcome> {
     @Mixin
     private Output output = new Output();
+
+    @Mixin
+    private FactOptions facts = new FactOptions();
 
     @Option(
             names = "--format",
@@ -40,16 +44,19 @@ final class Audit implements Callable<Outcome> {
     @Override
     public Outcome call() {
         Optional<Format> chosen = Optional.ofNullable(format).map(Catalog::format);
+        Known known = facts.known(Optional.empty());
         return files.size() == 1
-                ? audit(files.getFirst(), chosen, output.folder("audit"))
-                : AuditTable.of(files, output.folder("audit"), (file, folder) -> audit(file, chosen, folder));
+                ? audit(files.getFirst(), chosen, known, output.folder("audit"))
+                : AuditTable.of(files, output.folder("audit"), (file, folder) -> audit(file, chosen, known, folder));
     }
 
-    private static Outcome audit(Path file, Optional<Format> chosen, Path folder) {
-        Study study = Catalog.read(file, chosen);
+    private static Outcome audit(Path file, Optional<Format> chosen, Known known, Path folder) {
+        Study study = Catalog.read(file, chosen).knowing(known);
         Outcome outcome = Reports.ofStudy(study, List.of(), folder);
         ClaimWriter.save(
-                study.result(), study.source().isEmpty() ? String.valueOf(file.getFileName()) : study.source(), folder);
+                study.limits().result(),
+                study.source().isEmpty() ? String.valueOf(file.getFileName()) : study.source(),
+                folder);
         return outcome;
     }
 }

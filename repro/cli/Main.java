@@ -40,6 +40,7 @@ import repro.study.Outcome;
             "  repro pareton --patch my.diff --repo ../sglang",
             "  repro bench --base-url http://localhost:8000 --max-concurrency 1,4,16",
             "  repro audit results.json",
+            "  repro expect --hardware 4090 --model Llama-3.1-8B --precision Q4_K_M",
             "  repro rerun results.json --url http://localhost:8000",
             "  repro compare runs/before runs/after",
             "",
@@ -133,6 +134,7 @@ public final class Main implements Callable<Outcome> {
         commands.put("all", () -> SuiteCommand.of(Catalog.SUITES, "Every suite, each in a folder of its own."));
         commands.put("bench", BenchCommand::new);
         commands.put("audit", Audit::new);
+        commands.put("expect", ExpectCommand::new);
         commands.put("rerun", RerunCommand::create);
         commands.put("compare", Compare::new);
         commands.put("resume", Resume::new);

@@ -28,6 +28,10 @@ final class Output {
             description = "Show this help.")
     boolean help;
 
+    boolean given() {
+        return out != null;
+    }
+
     /** The user's folder, or a new one. */
     Path folder(String name) {
         if (out != null) {

@@ -11,7 +11,7 @@ final class WarmStart {
     static void begin(String... args) {
         // Only for commands that go straight to a report: a live run's stopwatch wants a quiet machine.
         boolean offline = args.length > 0
-                && !args[0].matches("-.*|bench|doctor|task|resume")
+                && !args[0].matches("-.*|bench|expect|doctor|task|resume")
                 && Stream.of(args)
                         .filter(arg -> arg.startsWith("-"))
                         .allMatch(arg -> arg.matches("--(out(=.*)?|json)"));

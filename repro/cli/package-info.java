@@ -6,6 +6,8 @@
 //SOURCES Catalog.java
 //SOURCES Compare.java
 //SOURCES Doctor.java
+//SOURCES ExpectCommand.java
+//SOURCES FactOptions.java
 //SOURCES Headers.java
 //SOURCES JvmOptions.java
 //SOURCES LiveOptions.java

@@ -15,12 +15,14 @@ import repro.analysis.Columns;
 import repro.base.Failure;
 import repro.base.Fmt;
 import repro.base.Json;
+import repro.check.Warning;
 import repro.page.FirstScreen;
 import repro.page.FirstScreen.Tone;
 import repro.page.Report;
 import repro.page.Section;
 import repro.page.TableView;
 import repro.report.Figure;
+import repro.report.Finding;
 import repro.runner.RunFolder;
 import repro.study.Exhibits;
 import repro.study.Outcome;
@@ -129,6 +131,13 @@ public final class Classroom implements Exhibits {
                         handIn.name(),
                         "invalid",
                         invalid.isEmpty() ? "it fails its own audit" : Fmt.line(invalid.getFirst()));
+            }
+            Optional<Finding> impossible = entry.study().findings().stream()
+                    .filter(finding -> finding.id().equals(Warning.BEYOND_THE_LIMIT.id()))
+                    .findFirst();
+            if (impossible.isPresent()) {
+                return new Apart(
+                        handIn.name(), "invalid", Fmt.line(impossible.get().text()));
             }
             return entry.result().points().isEmpty()
                     ? new Apart(handIn.name(), "invalid", "it measured nothing")

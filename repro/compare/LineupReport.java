@@ -27,7 +27,6 @@ import repro.page.Section;
 import repro.page.TableView;
 import repro.report.Figure;
 import repro.report.Finding;
-import repro.result.Point;
 import repro.result.Setup;
 import repro.study.Outcome;
 import repro.study.Study;
@@ -320,9 +319,7 @@ final class LineupReport {
                 .put("suite", entry.result().kind());
         run.putNull("verdict");
         run.set("headline", Json.tree(entry.study().headline()));
-        run.set(
-                "points",
-                Json.tree(entry.result().points().stream().map(Point::json).toList()));
+        run.set("points", entry.study().limits().json());
         if (index > 0) {
             Comparison comparison = comparisons.get(index - 1);
             Printout.add(run.put("reason", comparison.reason()), comparison);

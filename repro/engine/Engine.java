@@ -12,7 +12,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -29,7 +28,6 @@ import repro.client.Exchange;
 import repro.client.HttpCall;
 import repro.client.wire.Endpoint;
 import repro.model.HubCache;
-import repro.model.Models;
 
 /** A server that is ready for requests: one that we started and will stop, or one that was already running. */
 public final class Engine implements AutoCloseable {
@@ -119,9 +117,9 @@ public final class Engine implements AutoCloseable {
         return command;
     }
 
-    public OptionalLong weightBytes() {
-        String loaded = weights.isEmpty() ? model : weights;
-        return loaded.isEmpty() ? OptionalLong.empty() : Models.weightBytes(loaded);
+    /** The file, folder or hub name that we gave it to load, if we did. */
+    public Optional<String> loaded() {
+        return Optional.of(weights).filter(given -> !given.isEmpty());
     }
 
     /** Its processes on this machine. A server elsewhere, even behind a tunnel, has none that use a GPU here. */

@@ -75,6 +75,11 @@ public record EngineSpec(
                 Map.of());
     }
 
+    /** Whether it is a recipe for a text model. A user's own command may start its engine on another machine. */
+    public boolean servesTextHere() {
+        return Recipe.names().contains(name) && Recipe.named(name).weights() != Recipe.Weights.VOICE;
+    }
+
     public EngineSpec withColdCache() {
         return new EngineSpec(name, target, model, flags, true, slots, threads, directory, tuning);
     }

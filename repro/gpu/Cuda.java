@@ -22,7 +22,7 @@ public final class Cuda {
 
     private Cuda() {}
 
-    /** Fetches and builds the probe, for a compute node with no network. The roofline is optional, so this never fails. */
+    /** Fetches and builds the probe, for a compute node with no network. A run can do without it, so this never fails. */
     public static void prepare() {
         optional(Cuda::command);
     }
@@ -67,7 +67,7 @@ public final class Cuda {
         return PROBE.command();
     }
 
-    private static <T> Optional<T> optional(Supplier<T> step) {
+    static <T> Optional<T> optional(Supplier<T> step) {
         try {
             return Optional.of(step.get());
         } catch (Failure | UncheckedIOException e) {
@@ -75,7 +75,7 @@ public final class Cuda {
             if (Thread.currentThread().isInterrupted()) {
                 throw e;
             }
-            Progress.say("There will be no roofline: %s", e.getMessage());
+            Progress.say("The bandwidth was not measured: %s", e.getMessage());
             return Optional.empty();
         }
     }

@@ -2,9 +2,11 @@
 //SOURCES Calibration.java
 //SOURCES Card.java
 //SOURCES CardFinder.java
+//SOURCES CpuMemory.java
 //SOURCES Cuda.java
 //SOURCES Discovery.java
 //SOURCES GpuChoice.java
+//SOURCES MemoryProbe.java
 //SOURCES Nvml.java
 //SOURCES PciBus.java
 //SOURCES Sampler.java

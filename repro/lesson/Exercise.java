@@ -94,6 +94,8 @@ public final class Exercise {
                                 .size());
             }
             case "8b" -> new Right(0.001, 1e6 * 2.40 / (3600 * 5 * 200 / 4.0));
+            case "9a" -> new Right(0.01, 120 / (8 * 5 / 8.0));
+            case "9b" -> new Right(0.01, 300 / (1000 / (27 * 4 / 8.0)));
             default -> throw Failure.input("there is no exercise '%s'", exercise);
         };
     }

@@ -20,6 +20,7 @@
 //FILES notebooks/6-how-benchmarks-lie.ipynb=../../notebooks/6-how-benchmarks-lie.ipynb
 //FILES notebooks/7-check-a-number-from-the-internet.ipynb=../../notebooks/7-check-a-number-from-the-internet.ipynb
 //FILES notebooks/8-how-much-traffic-can-it-take.ipynb=../../notebooks/8-how-much-traffic-can-it-take.ipynb
+//FILES notebooks/9-what-can-this-card-do.ipynb=../../notebooks/9-what-can-this-card-do.ipynb
 //FILES notebooks/data/sweep.json=../../notebooks/data/sweep.json
 //FILES notebooks/data/class/16-bit.json=../../notebooks/data/class/16-bit.json
 //FILES notebooks/data/class/16-bit-short-context.json=../../notebooks/data/class/16-bit-short-context.json

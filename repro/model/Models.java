@@ -1,15 +1,11 @@
 package repro.model;
 
-import static java.util.stream.Collectors.partitioningBy;
-
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -17,7 +13,6 @@ import repro.base.Disk;
 import repro.base.Failure;
 import repro.base.Fmt;
 import repro.base.Progress;
-import repro.base.Source;
 
 /** Turns what the user calls a model into what an engine can load. */
 public final class Models {
@@ -120,48 +115,8 @@ public final class Models {
         return hub.fetch().resolve(Collections.min(hub.files().keySet()));
     }
 
-    /** The size of the weights, if they are on this machine: in a file, a folder or the hub's cache. */
-    public static OptionalLong weightBytes(String loaded) {
-        File local = new File(loaded);
-        if (local.isFile()) {
-            return OptionalLong.of(local.length());
-        }
-        // Revisions of one name may be quantised differently, and nothing says which of them was loaded.
-        long[] sizes = (local.isDirectory() ? Stream.of(local) : snapshots(loaded))
-                .mapToLong(Models::oneCopyBytes)
-                .filter(bytes -> bytes > 0)
-                .distinct()
-                .toArray();
-        return sizes.length == 1 ? OptionalLong.of(sizes[0]) : OptionalLong.empty();
-    }
-
     /** The folders in which Hugging Face's own tools keep the revisions of a model. */
     public static Stream<File> snapshots(String repo) {
         return HubCache.snapshots(repo);
-    }
-
-    /** An engine loads the files that the index names, or Mistral's consolidated ones, and never both. */
-    private static long oneCopyBytes(File folder) {
-        Map<Boolean, List<File>> byConsolidated = HubCache.children(folder)
-                .filter(file -> file.getName().endsWith(".safetensors"))
-                .collect(partitioningBy(file -> file.getName().startsWith("consolidated")));
-        File index = new File(folder, "model.safetensors.index.json");
-        return Stream.of(index.isFile() ? shards(index) : byConsolidated.get(false), byConsolidated.get(true))
-                .filter(files -> !files.isEmpty() && files.stream().allMatch(File::isFile))
-                .mapToLong(files -> files.stream().mapToLong(File::length).sum())
-                .findFirst()
-                .orElse(0);
-    }
-
-    private static List<File> shards(File index) {
-        try {
-            return Source.of(index.toPath()).json().get("weight_map").members().values().stream()
-                    .map(name -> new File(index.getParentFile(), name.text()))
-                    .distinct()
-                    .toList();
-        } catch (Failure e) {
-            // The size is one figure of a report, and no reason to end a run.
-            return List.of();
-        }
     }
 }

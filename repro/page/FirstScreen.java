@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import repro.base.Fmt;
 
 /**
@@ -93,9 +94,11 @@ public final class FirstScreen {
     public String plain() {
         StringBuilder text = new StringBuilder(Fmt.line(title) + "\n\n");
         lines.forEach(line -> text.append(Fmt.wrap(line.label() + ": " + line.text(), "  ")));
-        text.append(lines.isEmpty() ? "" : "\n");
-        text.append(Fmt.wrap(verdict.isEmpty() ? reason : (verdict + ". " + reason).strip(), ""));
-        text.append(know.isEmpty() ? "" : "\n" + Fmt.wrap(know, ""));
+        List<String> paragraphs = Stream.of(verdict.isEmpty() ? reason : (verdict + ". " + reason).strip(), know)
+                .filter(paragraph -> !paragraph.isEmpty())
+                .map(paragraph -> Fmt.wrap(paragraph, ""))
+                .toList();
+        text.append(lines.isEmpty() || paragraphs.isEmpty() ? "" : "\n").append(String.join("\n", paragraphs));
         return text.toString();
     }
 }

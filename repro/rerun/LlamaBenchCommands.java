@@ -8,7 +8,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import repro.base.Failure;
 import repro.base.Fmt;
@@ -23,8 +22,6 @@ import repro.workload.CommandWords;
 
 /** llama-bench times the library with no server, so repro cannot replay it. This prints the commands that do. */
 public final class LlamaBenchCommands {
-    private static final Pattern TEST =
-            Pattern.compile("(?:pp(?<prompt>\\d+))?\\+?(?:tg(?<generated>\\d+))?(?: @ d(?<depth>\\d+))?");
     private static final String OUTPUT = "rerun.jsonl";
 
     private LlamaBenchCommands() {}
@@ -116,7 +113,7 @@ public final class LlamaBenchCommands {
     }
 
     private static Matcher test(String name) {
-        Matcher test = TEST.matcher(name);
+        Matcher test = Workload.LLAMA_BENCH_TEST.matcher(name);
         if (!test.matches() || (test.group("prompt") == null && test.group("generated") == null)) {
             throw Failure.input(
                     "'%s' is no test of llama-bench, such as pp512, tg128 or 'tg128 @ d4096'", Fmt.line(name));

@@ -10,6 +10,8 @@ import repro.base.Fmt;
 import repro.base.Json;
 import repro.base.Node;
 import repro.check.Severity;
+import repro.limit.Known;
+import repro.limit.Placements;
 import repro.page.Section;
 import repro.report.Finding;
 import repro.result.Point;
@@ -127,8 +129,7 @@ public record Reference(
     /** The keys that a dry run adds to --json: those of a rerun, the findings, and the published points to be replayed. */
     public ObjectNode planJson() {
         ObjectNode json = json().set("findings", Json.tree(findings()));
-        return json.set(
-                "points", Json.tree(result().points().stream().map(Point::json).toList()));
+        return json.set("points", Placements.of(result(), Known.NOTHING).json());
     }
 
     /** The keys that a rerun adds to --json. */

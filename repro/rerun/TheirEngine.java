@@ -1,6 +1,5 @@
 package repro.rerun;
 
-import static java.util.Objects.requireNonNullElse;
 import static repro.check.Severity.NOTE;
 import static repro.check.Severity.WARNING;
 
@@ -35,7 +34,6 @@ public record TheirEngine(String recipe, boolean needed, String model, List<Stri
             Pattern.compile("(?<!\\S)(?:--?tp|--tp[-_]size|--tensor[-_]parallel(?:[-_]size)?)[ =](\\d{1,4})\\b");
     private static final Pattern OTHER_SPLIT =
             Pattern.compile("(?<!\\S)--?([dp]p|(data|pipeline)[-_]parallel)([-_]size)?[ =]");
-    private static final Pattern CARDS = Pattern.compile("^(\\d{1,2}) ?[xX×*]|(?<=[\\d ])[x×*] ?(\\d{1,2})$");
 
     /** The facts of InferenceX, or of --metadata, for which a recipe has no switch, and the values that ask for nothing. */
     private static final String BY_HAND =
@@ -117,14 +115,11 @@ public record TheirEngine(String recipe, boolean needed, String model, List<Stri
                         .map(setup::value)
                         .filter(value -> value.matches("\\d{1,4}"))
                         .findFirst())
-                .or(() -> CARDS.matcher(setup.hardware().gpu().value())
-                        .results()
-                        .filter(_ ->
-                                !OTHER_SPLIT.matcher(String.join(" ", flags)).find())
-                        .map(count -> requireNonNullElse(count.group(1), count.group(2)))
-                        .findFirst())
                 .map(Integer::parseInt)
-                .orElse(1);
+                .orElse(
+                        OTHER_SPLIT.matcher(String.join(" ", flags)).find()
+                                ? 1
+                                : setup.hardware().devices());
     }
 
     private static Optional<String> tensorFlag(List<String> flags) {

@@ -1,7 +1,11 @@
 package repro.result;
 
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /**
  * What did the work.
@@ -11,24 +15,42 @@ import java.util.regex.Pattern;
  * @param mixed whether parts of one run used unlike GPUs, all of which {@code device} then names
  */
 public record Hardware(Fact device, int count, boolean mixed, Fact cpu, Fact cores, Fact memory, Fact system) {
-    private static final Pattern COUNTED =
-            Pattern.compile("([1-9]\\d{0,3}) ?[x×] ?(.+)|(.+?) ?\\b[x×] ?([1-9]\\d{0,3})");
+    private static final List<String> NUMBERS =
+            List.of("one|single", "two|dual", "three|triple", "four|quad", "five", "six", "seven", "eight");
 
-    /** {@code gpu} is as people write it: "H100", "2 x H100" or "H100 x2". */
+    private static final Pattern COUNT_FIRST =
+            Pattern.compile("(?i)([1-9]\\d{0,2}(?= ?[x×*])|[1-9]\\d{3}(?= [x×] )|[1-9]\\d?(?= (?!gi?b|cores?))|(?:"
+                    + String.join("|", NUMBERS) + ")(?= )) ?[x×*]? ?(?!\\d{1,2}$)([^ x×*].*)");
+
+    private static final Pattern COUNT_LAST =
+            Pattern.compile("(.+?) ?\\(?(?:(?<!\\p{L})[x×*] ?([1-9]\\d{0,3})|(?<=\\()([1-9]\\d?) ?[x×])\\)?");
+
+    /** GPUs alone. */
+    public static Hardware named(String gpu) {
+        return Setup.UNKNOWN.stated(Setup.GPU, gpu).hardware();
+    }
+
+    /** {@code gpu} is as people write it: "H100", "2 x H100", "H100 x2" or "dual 3090". */
     static Hardware of(Fact gpu, boolean mixed, Fact cpu, Fact cores, Fact memory, Fact system) {
-        Matcher counted = COUNTED.matcher(gpu.value());
-        if (!counted.matches()) {
-            return new Hardware(gpu, 0, mixed, cpu, cores, memory, system);
+        Matcher first = COUNT_FIRST.matcher(gpu.value());
+        Matcher last = COUNT_LAST.matcher(gpu.value());
+        String device = gpu.value();
+        int count = 0;
+        if (first.matches()) {
+            device = first.group(2);
+            count = count(first.group(1));
+        } else if (last.matches()) {
+            device = last.group(1);
+            count = count(requireNonNullElse(last.group(2), last.group(3)));
         }
-        boolean countFirst = counted.group(1) != null;
-        return new Hardware(
-                new Fact(counted.group(countFirst ? 2 : 3), gpu.basis()),
-                Integer.parseInt(counted.group(countFirst ? 1 : 4)),
-                mixed,
-                cpu,
-                cores,
-                memory,
-                system);
+        return new Hardware(new Fact(device, gpu.basis()), count, mixed, cpu, cores, memory, system);
+    }
+
+    private static int count(String word) {
+        return IntStream.rangeClosed(1, NUMBERS.size())
+                .filter(n -> word.matches("(?i)" + NUMBERS.get(n - 1)))
+                .findFirst()
+                .orElseGet(() -> Integer.parseInt(word));
     }
 
     /** The device with its count, such as "2 x H100". */

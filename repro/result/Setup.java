@@ -24,6 +24,12 @@ public record Setup(Hardware hardware, ServedModel model, EngineBuild engine, Ma
     public static final String CORES = "cores";
     public static final String MEMORY = "memory";
     public static final String SYSTEM = "system";
+    /** A label: what the hardware costs, in dollars an hour. */
+    public static final String PRICE = "price";
+    /** Labels, where a tool has measured the model: as in "3.56 GiB" and "6.74 B". */
+    public static final String MODEL_SIZE = "model size";
+
+    public static final String PARAMETERS = "model parameters";
     /** A fact that only a run on unlike GPUs has. */
     public static final String GPU_MIX = "mix of gpus";
     /** Stands between the values of a fact in which the parts of one run differed. It is for people: a name may hold it too. */
@@ -94,6 +100,13 @@ public record Setup(Hardware hardware, ServedModel model, EngineBuild engine, Ma
     /** The value of a fact; empty if it is unknown. */
     public String value(String name) {
         return facts().getOrDefault(name, Fact.UNKNOWN).value();
+    }
+
+    /** NaN unless it has a price that is a plain number of dollars. */
+    public double usdPerHour() {
+        return value(PRICE).matches("\\$?\\d{1,9}(\\.\\d{1,9})?")
+                ? Double.parseDouble(value(PRICE).replace("$", ""))
+                : Double.NaN;
     }
 
     /** The facts on which all of these set-ups agree. */

@@ -5,6 +5,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import repro.base.Fmt;
 import repro.result.Fact.Basis;
 
@@ -29,6 +30,9 @@ public record Workload(
     public static final String DATASET = "dataset-name";
     /** The setting that names a test which sends no requests, such as llama-bench's {@code pp512}. */
     public static final String TEST = "test";
+
+    public static final Pattern LLAMA_BENCH_TEST =
+            Pattern.compile("(?:pp(?<prompt>\\d+))?\\+?(?:tg(?<generated>\\d+))?(?: @ d(?<depth>\\d+))?");
 
     /** The setting that says whether a suite's run was scaled down: "quick" or "full". */
     public static final String SCALE = "scale";

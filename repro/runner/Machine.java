@@ -13,20 +13,22 @@ import repro.base.Programs;
 /** Describes the machine that this process runs on. In a container, cores and memory are the container's share. */
 final class Machine {
     private static final String SYSTEM = System.getProperty("os.name");
-    private static final String CPU = cpu();
+    static final String CPU = cpu();
 
     private Machine() {}
 
     static ObjectNode describe() {
-        long bytes =
-                ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
         return Json.object()
                 .put("started", Instant.now().toString())
                 .put("node", Env.get("SLURMD_NODENAME").orElse("local"))
                 .put("system", SYSTEM + " " + System.getProperty("os.arch"))
                 .put("cores", Runtime.getRuntime().availableProcessors())
                 .put("cpu", CPU)
-                .put("memory", Fmt.of("%.0f GiB", bytes / (double) (1L << 30)));
+                .put("memory", Fmt.of("%.0f GiB", memoryGib()));
+    }
+
+    static double memoryGib() {
+        return ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize() / 0x1p30;
     }
 
     private static String cpu() {

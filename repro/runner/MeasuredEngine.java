@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import repro.base.Failure;
 import repro.base.Json;
 import repro.base.Progress;
 import repro.client.HttpCall;
@@ -20,10 +21,14 @@ import repro.engine.EngineSpec;
 import repro.engine.TextApi;
 import repro.gpu.Card;
 import repro.gpu.CardFinder;
+import repro.gpu.CpuMemory;
 import repro.gpu.Cuda;
 import repro.gpu.Sampler;
 import repro.gpu.Telemetry;
 import repro.gpu.Tenancy;
+import repro.limit.Placements;
+import repro.limit.facts.ModelFiles;
+import repro.limit.facts.ModelShape;
 import repro.result.Request;
 
 /** A running engine, with what is known of the hardware under it. */
@@ -32,6 +37,7 @@ public final class MeasuredEngine implements AutoCloseable {
     private final Telemetry telemetry;
     private final CardFinder finder;
     private final Map<String, Double> bandwidths;
+    private final Optional<Double> cpuBandwidth;
     private final double requestLimitS;
     private @Nullable TextApi text;
     private String lastWarning = "";
@@ -41,6 +47,9 @@ public final class MeasuredEngine implements AutoCloseable {
         requestLimitS = plan.requestLimitS();
         finder = new CardFinder(telemetry, plan.gpu(), spec.launched());
         bandwidths = spec.launched() && !spec.builtin() ? Cuda.bandwidthsIfPossible(telemetry) : Map.of();
+        boolean onCpu = spec.builtin()
+                || (telemetry.cards().isEmpty() && telemetry.obstacle().isEmpty());
+        cpuBandwidth = spec.servesTextHere() && onCpu ? CpuMemory.bandwidthIfPossible() : Optional.empty();
         engine = Engine.start(spec, telemetry.device(), log, mark, plan.startupLimitS());
     }
 
@@ -91,14 +100,15 @@ public final class MeasuredEngine implements AutoCloseable {
         engine.spec().usersFlags().ifPresent(flags -> window.put("flags", flags));
         window.put(
                 "gpu", tenancy.cards().isEmpty() && !knownToUseNoCard() ? "unknown" : Card.describe(tenancy.cards()));
-        engine.weightBytes().ifPresent(bytes -> window.put("weight_bytes", bytes));
+        shape().ifPresent(shape -> window.set(Placements.SHAPE, Json.tree(shape)));
         if (tenancy.cards().isEmpty()) {
+            cpuBandwidth.ifPresent(gbS -> window.put(Placements.BANDWIDTH, gbS));
             warn(window, tenancy.doubt());
             watch(work, window);
             return window;
         }
         window.set(
-                "bandwidth_gb_s",
+                Placements.BANDWIDTH,
                 Json.tree(tenancy.cards().stream()
                         .mapToDouble(card -> bandwidths.getOrDefault(card.uuid(), Double.NaN))
                         .sum()));
@@ -117,6 +127,17 @@ public final class MeasuredEngine implements AutoCloseable {
     @Override
     public void close() {
         engine.close();
+    }
+
+    /** What the files that it loaded say of the model, with no path in it. Where they cannot be read, its name must do. */
+    private Optional<ModelShape> shape() {
+        try {
+            return engine.loaded()
+                    .flatMap(ModelFiles::read)
+                    .map(shape -> shape.with(ModelFiles.shortName(engine.model()), shape.bytes()));
+        } catch (Failure unreadable) {
+            return Optional.empty();
+        }
     }
 
     private void watch(Runnable work, ObjectNode window) {

@@ -10,6 +10,7 @@
 //SOURCES RunFolder.java
 //SOURCES Runner.java
 //SOURCES Slurm.java
+//SOURCES ThisMachine.java
 //SOURCES Unit.java
 //SOURCES UnitLog.java
 //SOURCES UsersFiles.java

@@ -18,8 +18,13 @@ import repro.base.Failure;
 import repro.base.Fmt;
 import repro.check.Caveat;
 import repro.check.Checks;
+import repro.check.LimitChecks;
 import repro.check.Severity;
 import repro.check.Validity;
+import repro.limit.Known;
+import repro.limit.Placement;
+import repro.limit.Placements;
+import repro.limit.Placements.Placed;
 import repro.page.Section;
 import repro.report.Figure;
 import repro.report.Finding;
@@ -34,12 +39,15 @@ import tech.tablesaw.api.Table;
 /** Pools the records of a study and runs the checks on them. No result reaches a user any other way. */
 final class CheckedStudy implements Study {
     private final List<Reading> records;
+    private final boolean justMade;
     private final Result result;
+    private final Supplier<Placements> limits;
     private final List<Claim> claims;
     private final Supplier<List<Finding>> findings = Suppliers.memoize(this::check);
 
-    CheckedStudy(List<Reading> records, boolean justMade) {
+    CheckedStudy(List<Reading> records, boolean justMade, Known known) {
         this.records = records;
+        this.justMade = justMade;
         List<Result> results = records.stream().map(Reading::result).toList();
         List<Claim> all = new ArrayList<>(records.getFirst().claims());
         for (int i = 1; i < records.size(); i++) {
@@ -52,6 +60,7 @@ final class CheckedStudy implements Study {
             records.get(i).claims().forEach(claim -> all.add(claim.from(file)));
         }
         result = Validity.applyTo(Result.pool(results));
+        limits = Suppliers.memoize(() -> Placements.of(result, known));
         claims = all.stream()
                 .filter(claim -> !justMade || claim.status() != Claim.Status.RECOMPUTED)
                 .toList();
@@ -60,6 +69,16 @@ final class CheckedStudy implements Study {
     @Override
     public Result result() {
         return result;
+    }
+
+    @Override
+    public Placements limits() {
+        return limits.get();
+    }
+
+    @Override
+    public Study knowing(Known known) {
+        return new CheckedStudy(records, justMade, known);
     }
 
     @Override
@@ -122,17 +141,21 @@ final class CheckedStudy implements Study {
         return headline;
     }
 
-    /** Those of the first repeat. */
+    /** Those of the first repeat, and then all the points under their roof. */
     @Override
     public List<Figure> figures() {
-        return first().figures();
+        return Stream.concat(first().figures().stream(), RoofFigure.of(limits()).stream())
+                .toList();
     }
 
     /** The tables of a later repeat are numbered like its file. The last ones say where each repeat ran. */
     @Override
     public List<Table> tables() {
-        return Stream.concat(
-                        numbered(records, Reading::tables), numbered(result.notes(), notes -> List.of(windows(notes))))
+        return Stream.of(
+                        numbered(records, Reading::tables),
+                        limits().placed().isEmpty() ? Stream.<Table>empty() : Stream.of(limitTable()),
+                        numbered(result.notes(), notes -> List.of(windows(notes))))
+                .flatMap(tables -> tables)
                 .toList();
     }
 
@@ -151,7 +174,7 @@ final class CheckedStudy implements Study {
                     .filter(note -> !seen.contains(note.title()))
                     .forEach(note -> notes.add(note.withText(note.text() + where)));
         }
-        return Telling.of(notes, own, Checks.on(result), result.runs().count() > 1 || records.size() > 1);
+        return Telling.of(notes, own, Checks.on(result, limits()), result.runs().count() > 1 || records.size() > 1);
     }
 
     /** What one record is. Those of a run that varied a flag are not repeats of each other. */
@@ -196,6 +219,23 @@ final class CheckedStudy implements Study {
             return values.getFirst() instanceof Double ? Stats.ofRepeats(numbers) : Stats.median(numbers);
         }
         return values.contains(false) ? false : values.getFirst();
+    }
+
+    private Table limitTable() {
+        Function<Placed, Placement> main = point -> point.main().orElseThrow();
+        return Columns.of("limit", limits().placed())
+                .text("point", Placed::name)
+                .text("speed_of", point -> main.apply(point).speed().kind().label)
+                .number("tokens_per_s", point -> main.apply(point).speed().value())
+                .number("limit_tok_s", Placed::limit)
+                .number("share_of_limit", Placed::share)
+                .text(
+                        "finding",
+                        point -> point.worst()
+                                .flatMap(LimitChecks::ofSpeed)
+                                .map(found -> found.kind().id())
+                                .orElse(""))
+                .table();
     }
 
     private static Table windows(LiveNotes notes) {

@@ -5,6 +5,8 @@ import java.util.Map;
 import repro.analysis.Claim;
 import repro.base.Failure;
 import repro.base.Fmt;
+import repro.limit.Known;
+import repro.limit.Placements;
 import repro.page.Section;
 import repro.report.Finding;
 import repro.result.Result;
@@ -13,16 +15,22 @@ import repro.result.Result;
 public sealed interface Study extends Exhibits permits CheckedStudy {
     /** One file, or the records of one run folder. */
     static Study of(List<? extends Reading> records) {
-        return new CheckedStudy(List.copyOf(records), false);
+        return new CheckedStudy(List.copyOf(records), false, Known.NOTHING);
     }
 
     /** Records that a run has just written. The code that filled them cannot fail to recompute them, so that counts as no check. */
     static Study justMade(List<? extends Reading> records) {
-        return new CheckedStudy(List.copyOf(records), true);
+        return new CheckedStudy(List.copyOf(records), true, Known.NOTHING);
     }
 
     /** What it measured, with all its repeats. */
     Result result();
+
+    /** Its points against what their hardware can do. */
+    Placements limits();
+
+    /** The same study, where more is known of its set-up than its file says. */
+    Study knowing(Known known);
 
     /** What it was read from: one file, or each record of a run folder. */
     List<Reading> readings();

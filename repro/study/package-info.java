@@ -4,6 +4,7 @@
 //SOURCES Gist.java
 //SOURCES Outcome.java
 //SOURCES Reading.java
+//SOURCES RoofFigure.java
 //SOURCES Study.java
 //SOURCES Telling.java
 

@@ -74,13 +74,18 @@ public record PublishedSetup(
                 plan.againstPublished().withGpuPattern(gpuPattern));
     }
 
-    /** The publisher and the facts, for a report. */
-    public Origin origin() {
+    /** All the facts, each with its basis. */
+    public Setup stated() {
         Setup setup = Setup.UNKNOWN;
         for (Noted fact : facts) {
             setup = setup.with(
                     fact.name(), fact.value(), fact.basis().equals("assumed") ? Basis.ASSUMED : Basis.STATED);
         }
+        return setup;
+    }
+
+    /** The publisher and the facts, for a report. */
+    public Origin origin() {
         Table table = Columns.of("published-setup", facts)
                 .text("fact", Noted::name)
                 .text("value", Noted::value)
@@ -90,6 +95,6 @@ public record PublishedSetup(
                 .text(credit)
                 .table(TableView.of(table)
                         .text("fact", row -> facts.get(row).name().replace("gpu", "GPU")));
-        return new Origin(publisher, url, setup, "https://huggingface.co/" + fact("model"), List.of(section));
+        return new Origin(publisher, url, stated(), "https://huggingface.co/" + fact("model"), List.of(section));
     }
 }

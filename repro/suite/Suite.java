@@ -3,6 +3,7 @@ package repro.suite;
 import java.util.List;
 import repro.base.Failure;
 import repro.base.Source;
+import repro.limit.Known;
 import repro.runner.RunFolder;
 import repro.study.Outcome;
 import repro.study.Study;
@@ -31,7 +32,8 @@ public interface Suite extends Experiment {
     }
 
     default Study published() {
-        return Study.of(List.of(read(Source.bundled("data/" + name() + "/" + setup().record()))));
+        return Study.of(List.of(read(Source.bundled("data/" + name() + "/" + setup().record()))))
+                .knowing(Known.of(setup().stated()));
     }
 
     /** Compares the run with the published record. */

@@ -23,6 +23,7 @@ import repro.verdict.Difference.Status;
 /** Sets two set-ups side by side. */
 public final class SetupDifferences {
     private static final List<String> MAIN = List.of(GPU, MODEL, ENGINE);
+    private static final List<String> MUST_AGREE = List.of(GPU, MODEL, Setup.PRECISION);
     /** These make the hardware where no GPU does the work. */
     private static final Set<String> HOST = Set.of(Setup.CPU, Setup.CORES, Setup.MEMORY, Setup.SYSTEM);
 
@@ -53,8 +54,8 @@ public final class SetupDifferences {
             if (status == Status.DIFFERS && rules.differing().contains(fact)) {
                 status = Status.ON_PURPOSE;
             }
-            boolean needed = rules.setups() != Setups.AS_STATED && MAIN.contains(fact);
-            boolean matters = fact.equals(GPU) || fact.equals(MODEL) || (onCpu && HOST.contains(fact));
+            boolean needed = rules.setups() != Setups.AS_STATED && mustBeKnown(fact, a);
+            boolean matters = MUST_AGREE.contains(fact) || (onCpu && HOST.contains(fact));
             boolean blocks = status == Status.DIFFERS ? needed || matters : status == Status.UNKNOWN && needed;
             if (blocks && rules.setups() == Setups.VOUCHED) {
                 status = status == Status.DIFFERS ? Status.DIFFERS_VOUCHED : Status.UNKNOWN_VOUCHED;
@@ -66,6 +67,11 @@ public final class SetupDifferences {
                     new Difference(Setup.GPU_MIX, reference.value(GPU), rerun.value(GPU), Status.DIFFERS, true));
         }
         return differences;
+    }
+
+    /** Few files state a precision, so it is asked of a rerun only where the reference has one. */
+    private static boolean mustBeKnown(String fact, String ofReference) {
+        return MAIN.contains(fact) || (fact.equals(Setup.PRECISION) && !ofReference.isEmpty());
     }
 
     private static Status status(String fact, String a, String b) {

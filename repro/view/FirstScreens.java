@@ -10,8 +10,10 @@ import java.util.Optional;
 import java.util.function.Function;
 import repro.analysis.Claim;
 import repro.analysis.Stats;
+import repro.analysis.Units;
 import repro.base.Fmt;
 import repro.check.Severity;
+import repro.check.Warning;
 import repro.page.FirstScreen;
 import repro.page.FirstScreen.Tone;
 import repro.report.Finding;
@@ -29,6 +31,8 @@ import repro.verdict.Verdict;
 public final class FirstScreens {
     private static final String UNSTATED = "not stated";
     private static final int MOST_CHANGES = 3;
+    private static final List<String> UNEXPLAINED =
+            List.of(Warning.ABOVE_PLAIN_DECODING.id(), Warning.DOES_NOT_FIT.id());
 
     private FirstScreens() {}
 
@@ -51,8 +55,20 @@ public final class FirstScreens {
                             origin.url());
             ranOn(top, origin.setup(), origin.modelUrl());
         }
+        study.limits()
+                .nearestTheLimit()
+                .ifPresent(nearest -> top.line(
+                        "Limit",
+                        Fmt.of(
+                                "It reaches %s%s of the most that this hardware can give without speculation.",
+                                study.limits().placed().size() > 1 ? "up to " : "", Units.ofLimit(nearest.share()))));
         Gist judged = judged(study, gist, findings);
-        return top.verdict(judged.tone(), judged.verdict(), judged.why()).know(know(gist, findings));
+        return top.verdict(judged.tone(), judged.verdict(), judged.why())
+                .know(know(
+                        gist,
+                        findings.stream()
+                                .filter(finding -> !finding.text().equals(judged.why()))
+                                .toList()));
     }
 
     /** What was measured comes first, since a run on other hardware says nothing of the claim. */
@@ -189,6 +205,13 @@ public final class FirstScreens {
                             mismatches.size(),
                             Fmt.count(study.claims().size(), "number"),
                             mismatches.getFirst().claim()));
+        }
+        Optional<Finding> unexplained = findings.stream()
+                .filter(finding -> finding.warns() && UNEXPLAINED.contains(finding.id()))
+                .findFirst();
+        if (unexplained.isPresent()) {
+            return gist.judged(
+                    Tone.UNSURE, "It needs an explanation", unexplained.get().text());
         }
         if (!gist.verdict().isEmpty()) {
             return gist;

@@ -13,8 +13,9 @@ import repro.study.Study;
  * @param sections what the report says of it at its end
  */
 public record Origin(String publisher, String url, Setup setup, String modelUrl, List<Section> sections) {
-    /** What the file itself says. */
+    /** What the file itself says, and what the user has added. */
     public static Origin of(Study study, List<Section> sections) {
-        return new Origin(study.source(), study.source(), study.result().setup(), "", sections);
+        return new Origin(
+                study.source(), study.source(), study.limits().result().setup(), "", sections);
     }
 }

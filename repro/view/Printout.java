@@ -4,13 +4,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import repro.analysis.Claim;
 import repro.base.Fmt;
 import repro.base.Json;
+import repro.limit.Placements.Placed;
 import repro.page.FirstScreen;
 import repro.report.Finding;
-import repro.result.Point;
 import repro.result.Result;
 import repro.study.Study;
 import repro.verdict.Comparison;
@@ -37,10 +38,11 @@ public final class Printout {
         json.set("mismatches", mismatches(claims));
         Result result = study.result();
         if (result.points().stream().anyMatch(point -> !point.runs().isEmpty())) {
-            json.set(
-                    "points",
-                    Json.tree(result.points().stream().map(Point::json).toList()));
+            json.set("points", study.limits().json());
         }
+        Optional<Placed> nearest = study.limits().nearestTheLimit();
+        json.set("limit_tok_s", Json.tree(nearest.map(Placed::limit).orElse(null)));
+        json.set("share_of_limit", Json.tree(nearest.map(Placed::share).orElse(null)));
         json.set("invalid", Json.tree(result.invalid()));
         json.set("findings", Json.tree(findings));
         return json.put("out", folder.toString());

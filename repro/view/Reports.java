@@ -14,6 +14,7 @@ import repro.analysis.Claim;
 import repro.base.Fmt;
 import repro.base.Source;
 import repro.check.Severity;
+import repro.check.Warning;
 import repro.page.Clip;
 import repro.page.FirstScreen;
 import repro.page.Report;
@@ -129,7 +130,7 @@ public final class Reports {
                     "side",
                     Severity.NOTE,
                     name.equals(files.get(i)) ? name : name + " is " + files.get(i),
-                    studies.get(i).gist().says()));
+                    (studies.get(i).gist().says() + " " + againstTheLimit(studies.get(i))).strip()));
             findings.addAll(warnings(name, studies.get(i).findings()));
             studies.get(i).claims().forEach(claim -> claims.add(claim.from(name)));
         }
@@ -170,6 +171,14 @@ public final class Reports {
                                 .toList()),
                 study.numbers(),
                 where);
+    }
+
+    private static String againstTheLimit(Study study) {
+        return study.findings().stream()
+                .filter(finding -> List.of(Warning.ROOFLINE.id(), Warning.LIMIT_UNKNOWN.id())
+                        .contains(finding.id()))
+                .map(Finding::text)
+                .collect(joining(" "));
     }
 
     private static List<Clip> clips(Study study, Path folder) {

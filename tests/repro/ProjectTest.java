@@ -37,7 +37,7 @@ class ProjectTest {
             List.of("page"),
             List.of("report"),
             List.of("workload", "verdict", "check"),
-            List.of("gpu"),
+            List.of("limit", "gpu"),
             List.of("engine"),
             List.of("client", "model"),
             List.of("result"),

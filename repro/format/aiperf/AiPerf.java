@@ -19,6 +19,7 @@ import repro.format.reading.Benchmark;
 import repro.format.reading.StatedFigures;
 import repro.format.reading.ToolReading;
 import repro.format.reading.Workloads;
+import repro.result.Fact.Basis;
 import repro.result.Metric;
 import repro.result.Request;
 import repro.result.Run;
@@ -276,7 +277,10 @@ public final class AiPerf implements Format {
                                         "/model_names/0",
                                         "/model/0")
                                 .textOr(""))
-                .stated(Setup.GPU, gpus.stream().distinct().count() == 1 ? Fmt.line(gpus.getFirst()) : "");
+                .with(
+                        Setup.GPU,
+                        gpus.stream().distinct().count() == 1 ? Fmt.line(gpus.getFirst()) : "",
+                        Basis.INFERRED);
     }
 
     /** What AIPerf itself says against the run. */

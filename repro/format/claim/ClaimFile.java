@@ -133,6 +133,17 @@ public final class ClaimFile implements Format {
                                 Secrets.hide(fact.getValue().textOr("").replaceAll("\\\\?\\p{Cc}+", " "));
                             // An earlier audit wrote llama-bench's libraries here too.
                             case Setup.CPU -> LlamaBench.processor(value);
+                            case Setup.PRICE -> {
+                                fact.getValue()
+                                        .require(
+                                                value.isEmpty()
+                                                        || Setup.UNKNOWN
+                                                                        .stated(name, value)
+                                                                        .usdPerHour()
+                                                                > 0,
+                                                "the dollars that the hardware costs an hour, such as 2.50");
+                                yield value;
+                            }
                             default -> value;
                         });
             }

@@ -1,15 +1,13 @@
 package repro.format.claim;
 
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import repro.base.Failure;
 import repro.base.Fmt;
 import repro.base.Node;
+import repro.base.Spelling;
 import repro.format.command.BenchFlags;
 import repro.format.llamabench.LlamaBench;
 import repro.format.reading.Workloads;
@@ -26,6 +24,8 @@ final class ClaimKeys {
     static final List<String> SETUP = Stream.of(
                     Setup.GPU,
                     Setup.MODEL,
+                    Setup.PRECISION,
+                    Setup.PRICE,
                     Setup.ENGINE,
                     Setup.ENGINE_FLAGS,
                     Setup.CPU,
@@ -64,9 +64,6 @@ final class ClaimKeys {
             .flatMap(keys -> keys)
             .toList();
 
-    /** Longer keys are cut to this before they are compared. */
-    private static final int LONGEST = 60;
-
     private ClaimKeys() {}
 
     static void check(Node object, List<String> known) {
@@ -83,32 +80,9 @@ final class ClaimKeys {
                         object.pointer().isEmpty() ? "" : " in " + object.pointer(),
                         key.matches("[\\d.]+")
                                 ? "write numbers without a comma, as in 1234.5"
-                                : "did you mean '" + nearest(key, known) + "'?");
+                                : "did you mean '"
+                                        + Spelling.nearest(key, known, 1).getFirst() + "'?");
             }
         }
-    }
-
-    /** The known key with the fewest edits, where one that holds the typed key whole counts as one edit away. */
-    private static String nearest(String key, List<String> known) {
-        String typed = key.substring(0, Math.min(LONGEST, key.length())).toLowerCase(Locale.ROOT);
-        return known.stream()
-                .min(Comparator.comparing(other ->
-                        Math.min(edits(typed, other), typed.length() > 3 && other.contains(typed) ? 1.5 : LONGEST)))
-                .orElseThrow();
-    }
-
-    /** Levenshtein's distance. */
-    private static int edits(String from, String to) {
-        int[] previous = IntStream.rangeClosed(0, to.length()).toArray();
-        for (int i = 1; i <= from.length(); i++) {
-            int[] current = new int[to.length() + 1];
-            current[0] = i;
-            for (int j = 1; j <= to.length(); j++) {
-                int replace = previous[j - 1] + (from.charAt(i - 1) == to.charAt(j - 1) ? 0 : 1);
-                current[j] = Math.min(replace, 1 + Math.min(previous[j], current[j - 1]));
-            }
-            previous = current;
-        }
-        return previous[to.length()];
     }
 }

@@ -140,7 +140,17 @@ public final class LlamaBench implements Format {
                 .stated(Setup.GPU, Fmt.line(row.text("gpu_info")))
                 .stated("backend", Fmt.line(row.text("backends")))
                 .stated("model file", Fmt.line(row.text("model_filename")).replaceFirst("^.*[/\\\\]", ""))
-                .stated("model size", Fmt.line(row.text("size")));
+                .stated(Setup.MODEL_SIZE, amount(row, "size", "model_size", 1024, "MiB", "GiB"))
+                .stated(Setup.PARAMETERS, amount(row, "params", "model_n_params", 1000, "M", "B"));
+    }
+
+    /** As the Markdown table prints it, whichever format had it. */
+    private static String amount(
+            LlamaBenchRow row, String printed, String exact, double step, String small, String large) {
+        double millions = row.number(exact) / step / step;
+        return millions > 0
+                ? Fmt.of("%.2f %s", millions < step ? millions : millions / step, millions < step ? small : large)
+                : Fmt.line(row.text(printed));
     }
 
     public static String processor(String cpuInfo) {

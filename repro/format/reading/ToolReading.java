@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 import repro.analysis.Claim;
 import repro.analysis.Columns;
 import repro.analysis.Stats;
+import repro.analysis.Units;
 import repro.base.Fmt;
 import repro.check.Caveat;
 import repro.check.Warning;
@@ -159,6 +160,17 @@ public record ToolReading(
             findings.add(new Finding(
                     "No rows to recompute from",
                     "The file has only a summary, or a sample of its requests, so only cross-checks remain."));
+        }
+        double[] usd = Stats.of(
+                result.points(),
+                point -> point.value(Metric.OUTPUT_THROUGHPUT) > 0
+                        ? 1e6 * point.setup().usdPerHour() / 3600 / point.value(Metric.OUTPUT_THROUGHPUT)
+                        : Double.NaN);
+        if (usd.length > 0) {
+            findings.add(Finding.of(
+                    "The price",
+                    "At its stated price, a million output tokens cost %s.",
+                    Units.range(usd, Units::usd)));
         }
         return findings;
     }

@@ -9,6 +9,8 @@ import repro.audit.JsonValues;
 import repro.base.Fmt;
 import repro.base.Node;
 import repro.base.Secrets;
+import repro.result.Fact.Basis;
+import repro.result.Hardware;
 import repro.result.Setup;
 
 /** What a publisher added to a result with --metadata, a sweep or a script. Runs that differ in it are not repeats. */
@@ -46,7 +48,11 @@ final class Metadata {
                         .map(Map.Entry::getKey)
                         .findFirst()
                         .orElse(Fmt.line(member.getKey()));
-                setup = setup.stated(ours, Secrets.hide(Fmt.line(JsonValues.text(member.getValue()))));
+                String value = Secrets.hide(Fmt.line(JsonValues.text(member.getValue())));
+                // "H100" names a kind of card, of which the server may have had several.
+                boolean kindOnly =
+                        ours.equals(Setup.GPU) && Hardware.named(value).count() == 0;
+                setup = setup.with(ours, value, kindOnly ? Basis.INFERRED : Basis.STATED);
             }
         }
         return setup;

@@ -63,7 +63,8 @@ final class LoadPlanner implements Planner {
 
     @Override
     public Study adjusted(Study published) {
-        return Study.of(List.of(((LoadRecord) published.readings().getFirst()).pricedAt(price())));
+        return Study.of(List.of(((LoadRecord) published.readings().getFirst()).pricedAt(price())))
+                .knowing(published.limits().known());
     }
 
     private double price() {

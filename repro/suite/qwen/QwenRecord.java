@@ -7,6 +7,7 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 import repro.analysis.Claim;
 import repro.analysis.Stats;
+import repro.analysis.Units;
 import repro.base.Fmt;
 import repro.base.Node;
 import repro.check.Caveat;
@@ -69,6 +70,15 @@ final class QwenRecord implements Reading {
     @Override
     public List<Finding> notes() {
         List<Finding> notes = new ArrayList<>(words().findings(gateFailures()));
+        new QwenResult(root, derived)
+                .publishersSetup()
+                .map(setup -> setup.get("without_speculation_tok_s").number())
+                .ifPresent(plain -> notes.add(Finding.of(
+                        "What speculation bought",
+                        "The publisher gets about %s without it, so it makes the model %s as fast. That is less than the tokens in a step, since drafting and checking them slows the steps to %s a second.",
+                        Units.tokensPerS(plain),
+                        Units.times(median(QwenRow::intervalRate) / plain),
+                        Fmt.rough(median(row -> row.windowSteps() / row.windowS())))));
         Node same = root.at("/repro/same_text_as_published");
         if (same.present()) {
             notes.add(Finding.of(

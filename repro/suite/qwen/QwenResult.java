@@ -110,22 +110,25 @@ record QwenResult(Node root, Derived derived) {
                 each(Quantity.THROUGHPUT, "tokens/s", Faster.HIGHER, QwenRow::wallRate));
     }
 
-    /** The publisher's reruns tell the noise of the publisher's record, and of no other file in its format. */
     private Optional<Noise> publishersNoise() {
+        return publishersSetup()
+                .map(setup -> setup.get("reruns_tok_s").numbers())
+                .map(reruns -> Noise.of(reruns, "the Qwen publisher's " + reruns.length + " reruns"));
+    }
+
+    /** What the publisher says holds of the publisher's record, and of no other file in its format. */
+    Optional<Node> publishersSetup() {
         if (LiveNotes.of(root).isPresent()) {
             return Optional.empty();
         }
         Node setup = Source.bundled("data/qwen-b70/setup.json").json();
-        double[] reruns = setup.get("reruns_tok_s").numbers();
         double[] published = Stats.of(
                 Source.bundled("data/qwen-b70/" + setup.get("record").text())
                         .json()
                         .get("rows")
                         .list(),
                 row -> row.get("elapsed_s").number());
-        return Arrays.equals(published, Stats.of(derived.rows(), QwenRow::elapsedS))
-                ? Optional.of(Noise.of(reruns, "the Qwen publisher's " + reruns.length + " reruns"))
-                : Optional.empty();
+        return Optional.of(setup).filter(_ -> Arrays.equals(published, Stats.of(derived.rows(), QwenRow::elapsedS)));
     }
 
     /** A comparison pairs the prompts and averages them. The publisher takes their median, so the label says which this is. */

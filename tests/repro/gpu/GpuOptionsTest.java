@@ -104,7 +104,7 @@ class GpuOptionsTest {
     void onArmTheProbeIsLeftOutAndNothingFails() {
         List<String> command =
                 Programs.java(Programs.classPath(), Prepare.class.getName(), List.of("-XX:TieredStopAtLevel=1"));
-        assertThat(Cli.of(new ProcessBuilder(command)).exits(0).err()).contains("no roofline", "aarch64");
+        assertThat(Cli.of(new ProcessBuilder(command)).exits(0).err()).contains("was not measured", "aarch64");
     }
 
     static final class Prepare {

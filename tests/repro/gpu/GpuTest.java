@@ -42,7 +42,7 @@ class GpuTest {
                 stubDriver(),
                 "--engine-cmd",
                 "echo $$ >> " + folder.resolve("pids") + "; exec " + ScriptedEngine.command());
-        assertThat(cli.err()).contains("no roofline", "CUDA_ERROR_STUB_LIBRARY");
+        assertThat(cli.err()).contains("was not measured", "CUDA_ERROR_STUB_LIBRARY");
         Node record = machine.record();
         Node run = record.at("/patterns/burst_2/runs/0");
         assertThat(record.at("/meta/gpu").text()).isEqualTo("Card 1");

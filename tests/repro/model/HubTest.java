@@ -18,22 +18,18 @@ import repro.testing.ScriptedServer;
 
 /** We treat the hub, its cache and its variables as its own tools and the engines do. */
 class HubTest {
-    private static final String INDEX = """
-            {"weight_map": {"a": "model-1.safetensors", "b": "model-1.safetensors", "c": "model-2.safetensors"}}""";
-
     @TempDir
     Path folder;
 
     private final AtomicInteger requests = new AtomicInteger();
 
-    /** Prints where a model's file is, and then the size of each further model's weights. */
+    /** Prints where a model's file is. */
     public static void main(String[] args) {
         try {
             System.out.println(Models.gguf(args[0]));
         } catch (Failure e) {
             System.out.println(e.getMessage());
         }
-        List.of(args).subList(1, args.length).forEach(model -> System.out.println(Models.weightBytes(model)));
     }
 
     @ParameterizedTest
@@ -56,36 +52,13 @@ class HubTest {
     }
 
     @Test
-    void offlineTheHubsCacheServesTheRevisionAskedForAndUnlikeRevisionsHaveNoSize() {
+    void offlineTheHubsCacheServesTheRevisionAskedFor() {
         Given.file(folder.resolve("old/models--a--b/refs/main"), "1111");
         Path wanted = Given.file(folder.resolve("old/models--a--b/snapshots/1111/c.gguf"), "main");
         Given.file(folder.resolve("old/models--a--b/snapshots/2222/c.gguf"), "other");
-        Given.file(folder.resolve("old/models--a--one/snapshots/1111/model.safetensors"), "1234");
-        Given.file(folder.resolve("old/models--a--two/snapshots/1111/model.safetensors"), "1234");
-        Given.file(folder.resolve("old/models--a--two/snapshots/2222/model.safetensors"), "12345678");
         Map<String, String> env = Map.of("HF_HUB_OFFLINE", "1", "HUGGINGFACE_HUB_CACHE", "~/old");
-        assertThat(ask(200, env, "a/b/c.gguf", "a/one", "a/two").lines())
-                .containsExactly(wanted.toString(), "OptionalLong[4]", "OptionalLong.empty");
+        assertThat(ask(200, env, "a/b/c.gguf").lines()).containsExactly(wanted.toString());
         assertThat(requests).hasValue(0);
-    }
-
-    /** Each file is as long as its name. */
-    @ParameterizedTest
-    @CsvSource({
-        "true, consolidated model-1 model-2, 38",
-        "true, model-1 model-2 unused, 38",
-        "false, consolidated model, 17",
-        "true, consolidated, 24",
-        "true, model-1, 0"
-    })
-    void oneCopyOfTheWeightsIsCounted(boolean indexed, String files, long bytes) {
-        for (String name : files.split(" ", -1)) {
-            Given.file(folder.resolve(name + ".safetensors"), name + ".safetensors");
-        }
-        if (indexed) {
-            Given.file(folder.resolve("model.safetensors.index.json"), INDEX);
-        }
-        assertThat(Models.weightBytes(folder.toString()).orElse(0)).isEqualTo(bytes);
     }
 
     private String ask(int status, Map<String, String> more, String... models) {

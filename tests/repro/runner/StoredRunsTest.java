@@ -117,10 +117,11 @@ class StoredRunsTest {
         Given.file(
                 folder.resolve("journal.jsonl"),
                 Given.text(folder.resolve("journal.jsonl"))
-                        .replaceFirst("\"weight_bytes\":\\d+", "\"weight_bytes\":3e9,\"bandwidth_gb_s\":2400")
+                        .replaceFirst("\"weight_bytes\":\\d+", "\"bandwidth_gb_s\":2400")
                         .replaceFirst("\"client_overhead_ms\":[\\d.]+", "\"client_overhead_ms\":900"));
         assertThat(Cli.run("resume", folder, "--json").exits(0).findings())
-                .contains("at most 800 steps a second", "This run made", "It adds 900 ms with 1 at once, over a tenth");
+                .contains(
+                        "of the limit of", "the memory gives 2400 GB/s", "It adds 900 ms with 1 at once, over a tenth");
     }
 
     @Test

@@ -1,0 +1,162 @@
+package repro.limit;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import repro.base.Fmt;
+import repro.limit.facts.Device;
+import repro.limit.facts.Devices;
+import repro.limit.facts.Found;
+import repro.limit.facts.ModelShape;
+import repro.limit.facts.ModelShapes;
+import repro.limit.facts.Precision;
+import repro.result.Fact;
+import repro.result.Hardware;
+import repro.result.Setup;
+
+/** Looks up the facts of a set-up, and says what is missing if it cannot. */
+public final class Rigs {
+    private static final Pattern AMOUNT = Pattern.compile("(\\d{1,6}(?:\\.\\d{1,6})?) ?([MGB])(iB)?");
+
+    private final Setup setup;
+    private final Known known;
+    private final Arrangement arrangement;
+    private final Optional<Found<Device>> device;
+    private final Optional<Found<ModelShape>> model;
+
+    public Rigs(Setup setup, Known known) {
+        this.setup = setup;
+        this.known = known;
+        arrangement = new Arrangement(setup);
+        device = known.device().or(this::device);
+        model = known.model().or(this::model);
+    }
+
+    public Optional<Rig> rig() {
+        Hardware hardware = setup.hardware();
+        return device.flatMap(found -> model.map(shape -> new Rig(
+                found,
+                shape,
+                precision(shape.value()),
+                arrangement.cacheBits(),
+                arrangement.byLayers(),
+                arrangement.offload(shape.value().layers()),
+                arrangement.speculation(),
+                hardware.device().basis() == Fact.Basis.INFERRED
+                        && hardware.count() == 0
+                        && found.value().count() == 1)));
+    }
+
+    /** Why there is no rig, and the flags that would give one, as the end of a sentence. */
+    public String missing() {
+        String hardware = setup.hardware().name();
+        String name = setup.model().name().value();
+        Stream<String> causes = Stream.of(
+                device.isPresent()
+                        ? ""
+                        : hardware.isEmpty()
+                                ? "the hardware is not stated (give --hardware NAME)"
+                                : setup.hardware().onCpu()
+                                        ? "only a processor is named (give --bandwidth GB/S for its memory, or --hardware NAME for a card)"
+                                        : unknownDevice(hardware),
+                model.isPresent()
+                        ? ""
+                        : name.isEmpty() ? "the model is not stated (give --model NAME)" : unknownModel(name));
+        return String.join(", and ", causes.filter(cause -> !cause.isEmpty()).toList());
+    }
+
+    public static String unknownDevice(String name) {
+        return Fmt.of(
+                "the hardware '%s' is not known (the nearest are %s; give --hardware NAME, or its facts with --bandwidth, --memory and --tflops)",
+                Fmt.line(name), Fmt.list(Devices.nearest(name)));
+    }
+
+    public static String unknownModel(String name) {
+        return Fmt.of(
+                "the model '%s' is not known and names no size (the nearest are %s; give --model with a name, a config.json or a GGUF file, or its size with --params and --active-params)",
+                Fmt.line(name), Fmt.list(ModelShapes.nearest(name)));
+    }
+
+    private Optional<Found<Device>> device() {
+        Hardware hardware = setup.hardware();
+        Fact fact = hardware.onCpu() ? hardware.cpu() : hardware.device();
+        boolean whole = !hardware.mixed() && !arrangement.remote() && fact.basis() != Fact.Basis.ASSUMED;
+        // Beside most processors, the work may have been done by a card that is not named.
+        return Devices.find(hardware.name(), arrangement.devices())
+                .filter(found -> !hardware.onCpu()
+                        || found.value().family().matches("apple|cpu")
+                        || hardware.device().known())
+                .map(found -> whole ? found : new Found<>(found.value(), false, found.remark()));
+    }
+
+    /** llama-bench's name for a model gives only its family, so its file's name is tried too. */
+    private Optional<Found<ModelShape>> model() {
+        Fact name = setup.model().name();
+        boolean certain = List.of(Fact.Basis.STATED, Fact.Basis.MEASURED).contains(name.basis());
+        double parameters = amount(Setup.PARAMETERS);
+        double bytes = amount(Setup.MODEL_SIZE);
+        return ModelShapes.find(setup.value("model file"), parameters)
+                .filter(found -> found.sure() && found.remark().isEmpty())
+                .or(() -> ModelShapes.find(name.value(), parameters))
+                .map(found -> new Found<>(
+                        bytes > 0 && parameters > 0
+                                ? found.value()
+                                        .with(
+                                                found.value().name(),
+                                                bytes * found.value().parameters() / parameters)
+                                : found.value(),
+                        found.sure() && certain,
+                        found.remark()));
+    }
+
+    private Found<Precision> precision(ModelShape shape) {
+        Optional<Precision> stated = Precision.in(setup.model().precision().value());
+        Optional<Precision> released = Precision.in(shape.precision());
+        Optional<Precision> named = Precision.in(arrangement.quantisation())
+                .or(() -> Precision.in(setup.model().name().value()));
+        if (shape.bytes() > 0 && !known.names().model().precision().known()) {
+            return new Found<>(Precision.ofSize(shape, stated.or(() -> named)), true, "");
+        }
+        // People state the type of the activations, such as fp16, beside the name of a quantised model.
+        if (stated.isPresent()
+                && named.filter(it -> it.bits() < 0.6 * stated.get().bits()).isPresent()) {
+            return new Found<>(
+                    named.orElseThrow(),
+                    true,
+                    Fmt.of(
+                            "It is said to be %s, but its name or flags say %s, which is the more favourable.",
+                            stated.get().name(), named.orElseThrow().name()));
+        }
+        if (stated.isPresent()) {
+            boolean assumed = setup.model().precision().basis() == Fact.Basis.ASSUMED;
+            return new Found<>(
+                    stated.get().orAsLowAs(assumed ? Precision.UNKNOWN : released.orElse(stated.get())),
+                    !assumed,
+                    assumed ? "The precision is assumed." : "");
+        }
+        // An engine may quantise a model as it loads it, so only a quantised name is sure.
+        boolean sure = named.filter(it -> it.bits() < 16).isPresent();
+        return named.or(() -> released)
+                .map(it -> new Found<>(
+                        sure ? it : it.orAsLowAs(Precision.UNKNOWN),
+                        sure,
+                        sure ? "" : "It is taken to be in " + it.name() + ", as it was released."))
+                .orElse(
+                        new Found<>(
+                                Precision.UNKNOWN,
+                                false,
+                                "The precision is not stated, so it is taken for 4 bits, the fewest in common use; --precision sets it."));
+    }
+
+    private double amount(String label) {
+        Matcher amount = AMOUNT.matcher(setup.value(label));
+        if (!amount.matches()) {
+            return Double.NaN;
+        }
+        return Double.parseDouble(amount.group(1))
+                * Math.pow(
+                        amount.group(3) == null ? 1000 : 1024, amount.group(2).equals("M") ? 2 : 3);
+    }
+}

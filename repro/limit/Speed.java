@@ -1,0 +1,125 @@
+package repro.limit;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import repro.analysis.Stats;
+import repro.result.Metric;
+import repro.result.Point;
+import repro.result.Run;
+import repro.result.Workload;
+
+/**
+ * A speed in tokens a second, and the work that it is the speed of.
+ *
+ * @param value NaN where nothing was measured
+ * @param streams the most that were served at once; infinite if that is not known
+ * @param input the tokens before the first one that is written; 0 if that is not known, as is {@code output}
+ * @param bare whether llama-bench timed it, which has no speculation and no cache of prompts
+ */
+public record Speed(Kind kind, double value, double streams, double input, double output, boolean bare) {
+    /** What a speed counts. */
+    public enum Kind {
+        /** The tokens of one stream after its first. */
+        DECODE("one stream's decoding"),
+        /** The same for a stream that shares the device with others. */
+        SHARED_DECODE("one stream's decoding"),
+        /** The output of all streams, over the whole run. */
+        OUTPUT("output"),
+        /** The same, as a figure that no count of tokens backs, so that it may count the input too. */
+        STATED_OUTPUT("output"),
+        /** The same, where requests came at a set rate, so that the server may have been idle. */
+        OFFERED("output"),
+        PREFILL("reading of prompts"),
+        /** Input and output together. */
+        TOTAL("reading and writing");
+
+        public final String label;
+
+        Kind(String label) {
+            this.label = label;
+        }
+    }
+
+    /** The speeds that a point states or implies. The first is its main one. */
+    static List<Speed> of(Point point) {
+        Workload workload = point.workload();
+        Matcher test = Workload.LLAMA_BENCH_TEST.matcher(workload.setting(Workload.TEST));
+        double rate = point.value(Metric.TOKENS_PER_S);
+        if (rate > 0 && test.matches()) {
+            double prompt = count(test, "prompt");
+            double written = count(test, "generated");
+            Kind kind = written == 0 ? Kind.PREFILL : prompt == 0 ? Kind.DECODE : Kind.TOTAL;
+            return prompt + written == 0
+                    ? List.of()
+                    : List.of(new Speed(
+                            kind, rate, 1, kind == Kind.DECODE ? count(test, "depth") : prompt, written, true));
+        }
+        double input = Stats.known(point.mean(Run.INPUT_TOKENS), workload.inputLen(), 0);
+        double output = Stats.known(point.mean(Run.OUTPUT_TOKENS), workload.outputLen(), 0);
+        double streams = streams(point);
+        boolean counted = point.value(Run.OUTPUT_TOKENS) > 0;
+        List<Speed> speeds = new ArrayList<>(List.of(
+                new Speed(
+                        Double.isFinite(workload.requestRate())
+                                        || !workload.setting(Workload.WINDOW).isEmpty()
+                                ? Kind.OFFERED
+                                : counted ? Kind.OUTPUT : Kind.STATED_OUTPUT,
+                        point.value(Metric.OUTPUT_THROUGHPUT),
+                        streams,
+                        input,
+                        output,
+                        false),
+                new Speed(Kind.PREFILL, 1e3 * input / slower(point, Metric.TTFT), 1, input, 0, false)));
+        double decode = 1e3 / slower(point, Metric.TPOT);
+        if (streams == 1) {
+            speeds.addFirst(new Speed(Kind.DECODE, decode, 1, input, output, false));
+        } else {
+            // Among many streams, the fast ones may have far shorter contexts than the mean.
+            speeds.add(1, new Speed(Kind.SHARED_DECODE, decode, 1, 0, 0, false));
+        }
+        speeds.removeIf(speed -> !(speed.value > 0 && Double.isFinite(speed.value)));
+        return speeds;
+    }
+
+    /** The length of a stream's context, on average over its answer. */
+    public double context() {
+        return input + output / 2;
+    }
+
+    public boolean writes() {
+        return kind != Kind.PREFILL && kind != Kind.TOTAL;
+    }
+
+    /** The most that this speed can be. */
+    public double limit(Roof roof) {
+        return switch (kind) {
+            case PREFILL -> roof.prefill();
+            case TOTAL -> (input + output) / (input / roof.prefill() + output / roof.output(1, context()));
+            default -> roof.output(streams, context());
+        };
+    }
+
+    /** The mean of a time where it is above the median, since the lengths that it is set against are means. */
+    private static double slower(Point point, Metric time) {
+        return Stats.max(point.value(time), point.value(time.key("mean")));
+    }
+
+    /** Without a cap that binds, Little's law gives the mean number in flight, which bounds the throughput as well. */
+    private static double streams(Point point) {
+        Workload workload = point.workload();
+        double inFlight = point.value(Metric.REQUEST_THROUGHPUT) * point.value(Metric.E2EL.key("mean")) / 1e3;
+        double cap = workload.setting(Workload.CONVERSATIONS).isEmpty() ? workload.maxConcurrency() : Double.NaN;
+        double most = Stats.min(cap, workload.count(), Double.POSITIVE_INFINITY);
+        boolean binds = Double.isFinite(cap) && !Double.isFinite(workload.requestRate());
+        return Math.max(
+                1,
+                binds
+                        ? Stats.max(most, Math.floor(inFlight))
+                        : Stats.known(Math.min(Math.ceil(inFlight), Math.max(most, Math.floor(inFlight))), most));
+    }
+
+    private static double count(Matcher test, String group) {
+        return test.group(group) == null ? 0 : Double.parseDouble(test.group(group));
+    }
+}
