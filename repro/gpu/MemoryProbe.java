@@ -14,6 +14,9 @@ public final class MemoryProbe {
     /** Short calls let the compiler replace the loop early. */
     private static final int STRETCH = 1 << 14;
 
+    /** Places that lie a power of two apart would crowd the same lines of the cache. */
+    private static final int ASKEW = 1040;
+
     /** Keeps the compiler from dropping the reads. */
     private static volatile int sink;
 
@@ -22,7 +25,7 @@ public final class MemoryProbe {
     /** The arguments are the number of threads and the MiB that each reads. */
     public static void main(String[] args) {
         int threads = Integer.parseInt(args[0]);
-        int length = Integer.parseInt(args[1]) << 18;
+        int quarter = (Integer.parseInt(args[1]) << 16) - STRETCH;
         long[] endsNs = new long[PASSES + 1];
         Phaser together = new Phaser(threads) {
             @Override
@@ -33,7 +36,7 @@ public final class MemoryProbe {
                             .mapToLong(i -> endsNs[i + 1] - endsNs[i])
                             .min()
                             .orElseThrow();
-                    System.out.println(4.0 * length * threads / bestNs);
+                    System.out.println(16.0 * quarter * threads / bestNs);
                 }
                 return pass == PASSES;
             }
@@ -41,12 +44,12 @@ public final class MemoryProbe {
         for (int thread = 0; thread < threads; thread++) {
             new Thread(() -> {
                         // The thread that fills an array gets it in the memory nearest to it.
-                        int[] numbers = new int[length];
+                        int[] numbers = new int[4 * (quarter + ASKEW)];
                         Arrays.fill(numbers, 1);
                         while (together.arriveAndAwaitAdvance() > 0) {
                             int sum = 0;
-                            for (int at = 0; at < length / 4; at += STRETCH) {
-                                sum += read(numbers, at, length / 4);
+                            for (int at = 0; at < quarter; at += STRETCH) {
+                                sum += read(numbers, at, quarter + ASKEW);
                             }
                             sink = sum;
                         }

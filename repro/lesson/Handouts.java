@@ -17,7 +17,8 @@ final class Handouts {
             "5-run-it-yourself.ipynb",
             "6-how-benchmarks-lie.ipynb",
             "7-check-a-number-from-the-internet.ipynb",
-            "8-how-much-traffic-can-it-take.ipynb");
+            "8-how-much-traffic-can-it-take.ipynb",
+            "9-what-can-this-card-do.ipynb");
 
     static final String SWEEP = "notebooks/data/sweep.json";
 

@@ -72,7 +72,7 @@ public record Speed(Kind kind, double value, double streams, double input, doubl
                         false),
                 new Speed(Kind.PREFILL, 1e3 * input / slower(point, Metric.TTFT), 1, input, 0, false)));
         double decode = 1e3 / slower(point, Metric.TPOT);
-        if (streams == 1) {
+        if (streams == 1 && Stats.min(workload.maxConcurrency(), workload.count()) == 1) {
             speeds.addFirst(new Speed(Kind.DECODE, decode, 1, input, output, false));
         } else {
             // Among many streams, the fast ones may have far shorter contexts than the mean.
@@ -110,7 +110,7 @@ public record Speed(Kind kind, double value, double streams, double input, doubl
         Workload workload = point.workload();
         double inFlight = point.value(Metric.REQUEST_THROUGHPUT) * point.value(Metric.E2EL.key("mean")) / 1e3;
         double cap = workload.setting(Workload.CONVERSATIONS).isEmpty() ? workload.maxConcurrency() : Double.NaN;
-        double most = Stats.min(cap, workload.count(), Double.POSITIVE_INFINITY);
+        double most = Stats.known(Stats.min(cap, workload.count()), Double.POSITIVE_INFINITY);
         boolean binds = Double.isFinite(cap) && !Double.isFinite(workload.requestRate());
         return Math.max(
                 1,

@@ -27,7 +27,7 @@ public final class ModelShapes {
 
     /** And these leave it the same: its tuning, its date and its format. */
     private static final Pattern SAME_MODEL = Pattern.compile(
-            "((instruct|chat|base|it|thinking|reasoning|preview|exp|gguf|mlx|hf|ud|awq|gptq|(nv|mx)?fp|bf|int|i?q|[aklmsw]|x+[sl]|bits?|[\\d.]+) ){0,20}");
+            "((instruct|chat|base|it|thinking|reasoning|preview|exp|gguf|mlx|hf|ud|awq|gptq|(nv|mx)?fp|bf|int|i?q|[aklmsw]|x+[sl]|bits?|(v )?[\\d.]+) ){0,20}");
 
     /** How far the size in a name may be from the true count, as a share. */
     private static final double NEAR = 0.1;
