@@ -118,6 +118,9 @@ public final class LimitChecks {
         Speed speed = placed.speed();
         return Stream.of(
                 placed.mayBeDrafted() ? "speculation that gives " + drafts : "",
+                speed.kind() == Speed.Kind.IMPLIED
+                        ? "answers that were shorter than is said, or that were not streamed"
+                        : "",
                 speed.writes() || speed.bare() ? "" : "a cached prefix in its prompts",
                 placed.countsInput() || (speed.kind() == Speed.Kind.STATED_OUTPUT && speed.input() == 0)
                         ? "input tokens counted with the output"
@@ -135,6 +138,7 @@ public final class LimitChecks {
                 rig.weights().sure() ? "" : "weights of fewer bits",
                 rig.roof().turns() > 1 && placed.speed().streams() == 1 ? "a split by tensors in place of layers" : "",
                 rig.uncounted() || !rig.hardware().sure() ? "more devices than that" : "",
+                rig.offload() ? "a processor with faster memory, which did the offloaded part" : "",
                 rig.device().measured()
                         ? "a model that sits partly in the chip's own cache, or a bandwidth that was measured too low"
                         : placed.share() < SLIGHTLY_OVER ? "an overclocked card, or a smaller file than is usual" : "");

@@ -49,7 +49,7 @@ public final class ExpectCommand implements Callable<Outcome> {
     @Option(
             names = "--measured",
             paramLabel = "TOKENS/S",
-            description = "A speed to judge: output tokens a second, over all requests.")
+            description = "A speed to judge: output tokens a second, over as many requests as --max-concurrency says.")
     private @Nullable Double measured;
 
     @Mixin

@@ -18,13 +18,14 @@ public final class Arrangement {
         UNKNOWN
     }
 
+    private static final String GPU_LAYERS = "ngl|(n-)?gpu-layers";
     private static final String NO = "(none|no|off|false|0)( |$)";
+    private static final String METHODS = "draft|mtp|eagle|ngram|medusa|lookahead|dflash|dllm|diffusion";
     private static final Pattern DRAFTING = Pattern.compile(
-            " (\\S*(spec|draft|mtp|eagle|ngram|medusa|lookahead|dflash|dllm|diffusion)\\S*|md|hfd) (?!" + NO + ")");
+            " (([a-z]+[.-])*(spec|speculat[a-z]+|" + METHODS + ")(\\d|[.,-][\\w.,-]*)?|md|hfd) (?!" + NO + ")");
     private static final Pattern NOT_DRAFTING = Pattern.compile(" spec(ulation|-decoding|ulative)? " + NO);
-    private static final Pattern OFFLOAD =
-            Pattern.compile(" ((ncmoe|n-cpu-moe|cpu-offload-gb|offload|ot|override-tensor) (?!" + NO
-                    + ")|(cmoe|cpu-moe|backend (cpu|blas)) )");
+    private static final Pattern OFFLOAD = Pattern.compile(
+            " ((ncmoe|n-cpu-moe|cpu-offload-gb|offload|ot|override-tensor) (?!" + NO + ")|(cmoe|cpu-moe) )");
 
     /** Flags and labels alike, as words such as " tensor-parallel-size 2 ". */
     private final String words;
@@ -34,7 +35,9 @@ public final class Arrangement {
     Arrangement(Setup setup) {
         this.setup = setup;
         words = Stream.concat(
-                        Stream.of(setup.engine().flags().value()),
+                        Stream.of(
+                                setup.engine().build().value(),
+                                setup.engine().flags().value()),
                         setup.labels().entrySet().stream()
                                 .filter(label -> !label.getKey().startsWith("model "))
                                 .map(label ->
@@ -71,9 +74,14 @@ public final class Arrangement {
         return words.matches(".*[ ,]rpc[ ,].*");
     }
 
+    /** Whether llama.cpp left all the layers to the processor. */
+    boolean onProcessor() {
+        return number(GPU_LAYERS, 1) == 0 || value("backend").equals("cpu");
+    }
+
     /** Whether some of the weights were kept in the computer's own memory. */
     boolean offload(int layers) {
-        return OFFLOAD.matcher(words).find() || number("ngl|(n-)?gpu-layers", layers) < layers;
+        return OFFLOAD.matcher(words).find() || (!onProcessor() && number(GPU_LAYERS, layers) < layers);
     }
 
     /** A command without a word of it leaves it off, unless it names a file of further settings. */
@@ -85,14 +93,14 @@ public final class Arrangement {
         boolean wholeCommand = flags.known()
                 && List.of(Fact.Basis.STATED, Fact.Basis.MEASURED).contains(flags.basis())
                 && engineIs("vllm|sglang|llama.cpp")
-                && !words.matches(".*( config |preset|\\$|\\.\\.\\.|…|hidden).*")
-                && !setup.model().name().value().matches("(?is).*(mtp|diffusion|eagle|dflash).*");
+                && !words.matches(".*( config |preset|\\$|\\.\\.\\.|…|hidden|spec(?!ial)|" + METHODS + ").*")
+                && !setup.model().name().value().matches("(?is).*(" + METHODS + ").*");
         return wholeCommand || NOT_DRAFTING.matcher(words).find() ? Speculation.OFF : Speculation.UNKNOWN;
     }
 
     /** What the engine was told to turn the weights into; empty if nothing. */
     String quantisation() {
-        return value("quantization|quant|torchao-config");
+        return value("quantization|quant|torchao-config").replaceFirst("^(none|null)$", "");
     }
 
     /** Engines keep the cache at 16 bits unless they are told otherwise. */

@@ -1,6 +1,11 @@
 package repro.limit;
 
+import static java.util.stream.Collectors.partitioningBy;
+
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import repro.analysis.Stats;
 import repro.limit.Speed.Kind;
 
@@ -11,6 +16,25 @@ public record Placement(Rig rig, Speed speed) {
 
     /** Even a slow engine reads prompts at this share of the limit. */
     private static final double SLOW_PREFILL = 0.03;
+
+    /**
+     * A point's speeds, in their order. A time per token that is impossible beside a possible throughput shows that the tokens
+     * came in bunches, and not that the hardware was too fast, so it goes last and proves nothing.
+     */
+    static List<Placement> of(Rig rig, List<Speed> speeds) {
+        List<Placement> all =
+                speeds.stream().map(speed -> new Placement(rig, speed)).toList();
+        boolean possible =
+                all.stream().anyMatch(one -> one.speed.writes() && !one.speed.timesTokens() && one.share() <= 1);
+        Map<Boolean, List<Placement>> bunched = all.stream()
+                .collect(partitioningBy(
+                        one -> possible && one.speed.timesTokens() && one.standing() == Standing.BEYOND));
+        return Stream.concat(
+                        bunched.getOrDefault(false, List.of()).stream(),
+                        bunched.getOrDefault(true, List.of()).stream()
+                                .map(one -> new Placement(rig, one.speed.implied())))
+                .toList();
+    }
 
     /** In the terms of the speed. It is NaN where the facts give no bound. */
     public double limit() {
@@ -30,7 +54,10 @@ public record Placement(Rig rig, Speed speed) {
 
     /** Why no speed can be expected, as the end of a sentence. The data to fit on has only one stream on one device. */
     public Optional<String> noExpectation() {
-        if (!speed.writes() || speed.streams() > 1 || speed.kind() == Kind.SHARED_DECODE) {
+        if (!speed.writes()
+                || speed.streams() > 1
+                || speed.kind() == Kind.SHARED_DECODE
+                || speed.kind() == Kind.IMPLIED) {
             return Optional.of("the data that it is fitted on has only the decoding of one stream");
         }
         if (rig.offload() || rig.weightBytes() > rig.memoryBytes()) {
@@ -56,7 +83,7 @@ public record Placement(Rig rig, Speed speed) {
 
     public Standing standing() {
         if (share() > 1) {
-            return rig.sure() && (overArithmetic() || overBandwidth()) && !countsInput()
+            return rig.sure() && speed.kind() != Kind.IMPLIED && (overArithmetic() || overBandwidth()) && !countsInput()
                     ? Standing.BEYOND
                     : Standing.ABOVE;
         }
@@ -81,7 +108,10 @@ public record Placement(Rig rig, Speed speed) {
 
     /** Whether speculation could have helped. It saves readings of the weights, and no arithmetic. */
     public boolean mayBeDrafted() {
-        return speed.writes() && !speed.bare() && rig.speculation() != Arrangement.Speculation.OFF && !overArithmetic();
+        return speed.writes()
+                && !speed.bare()
+                && rig.speculation() != Arrangement.Speculation.OFF
+                && !(speed.value() > rig.roof().byArithmetic());
     }
 
     /** A server may have had a prompt in its cache, so only llama-bench's reading of prompts is bound. */

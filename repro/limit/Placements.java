@@ -80,9 +80,7 @@ public record Placements(Result result, Known known, List<Placed> points) {
                     point,
                     facts,
                     !speeds.isEmpty(),
-                    facts.rig().stream()
-                            .flatMap(rig -> speeds.stream().map(speed -> new Placement(rig, speed)))
-                            .toList()));
+                    facts.rig().map(rig -> Placement.of(rig, speeds)).orElse(List.of())));
         }
         return new Placements(result, known, points);
     }

@@ -85,9 +85,9 @@ public record Rig(
         return bare || speculation == Arrangement.Speculation.OFF ? OVERCLOCKED : MOST_BY_SPECULATION;
     }
 
-    /** A bandwidth that was measured is a floor and no ceiling. */
+    /** A bandwidth that was measured is a floor and no ceiling, and the memory that takes an offload may be the faster one. */
     boolean sure() {
-        return hardware.sure() && shape.sure() && !device().measured();
+        return hardware.sure() && shape.sure() && !device().measured() && !offload;
     }
 
     public double weightBytes() {

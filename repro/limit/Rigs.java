@@ -58,9 +58,11 @@ public final class Rigs {
                         ? ""
                         : hardware.isEmpty()
                                 ? "the hardware is not stated (give --hardware NAME)"
-                                : setup.hardware().onCpu()
-                                        ? "only a processor is named (give --bandwidth GB/S for its memory, or --hardware NAME for a card)"
-                                        : unknownDevice(hardware),
+                                : arrangement.onProcessor()
+                                        ? "it ran on the processor (give --bandwidth GB/S for its memory)"
+                                        : setup.hardware().onCpu()
+                                                ? "only a processor is named (give --bandwidth GB/S for its memory, or --hardware NAME for a card)"
+                                                : unknownDevice(hardware),
                 model.isPresent()
                         ? ""
                         : name.isEmpty() ? "the model is not stated (give --model NAME)" : unknownModel(name));
@@ -88,6 +90,8 @@ public final class Rigs {
                 .filter(found -> !hardware.onCpu()
                         || found.value().family().matches("apple|cpu")
                         || hardware.device().known())
+                .filter(found ->
+                        !arrangement.onProcessor() || found.value().family().matches("apple|cpu"))
                 .map(found -> whole ? found : new Found<>(found.value(), false, found.remark()));
     }
 
@@ -111,43 +115,12 @@ public final class Rigs {
                         found.remark()));
     }
 
+    /** A precision that the user names outranks a file's size. */
     private Found<Precision> precision(ModelShape shape) {
-        Optional<Precision> stated = Precision.in(setup.model().precision().value());
-        Optional<Precision> released = Precision.in(shape.precision());
-        Optional<Precision> named = Precision.in(arrangement.quantisation())
-                .or(() -> Precision.in(setup.model().name().value()));
-        if (shape.bytes() > 0 && !known.names().model().precision().known()) {
-            return new Found<>(Precision.ofSize(shape, stated.or(() -> named)), true, "");
-        }
-        // People state the type of the activations, such as fp16, beside the name of a quantised model.
-        if (stated.isPresent()
-                && named.filter(it -> it.bits() < 0.6 * stated.get().bits()).isPresent()) {
-            return new Found<>(
-                    named.orElseThrow(),
-                    true,
-                    Fmt.of(
-                            "It is said to be %s, but its name or flags say %s, which is the more favourable.",
-                            stated.get().name(), named.orElseThrow().name()));
-        }
-        if (stated.isPresent()) {
-            boolean assumed = setup.model().precision().basis() == Fact.Basis.ASSUMED;
-            return new Found<>(
-                    stated.get().orAsLowAs(assumed ? Precision.UNKNOWN : released.orElse(stated.get())),
-                    !assumed,
-                    assumed ? "The precision is assumed." : "");
-        }
-        // An engine may quantise a model as it loads it, so only a quantised name is sure.
-        boolean sure = named.filter(it -> it.bits() < 16).isPresent();
-        return named.or(() -> released)
-                .map(it -> new Found<>(
-                        sure ? it : it.orAsLowAs(Precision.UNKNOWN),
-                        sure,
-                        sure ? "" : "It is taken to be in " + it.name() + ", as it was released."))
-                .orElse(
-                        new Found<>(
-                                Precision.UNKNOWN,
-                                false,
-                                "The precision is not stated, so it is taken for 4 bits, the fewest in common use; --precision sets it."));
+        return Precisions.of(
+                setup.model(),
+                arrangement.quantisation(),
+                known.names().model().precision().known() ? shape.with(shape.name(), 0) : shape);
     }
 
     private double amount(String label) {

@@ -24,6 +24,8 @@ public record Speed(Kind kind, double value, double streams, double input, doubl
         DECODE("one stream's decoding"),
         /** The same for a stream that shares the device with others. */
         SHARED_DECODE("one stream's decoding"),
+        /** What other times suggest of that, if the answers were as long as is said and their tokens came one by one. */
+        IMPLIED("the decoding that its times imply"),
         /** The output of all streams, over the whole run. */
         OUTPUT("output"),
         /** The same, as a figure that no count of tokens backs, so that it may count the input too. */
@@ -78,8 +80,30 @@ public record Speed(Kind kind, double value, double streams, double input, doubl
             // Among many streams, the fast ones may have far shorter contexts than the mean.
             speeds.add(1, new Speed(Kind.SHARED_DECODE, decode, 1, 0, 0, false));
         }
-        speeds.removeIf(speed -> !(speed.value > 0 && Double.isFinite(speed.value)));
+        speeds.removeIf(speed -> !speed.known());
+        if (speeds.stream().noneMatch(Speed::writes)) {
+            double implied = Stats.known(
+                    1e3 * output / slower(point, Metric.E2EL),
+                    point.value(Metric.REQUEST_THROUGHPUT) * output / streams,
+                    1e3 / slower(point, Metric.ITL));
+            speeds.addFirst(
+                    new Speed(Kind.IMPLIED, output > 0 ? implied : 1e3 / slower(point, Metric.ITL), 1, 0, 0, false));
+            speeds.removeIf(speed -> !speed.known());
+        }
         return speeds;
+    }
+
+    private boolean known() {
+        return value > 0 && Double.isFinite(value);
+    }
+
+    /** Whether it rests on when the tokens came. */
+    boolean timesTokens() {
+        return !bare && (kind == Kind.DECODE || kind == Kind.SHARED_DECODE);
+    }
+
+    Speed implied() {
+        return new Speed(Kind.IMPLIED, value, streams, input, output, bare);
     }
 
     /** The length of a stream's context, on average over its answer. */

@@ -39,7 +39,7 @@ public record Hardware(Fact device, int count, boolean mixed, Fact cpu, Fact cor
         if (first.matches()) {
             device = first.group(2);
             count = count(first.group(1));
-        } else if (last.matches()) {
+        } else if (last.matches() && !device.matches(".*[+,].*")) {
             device = last.group(1);
             count = count(requireNonNullElse(last.group(2), last.group(3)));
         }

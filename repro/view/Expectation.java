@@ -226,6 +226,10 @@ public final class Expectation {
         }
         String share = Fmt.of(
                 "The measured %s is %s of the limit", Units.tokensPerS(speed.value()), Units.ofLimit(shareOfLimit()));
+        if (shareOfLimit() > 1 && speed.streams() == 1) {
+            return share
+                    + ", if it is the speed of one request. If it is the total of several at once, give their number with --max-concurrency.";
+        }
         if (placed.standing() != Standing.WITHIN || Double.isNaN(expectedTokS())) {
             return share + ".";
         }

@@ -62,8 +62,18 @@ public record Device(
                 source.contains(other.source) ? source : source + "; " + other.source);
     }
 
+    /** A size in its name goes, if it no longer holds. */
     public Device withMemory(double gib) {
-        return new Device(name, family, count, gib, bandwidthGbS, tflops16, tflops8, tflops4, source);
+        return new Device(
+                gib == memoryGib ? name : name.replaceFirst(" \\d+GB$", ""),
+                family,
+                count,
+                gib,
+                bandwidthGbS,
+                tflops16,
+                tflops8,
+                tflops4,
+                source);
     }
 
     public Device withBandwidth(double gbS, String from) {

@@ -4,6 +4,7 @@ import static java.util.Comparator.comparingDouble;
 import static java.util.Comparator.comparingInt;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -46,6 +47,13 @@ public final class Devices {
     /** After a key, these make it another chip, which the table does not have. */
     private static final Pattern OTHER_CHIP = Pattern.compile("(ti|super|xtx?|gre|ultra|max|pro|plus|[dgx]) ");
 
+    private static final Pattern NODE =
+            Pattern.compile(" (?:[dh]gx(?! spark| station)|(?:nvl|tp|v \\d [ep]) ([1-9]\\d?)) ");
+    private static final Pattern OF_NVIDIA = Pattern.compile(" (nvidia|tesla|quadro) ");
+
+    /** People put this much memory on one desktop card themselves. */
+    private static final double MOST_ON_A_CARD_GIB = 48;
+
     private static final Pattern PROCESSOR = Pattern.compile(" (xeon|epyc|threadripper|ryzen [3579]|core i) ");
 
     /** Words that say nothing of how fast a device is or how many there are. Any other makes its reading a guess. */
@@ -72,28 +80,28 @@ public final class Devices {
         boolean whole = true;
         for (Map.Entry<String, Long> part : parts.entrySet()) {
             Hardware counted = Hardware.named(part.getKey());
-            Optional<Found<Device>> one = one(counted.device().value());
-            int count = Math.max(counted.devices() * part.getValue().intValue(), found.isEmpty() ? atLeast : 1);
+            int count = Math.max(
+                    counted.devices() * part.getValue().intValue() * inANode(counted), found.isEmpty() ? atLeast : 1);
+            Optional<Found<Device>> one = one(counted.device().value(), count);
             one.ifPresent(it -> found.add(new Found<>(it.value().times(count), it.sure(), it.remark())));
             whole &= one.isPresent() || saysNothing(part.getKey());
         }
         boolean sure = whole && found.stream().allMatch(Found::sure);
+        String remarks = found.stream().map(Found::remark).collect(joining(" "));
         return found.stream()
                 .map(Found::value)
                 .reduce(Device::plus)
                 .map(all -> new Found<>(
                         all,
                         sure,
-                        sure
-                                ? String.join(
-                                                " ",
-                                                found.stream()
-                                                        .map(Found::remark)
-                                                        .toList())
-                                        .strip()
-                                : Fmt.of(
-                                        "'%s' is taken for %s, and the rest of that name is not understood.",
-                                        Fmt.line(name), all.name())));
+                        (sure ? remarks : Fmt.of("'%s' is guessed to be %s. %s", Fmt.line(name), all.name(), remarks))
+                                .strip()));
+    }
+
+    /** How many devices a system's name stands for. Where a count stands beside it, that is usually of the devices. */
+    private static int inANode(Hardware counted) {
+        Matcher node = NODE.matcher(FactTable.words(counted.device().value()));
+        return counted.count() > 0 || !node.find() ? 1 : node.group(1) == null ? 8 : Integer.parseInt(node.group(1));
     }
 
     public static List<String> nearest(String name) {
@@ -101,11 +109,14 @@ public final class Devices {
                 name, ROWS.stream().map(row -> row.device().name()).toList(), 3);
     }
 
-    private static Optional<Found<Device>> one(String name) {
+    private static Optional<Found<Device>> one(String name, int count) {
         Matcher memory = MEMORY.matcher(name);
         double gib = memory.find() ? Double.parseDouble(memory.group(1)) : Double.NaN;
-        String words = FactTable.words(memory.replaceAll(" ")).replaceAll(" (mobile|notebook) ", LAPTOP);
+        String words = FactTable.words(memory.replaceAll(" "))
+                .replaceAll(" (mobile|notebook|(?<=[1-5]0[5-9]0 (ti )?)max q) ", LAPTOP);
         return ROWS.stream()
+                .filter(row -> row.device().family().equals("nvidia")
+                        || !OF_NVIDIA.matcher(words).find())
                 .flatMap(row -> row.keys().stream())
                 .filter(words::contains)
                 .max(comparingInt(String::length))
@@ -118,7 +129,12 @@ public final class Devices {
                     List<Row> chip = ROWS.stream()
                             .filter(row -> row.keys().contains(key))
                             .toList();
-                    Found<Device> best = best(name, chip, words, gib);
+                    boolean total = gib > MOST_ON_A_CARD_GIB
+                            && chip.stream()
+                                    .anyMatch(row -> row.device().memoryGib() == gib / count
+                                            && !row.device().family().equals("apple"))
+                            && chip.stream().noneMatch(row -> row.device().memoryGib() == gib);
+                    Found<Device> best = best(name, chip, words, total ? gib / count : gib);
                     return new Found<>(best.value(), saysNothing(words.replace(key, " ")), best.remark());
                 });
     }

@@ -108,7 +108,7 @@ final class ModelConfig {
     }
 
     private double feedForward(double inner) {
-        boolean gated = gemma() || config.get("hidden_act").textOr("silu").matches("silu|swiglu|swish");
+        boolean gated = gemma() || !config.get("hidden_act").textOr("").matches(".*(gelu|relu|xielu).*");
         return (gated ? 3 : 2) * width * inner;
     }
 

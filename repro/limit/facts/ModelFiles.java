@@ -23,7 +23,7 @@ public final class ModelFiles {
     public static Optional<ModelShape> read(String model) {
         File file = new File(model);
         if (file.isFile()) {
-            return model.endsWith(".json")
+            return model.matches("(?is).*\\.json")
                     ? ModelConfig.shape(
                             shortName(model), Source.of(file.toPath()).json())
                     : Optional.of(GgufHeader.shape(file.toPath()));

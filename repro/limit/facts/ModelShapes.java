@@ -27,34 +27,43 @@ public final class ModelShapes {
 
     /** And these leave it the same: its tuning, its date and its format. */
     private static final Pattern SAME_MODEL = Pattern.compile(
-            "((instruct|chat|base|it|thinking|reasoning|preview|exp|gguf|mlx|hf|ud|awq|gptq|(nv|mx)?fp|bf|int|i?q|[aklmsw]|x+[sl]|bits?|(v )?[\\d.]+) ){0,20}");
+            "((instruct|chat|base|it|thinking|reasoning|preview|exp|gguf|mlx|hf|ud|awq|gptq|(nv|mx)?fp|bf|int|i?q \\d( ([kmls]|x+[sl]|nl|small|medium|large))*|[aw]|bits?|(v )?[\\d.]+) ){0,20}");
 
     /** How far the size in a name may be from the true count, as a share. */
     private static final double NEAR = 0.1;
 
-    /** A name as its words, its size and its active size. An unstated size is NaN. */
-    private record Name(String words, double size, double active) {
+    /** Few models with more weights than this have no experts. */
+    private static final double MOSTLY_EXPERTS = 80e9;
+
+    /** A name as its words, its size and its active size. An unstated size is NaN, and of several it has the first. */
+    private record Name(String words, double size, double active, boolean severalSizes) {
         static Name of(String text) {
             String plain = text.toLowerCase(Locale.ROOT).replaceAll("(?<=\\d)_(?=\\d(?!\\d*(\\.\\d+)?[a-z]))", ".");
             Matcher active = ACTIVE.matcher(plain);
             double reads = active.find() ? 1e9 * Double.parseDouble(active.group(1)) : Double.NaN;
-            Matcher size = SIZE.matcher(active.replaceAll(" "));
+            String rest = active.replaceAll(" ");
             // A path may name other sizes before the model's own.
-            double total = size.results()
-                    .mapToDouble(found ->
-                            Double.parseDouble(found.group(1)) * Math.pow(1e3, 2 + "mbt".indexOf(found.group(2))))
-                    .filter(value -> value > 0)
-                    .reduce((_, last) -> last)
-                    .orElse(Double.NaN);
-            return new Name(FactTable.words(size.replaceAll(" ")), total, reads);
+            double[] sizes = Pattern.compile("[/\\\\]")
+                    .splitAsStream(rest)
+                    .map(part -> SIZE.matcher(part)
+                            .results()
+                            .mapToDouble(found -> Double.parseDouble(found.group(1))
+                                    * Math.pow(1e3, 2 + "mbt".indexOf(found.group(2))))
+                            .filter(value -> value > 0)
+                            .distinct()
+                            .toArray())
+                    .reduce(new double[0], (before, after) -> after.length > 0 ? after : before);
+            return new Name(
+                    FactTable.words(SIZE.matcher(rest).replaceAll(" ")), Stats.known(sizes), reads, sizes.length > 1);
         }
 
         String after(Name part) {
             return words.substring(words.indexOf(part.words) + part.words.length());
         }
 
+        /** Its first word, with the space before it. */
         String family() {
-            return words.substring(0, words.indexOf(' ', 1) + 1);
+            return words.substring(0, words.indexOf(' ', 1));
         }
     }
 
@@ -63,7 +72,9 @@ public final class ModelShapes {
         boolean sized(Name other) {
             boolean total = other.size() == name.size()
                     || (Double.isNaN(name.size()) && near(other.size(), shape.parameters()));
-            return total && !(other.active() > 0 && (!shape.experts() || Math.abs(Math.log(shape.active() / other.active())) > Math.log(2)));
+            return total
+                    && !(other.active() > 0
+                            && (!shape.experts() || Math.abs(Math.log(shape.active() / other.active())) > Math.log(2)));
         }
     }
 
@@ -83,12 +94,12 @@ public final class ModelShapes {
         List<Row> rows = ROWS.stream()
                 .filter(row ->
                         Double.isNaN(counted) || near(counted, row.shape().parameters()))
-.filter(row -> row.shape().experts() || !hasExperts(name))
+                .filter(row -> row.shape().experts() || !hasExperts(name))
                 .toList();
         double size = Stats.known(counted, name.size());
         return byName(text, name, rows)
-                .or(() -> byFamily(text, name, rows, size))
-                .or(() -> Optional.of(size).filter(value -> value > 0).map(_ -> bySize(text, name, rows, size)));
+                .or(() -> byFamily(text, name, rows, counted))
+                .or(() -> Optional.of(size).filter(value -> value > 0).map(_ -> bySize(text, name, rows, counted)));
     }
 
     /** A model of which only the sizes are known. It is dense if {@code active} is NaN. */
@@ -113,41 +124,50 @@ public final class ModelShapes {
                                         .find()
                         : row.sized(name))
                 .max(comparingInt(row -> row.name().words().length()))
-                .map(row -> name.size() > 0 || SAME_MODEL.matcher(name.after(row.name())).matches()
+                .map(row -> (name.size() > 0
+                                ? !name.severalSizes()
+                                : SAME_MODEL.matcher(name.after(row.name())).matches())
                         ? Found.exactly(row.shape())
-                        : new Found<>(row.shape(), false, Fmt.of("'%s' names no size, and is guessed to be %s.", Fmt.line(text), row.shape().name())));
+                        : guess(text, row.shape(), row.shape().name()));
     }
 
-    /** A family and a size without a version, as in "llama 8B", is the fastest such model. */
-    private static Optional<Found<ModelShape>> byFamily(String text, Name name, List<Row> rows, double size) {
-        return alike(name, rows, size)
+    /** A family and a size, as in "llama 8B", is the fastest such model. With a version that the table lacks, that is a guess. */
+    private static Optional<Found<ModelShape>> byFamily(String text, Name name, List<Row> rows, double counted) {
+        return alike(name, rows, counted)
                 .filter(row -> name.words().contains(row.name().family()))
-                .map(Row::shape)
-                .min(comparingDouble(ModelShape::active))
-                .map(shape -> new Found<>(
-                        shape,
-                        true,
-                        Fmt.of(
-                                "'%s' is taken for %s, the fastest of its family and size.",
-                                Fmt.line(text), shape.name())));
+                .min(comparingDouble(row -> row.shape().active()))
+                .map(row -> name.severalSizes()
+                                || !name.words().matches(".*" + row.name().family() + " (?!\\d).*")
+                        ? guess(text, row.shape(), row.shape().name())
+                        : new Found<>(
+                                row.shape(),
+                                true,
+                                Fmt.of(
+                                        "'%s' is taken for %s, the fastest of its family and size.",
+                                        Fmt.line(text), row.shape().name())));
     }
 
     /** Most unknown names are fine-tunes of the commonest model of their size. But one may have experts and not say so. */
-    private static Found<ModelShape> bySize(String text, Name name, List<Row> rows, double size) {
-        ModelShape shape = alike(name, rows, size)
-                .min(comparingInt(row -> row.name().size() == size ? 0 : 1))
+    private static Found<ModelShape> bySize(String text, Name name, List<Row> rows, double counted) {
+        double size = Stats.known(counted, name.size());
+        ModelShape shape = alike(name, rows, counted)
+                .findFirst()
                 .map(row -> row.shape().resized(Fmt.line(text), row.shape().parameters(), Double.NaN))
-                .orElseGet(() -> closest(size, name.active() > 0 || hasExperts(name))
+                .orElseGet(() -> closest(size, name.active() > 0 || hasExperts(name) || size > MOSTLY_EXPERTS)
                         .resized(Fmt.line(text), size, Math.min(size, name.active())));
-        return new Found<>(shape, false, Fmt.of("'%s' is not in the table, and is guessed to be %s.", Fmt.line(text), shape.source()));
+        return guess(text, shape, shape.source());
     }
 
-    private static Stream<Row> alike(Name name, List<Row> rows, double size) {
-        Name sized = new Name(name.words(), Stats.known(name.size(), size), name.active());
+    private static Found<ModelShape> guess(String text, ModelShape shape, String what) {
+        return new Found<>(
+                shape, false, Fmt.of("'%s' is not in the table, and is guessed to be %s.", Fmt.line(text), what));
+    }
+
+    /** The rows with the same size in their name, or with the same count. */
+    private static Stream<Row> alike(Name name, List<Row> rows, double counted) {
         return rows.stream()
-                .filter(row -> row.sized(sized)
-                        || (Double.isNaN(name.size()) && near(size, row.shape().parameters())))
-;
+                .filter(row -> (row.name().size() == name.size() && row.sized(name))
+                        || Math.abs(counted / row.shape().parameters() - 1) < 0.005);
     }
 
     private static boolean hasExperts(Name name) {

@@ -91,8 +91,9 @@ class LessonTest {
                     .topToBottom().stream()
                             .flatMap(step -> step.saved().stream())
                             .toList();
-            Repro.published(suites.get(i))
-                    .figures()
+            Repro.published(suites.get(i)).figures().stream()
+                    // The limit has a lesson of its own.
+                    .filter(figure -> !figure.name().equals("limit"))
                     .forEach(figure -> assertThat(shown).contains(figure.title() + figure.caption()));
         }
     }

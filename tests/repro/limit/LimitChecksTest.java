@@ -60,6 +60,15 @@ class LimitChecksTest {
             SMALL, engine: vllm, engine_flags: --speculative-config x          | max_concurrency: 1, output_throughput: 100 | above-plain-decoding
             SMALL, engine: vllm, engine_flags: --tensor-parallel-size 2        | max_concurrency: 1, output_throughput: 100 | ''
             SMALL, engine: vllm, engine_flags: --quantization fp8              | max_concurrency: 1, output_throughput: 100 | ''
+            SMALL, engine: vllm, engine_flags: --quantization new              | max_concurrency: 1, output_throughput: 100 | ''
+            SMALL, engine: llama.cpp, engine_flags: --special                  | max_concurrency: 1, output_throughput: 100 | beyond-the-limit
+            SMALL, engine: llama.cpp, engine_flags: -ngl 0                     | test: tg128, tokens_per_s: 100 | limit-unknown
+            SMALL, engine: llama.cpp, engine_flags: -ngl 2                     | test: tg128, tokens_per_s: 100 | above-plain-decoding
+            SMALL | max_concurrency: 1, output_throughput: 50, mean_tpot_ms: 0.0001 | above-plain-decoding
+            SMALL | max_concurrency: 1, median_e2el_ms: 100, output_len: 1000  | above-plain-decoding
+            SMALL | max_concurrency: 1, request_throughput: 100, output_len: 1000 | above-plain-decoding
+            SMALL | max_concurrency: 1, median_itl_ms: 0.1                     | above-plain-decoding
+            gpu: RTX 4090, model: gpt-oss-20b-F16.gguf | max_concurrency: 1, output_throughput: 190 | ''
             SMALL, engine: llama.cpp, engine_flags: -ngl 10                    | max_concurrency: 1, output_throughput: 5 | ''
             model: Llama-3.1-8B                                                | max_concurrency: 1, output_throughput: 9000 | limit-unknown
             """)

@@ -64,9 +64,13 @@ class NamesTest {
             NVIDIA GB10                               | 273   | 128 | true
             DGX Spark                                 | 273   | 128 | true
             AMD Ryzen AI Max+ 395                     | 256   | 128 | true
+            8x H100 640GB                             | 26800 | 640 | true
+            2x 4090 48GB                              | 2016  | 96  | true
+            RTX 3090 x2 + RTX 3060 x2                 | 2592  | 72  | true
+            RTX 4070 Max-Q                            | 256   | 8   | true
             H100 cluster                              | 3900  | 94  | false
-            DGX H100                                  | 3900  | 94  | false
-            GB200 NVL72                               | 8000  | 186 | false
+            DGX H100                                  | 31200 | 752 | false
+            GB200 NVL72                               | 576000 | 13392 | false
             RTX 3090, Frobnitz 9                      | 936   | 24  | false
             Ryzen 9 7950X + RTX 4090                  | 1008  | 24  | false
             """)
@@ -77,7 +81,18 @@ class NamesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"RTX 4090 Ti", "RTX 5080 Super", "M5 Ultra", "RTX 6000", "Xeon 5060", "GPU", "none", ""})
+    @ValueSource(
+            strings = {
+                "RTX 4090 Ti",
+                "RTX 5080 Super",
+                "M5 Ultra",
+                "RTX 6000",
+                "Xeon 5060",
+                "Nvidia Tesla M4",
+                "GPU",
+                "none",
+                ""
+            })
     void aChipThatTheTableLacksIsNotTakenForItsSibling(String name) {
         assertThat(Devices.find(name, 1)).isEmpty();
     }
@@ -106,6 +121,11 @@ class NamesTest {
             llama 7B Q4_0                                     | 6.738 | 6.61 | true
             deepreinforce-ai/Ornith-1.0-35B-GGUF              | 34.66 | 2.95 | false
             cerebras/GLM-4.5-Air-REAP-82B-A12B                | 82    | 12   | false
+            Mistral-Small-4-119B-2603                         | 119   | 8.78 | false
+            Qwen3.8-27B                                       | 26.9  | 25.6 | false
+            Llama-3.3-70B + Llama-3.2-1B draft                | 70.55 | 69.5 | false
+            gpt2-xl                                           | 0.1244 | 0.1244 | false
+            llama 8x7B Q4_K - Medium                          | 46.7  | 12.75 | true
             Frobnitz-19B                                      | 19    | 18.4 | false
             """)
     void models(String name, double billions, double active, boolean sure) {

@@ -83,7 +83,10 @@ class BenchTest {
                     .hasSizeGreaterThan(16);
 
             Point first = Repro.read(out()).result().points().getFirst();
-            assertThat(first.json().toString())
+            assertThat(first.json()
+                            .putNull("limit_tok_s")
+                            .putNull("share_of_limit")
+                            .toString())
                     .isEqualTo(points.getFirst().json().toString());
             assertThat(first.workload().setting("seed")).isEqualTo("0");
             assertThat(first.runs().getFirst().requests())
