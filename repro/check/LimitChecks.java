@@ -66,16 +66,7 @@ public final class LimitChecks {
                                 ? "It ran without speculation."
                                 : "Not even speculation could explain it.");
             case ABOVE -> Optional.of(above(placed, over));
-            case FAR_BELOW ->
-                Warning.FAR_BELOW_EXPECTED
-                        .found(
-                                "%s is far under the %s to %s that most people get for %s. Likely causes are %s.",
-                                speed(placed.speed()),
-                                Fmt.rough(placed.expectedLow()),
-                                Fmt.rough(placed.expectedHigh()),
-                                rig.words(),
-                                brakes(rig))
-                        .map(caveat -> rig.device().family().equals("cpu") ? caveat.as(Severity.NOTE) : caveat);
+            case FAR_BELOW -> Optional.of(farBelow(placed.atItsSlowest()));
             case WITHIN -> Optional.empty();
         };
     }
@@ -95,6 +86,20 @@ public final class LimitChecks {
         return rig.device().family().equals("cpu")
                 ? "a build without the processor's vector instructions, too many threads or too few, and other programs"
                 : "layers or a cache that were offloaded to the CPU, a build without this GPU's kernels or without vector instructions, too many threads, and a power limit";
+    }
+
+    /** The expectation is fitted on GPUs alone, so on a processor this is only a note. */
+    private static Caveat farBelow(Placement placed) {
+        Rig rig = placed.rig();
+        return Warning.FAR_BELOW_EXPECTED
+                .of(
+                        "%s is far under the %s to %s that most people get for %s. Likely causes are %s.",
+                        speed(placed.speed()),
+                        Fmt.rough(placed.expectedLow()),
+                        Fmt.rough(placed.expectedHigh()),
+                        rig.words(),
+                        brakes(rig))
+                .as(rig.device().family().equals("cpu") ? Severity.NOTE : Severity.WARNING);
     }
 
     private static Caveat above(Placement placed, String over) {
@@ -161,7 +166,7 @@ public final class LimitChecks {
                 main.share() > 1 ? "" : cause(main),
                 placed.size() > 1
                         ? Fmt.of(
-                                "That is the nearest of %d points, and the farthest is at %s.",
+                                "That is the highest share of %d points, and the lowest is %s.",
                                 placed.size(), Units.ofLimit(Stats.min(Stats.of(placed, Placed::share))))
                         : "",
                 tokensAStep > 1.05

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import repro.analysis.Stats;
 import repro.limit.Speed.Kind;
+import repro.limit.facts.Precision;
 
 /** A speed under the roof of its rig. */
 public record Placement(Rig rig, Speed speed) {
@@ -87,15 +88,26 @@ public record Placement(Rig rig, Speed speed) {
                     ? Standing.BEYOND
                     : Standing.ABOVE;
         }
+        return atItsSlowest().farBelow() ? Standing.FAR_BELOW : Standing.WITHIN;
+    }
+
+    /** Against the charge of being slow, the favourable reading of a precision that is in doubt is 16 bits. */
+    public Placement atItsSlowest() {
+        return rig.weights().sure()
+                ? this
+                : new Placement(rig.in(Precision.in("BF16").orElseThrow()), speed);
+    }
+
+    private boolean farBelow() {
         // A throughput includes the time to read the prompts, and at a set rate the time between requests.
         double reading = speed.kind() == Kind.DECODE
                 ? 0
                 : speed.input()
                         / Math.max(1, speed.output())
                         / Stats.known(SLOW_PREFILL * rig.roof().prefill(), expected());
-        return speed.kind() != Kind.OFFERED && speed.value() < FAR_BELOW / (1 / expectedLow() + reading)
-                ? Standing.FAR_BELOW
-                : Standing.WITHIN;
+        return rig.shape().sure()
+                && speed.kind() != Kind.OFFERED
+                && speed.value() < FAR_BELOW / (1 / expectedLow() + reading);
     }
 
     /** Whether it would be within the limit if it counted the input tokens too, which nothing rules out. */

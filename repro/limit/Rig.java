@@ -44,6 +44,10 @@ public record Rig(
         return weights.value();
     }
 
+    Rig in(Precision other) {
+        return new Rig(hardware, shape, Found.exactly(other), cacheBits, byLayers, offload, speculation, uncounted);
+    }
+
     /** Such as "Llama-3.1-8B in Q4_K_M on RTX 3090". */
     public String words() {
         return model().name() + " in " + precision().name() + " on " + device().name();

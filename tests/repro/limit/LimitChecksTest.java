@@ -40,6 +40,8 @@ class LimitChecksTest {
             gpu: RTX 3090, model: SmolLM2-135M, precision: Q4_0  | test: tg128, tokens_per_s: 15000 | above-plain-decoding
             SMALL | max_concurrency: 1, output_throughput: 50                  | ''
             SMALL | max_concurrency: 1, output_throughput: 9                   | far-below-expected
+            gpu: RTX 3090, model: Llama-3.1-8B | max_concurrency: 1, output_throughput: 9 | far-below-expected
+            gpu: RTX 3090, model: Llama-3.1-8B | max_concurrency: 1, output_throughput: 25 | ''
             SMALL | request_rate: 0.1, max_concurrency: 1, output_throughput: 9 | ''
             SMALL | max_concurrency: 1, output_throughput: 9, input_len: 30000, output_len: 30 | ''
             SMALL | max_concurrency: 64, output_throughput: 600, median_tpot_ms: 106 | ''
