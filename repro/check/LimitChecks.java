@@ -4,6 +4,7 @@ import static java.util.Comparator.comparingDouble;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -31,12 +32,12 @@ public final class LimitChecks {
         boolean oneRig = all.points().stream().map(Placed::facts).distinct().count() == 1;
         // Of one kind, the first is told in full, so the points go by how far out they are.
         all.points().stream()
-                .filter(point -> point.worst().isPresent())
+                .flatMap(point -> point.worst().map(worst -> Map.entry(point.name(), worst)).stream())
                 .sorted(comparingDouble(
-                        point -> -Math.abs(Math.log(point.worst().orElseThrow().share()))))
-                .forEach(point -> {
-                    String name = all.points().size() > 1 ? point.name() : "";
-                    Placement worst = point.worst().orElseThrow();
+                        named -> -Math.abs(Math.log(named.getValue().share()))))
+                .forEach(named -> {
+                    String name = all.points().size() > 1 ? named.getKey() : "";
+                    Placement worst = named.getValue();
                     ofSpeed(worst).ifPresent(caveat -> found.add(caveat.in(name)));
                     if (worst.rig().cannotFit()) {
                         found.add(doesNotFit(worst.rig()).in(oneRig ? "" : name));

@@ -34,6 +34,13 @@ public final class Cuda {
                 : Map.of();
     }
 
+    /** The bandwidth of these cards together; NaN if any of them was not measured. */
+    public static double total(Map<String, Double> bandwidths, List<Card> cards) {
+        return cards.stream()
+                .mapToDouble(card -> bandwidths.getOrDefault(card.uuid(), Double.NaN))
+                .sum();
+    }
+
     static Map<String, Double> bandwidths() {
         // CUDA gives every MIG slice its GPU's UUID, so one can come twice.
         return probe(List.of()).stream()

@@ -1,6 +1,5 @@
 package repro.limit;
 
-import java.util.List;
 import java.util.Locale;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -91,7 +90,7 @@ public final class Arrangement {
         }
         Fact flags = setup.engine().flags();
         boolean wholeCommand = flags.known()
-                && List.of(Fact.Basis.STATED, Fact.Basis.MEASURED).contains(flags.basis())
+                && flags.certain()
                 && engineIs("vllm|sglang|llama.cpp")
                 && !words.matches(".*( config |preset|\\$|\\.\\.\\.|…|hidden|spec(?!ial)|" + METHODS + ").*")
                 && !setup.model().name().value().matches("(?is).*(" + METHODS + ").*");

@@ -18,6 +18,8 @@ public record Placement(Rig rig, Speed speed) {
     /** Even a slow engine reads prompts at this share of the limit. */
     private static final double SLOW_PREFILL = 0.03;
 
+    private static final Precision SLOWEST = Precision.in("BF16").orElseThrow();
+
     /**
      * A point's speeds, in their order. A time per token that is impossible beside a possible throughput shows that the tokens
      * came in bunches, and not that the hardware was too fast, so it goes last and proves nothing.
@@ -93,9 +95,7 @@ public record Placement(Rig rig, Speed speed) {
 
     /** Against the charge of being slow, the favourable reading of a precision that is in doubt is 16 bits. */
     public Placement atItsSlowest() {
-        return rig.weights().sure()
-                ? this
-                : new Placement(rig.in(Precision.in("BF16").orElseThrow()), speed);
+        return rig.weights().sure() ? this : new Placement(rig.in(SLOWEST), speed);
     }
 
     private boolean farBelow() {

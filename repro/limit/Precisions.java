@@ -36,9 +36,8 @@ final class Precisions {
                                     "The precision is not stated, so it is taken for 4 bits, the fewest in common use; --precision sets it."));
         }
         Precision first = said.get();
-        // People state the type of the activations, such as fp16, for a quantised model. And the "F16" file of a model
-        // that
-        // was released in 4 bits keeps those.
+        // People state the type of the activations, such as fp16, for a quantised model.
+        // And the "F16" file of a model that was released in 4 bits keeps those.
         Optional<Precision> lower = Stream.of(flagged, named, released.filter(it -> it.bits() < 5))
                 .flatMap(Optional::stream)
                 .filter(it -> it.bits() < CONTRADICTS * first.bits())

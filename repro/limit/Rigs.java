@@ -1,10 +1,10 @@
 package repro.limit;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import repro.base.Fmt;
 import repro.limit.facts.Device;
 import repro.limit.facts.Devices;
@@ -25,6 +25,7 @@ public final class Rigs {
     private final Arrangement arrangement;
     private final Optional<Found<Device>> device;
     private final Optional<Found<ModelShape>> model;
+    private final Optional<Rig> rig;
 
     public Rigs(Setup setup, Known known) {
         this.setup = setup;
@@ -32,41 +33,24 @@ public final class Rigs {
         arrangement = new Arrangement(setup);
         device = known.device().or(this::device);
         model = known.model().or(this::model);
+        rig = device.flatMap(found -> model.map(shape -> rig(found, shape)));
     }
 
     public Optional<Rig> rig() {
-        Hardware hardware = setup.hardware();
-        return device.flatMap(found -> model.map(shape -> new Rig(
-                found,
-                shape,
-                precision(shape.value()),
-                arrangement.cacheBits(),
-                arrangement.byLayers(),
-                arrangement.offload(shape.value().layers()),
-                arrangement.speculation(),
-                hardware.device().basis() == Fact.Basis.INFERRED
-                        && hardware.count() == 0
-                        && found.value().count() == 1)));
+        return rig;
     }
 
     /** Why there is no rig, and the flags that would give one, as the end of a sentence. */
     public String missing() {
-        String hardware = setup.hardware().name();
-        String name = setup.model().name().value();
-        Stream<String> causes = Stream.of(
-                device.isPresent()
-                        ? ""
-                        : hardware.isEmpty()
-                                ? "the hardware is not stated (give --hardware NAME)"
-                                : arrangement.onProcessor()
-                                        ? "it ran on the processor (give --bandwidth GB/S for its memory)"
-                                        : setup.hardware().onCpu()
-                                                ? "only a processor is named (give --bandwidth GB/S for its memory, or --hardware NAME for a card)"
-                                                : unknownDevice(hardware),
-                model.isPresent()
-                        ? ""
-                        : name.isEmpty() ? "the model is not stated (give --model NAME)" : unknownModel(name));
-        return String.join(", and ", causes.filter(cause -> !cause.isEmpty()).toList());
+        List<String> causes = new ArrayList<>();
+        if (device.isEmpty()) {
+            causes.add(whyNoDevice());
+        }
+        if (model.isEmpty()) {
+            String name = setup.model().name().value();
+            causes.add(name.isEmpty() ? "the model is not stated (give --model NAME)" : unknownModel(name));
+        }
+        return String.join(", and ", causes);
     }
 
     public static String unknownDevice(String name) {
@@ -81,24 +65,48 @@ public final class Rigs {
                 Fmt.line(name), Fmt.list(ModelShapes.nearest(name)));
     }
 
+    private String whyNoDevice() {
+        Hardware hardware = setup.hardware();
+        if (hardware.name().isEmpty()) {
+            return "the hardware is not stated (give --hardware NAME)";
+        }
+        if (arrangement.onProcessor()) {
+            return "it ran on the processor (give --bandwidth GB/S for its memory)";
+        }
+        return hardware.onCpu()
+                ? "only a processor is named (give --bandwidth GB/S for its memory, or --hardware NAME for a card)"
+                : unknownDevice(hardware.name());
+    }
+
+    private Rig rig(Found<Device> found, Found<ModelShape> shape) {
+        Hardware hardware = setup.hardware();
+        return new Rig(
+                found,
+                shape,
+                precision(shape.value()),
+                arrangement.cacheBits(),
+                arrangement.byLayers(),
+                arrangement.offload(shape.value().layers()),
+                arrangement.speculation(),
+                hardware.device().basis() == Fact.Basis.INFERRED
+                        && hardware.count() == 0
+                        && found.value().count() == 1);
+    }
+
     private Optional<Found<Device>> device() {
         Hardware hardware = setup.hardware();
         Fact fact = hardware.onCpu() ? hardware.cpu() : hardware.device();
         boolean whole = !hardware.mixed() && !arrangement.remote() && fact.basis() != Fact.Basis.ASSUMED;
         // Beside most processors, the work may have been done by a card that is not named.
+        boolean noCard = !hardware.device().known() || arrangement.onProcessor();
         return Devices.find(hardware.name(), arrangement.devices())
-                .filter(found -> !hardware.onCpu()
-                        || found.value().family().matches("apple|cpu")
-                        || hardware.device().known())
-                .filter(found ->
-                        !arrangement.onProcessor() || found.value().family().matches("apple|cpu"))
+                .filter(found -> !noCard || found.value().family().matches("apple|cpu"))
                 .map(found -> whole ? found : new Found<>(found.value(), false, found.remark()));
     }
 
     /** llama-bench's name for a model gives only its family, so its file's name is tried too. */
     private Optional<Found<ModelShape>> model() {
         Fact name = setup.model().name();
-        boolean certain = List.of(Fact.Basis.STATED, Fact.Basis.MEASURED).contains(name.basis());
         double parameters = amount(Setup.PARAMETERS);
         double bytes = amount(Setup.MODEL_SIZE);
         return ModelShapes.find(setup.value("model file"), parameters)
@@ -111,7 +119,7 @@ public final class Rigs {
                                                 found.value().name(),
                                                 bytes * found.value().parameters() / parameters)
                                 : found.value(),
-                        found.sure() && certain,
+                        found.sure() && name.certain(),
                         found.remark()));
     }
 

@@ -82,12 +82,12 @@ public record Speed(Kind kind, double value, double streams, double input, doubl
         }
         speeds.removeIf(speed -> !speed.known());
         if (speeds.stream().noneMatch(Speed::writes)) {
-            double implied = Stats.known(
+            double byLength = Stats.known(
                     1e3 * output / slower(point, Metric.E2EL),
-                    point.value(Metric.REQUEST_THROUGHPUT) * output / streams,
-                    1e3 / slower(point, Metric.ITL));
+                    point.value(Metric.REQUEST_THROUGHPUT) * output / streams);
+            double byGaps = 1e3 / slower(point, Metric.ITL);
             speeds.addFirst(
-                    new Speed(Kind.IMPLIED, output > 0 ? implied : 1e3 / slower(point, Metric.ITL), 1, 0, 0, false));
+                    new Speed(Kind.IMPLIED, output > 0 ? Stats.known(byLength, byGaps) : byGaps, 1, 0, 0, false));
             speeds.removeIf(speed -> !speed.known());
         }
         return speeds;

@@ -44,6 +44,11 @@ public record Finding(String id, Severity severity, String title, String text) {
         return !warns() || title.startsWith(mark) ? title : mark + title.replaceFirst("^Warning: ", "");
     }
 
+    /** As an item of a list in a terminal. */
+    public String listed() {
+        return Fmt.wrap("- " + heading() + ". " + text, "  ");
+    }
+
     public Finding withText(String other) {
         return new Finding(id, severity, title, other);
     }

@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import repro.base.Fmt;
 import repro.base.Json;
 import repro.base.Node;
 import repro.check.Severity;
@@ -121,9 +120,7 @@ public record Reference(
     }
 
     static String lines(List<Finding> findings) {
-        return findings.stream()
-                .map(finding -> Fmt.wrap("- " + finding.heading() + ". " + finding.text(), "  "))
-                .collect(Collectors.joining());
+        return findings.stream().map(Finding::listed).collect(Collectors.joining());
     }
 
     /** The keys that a dry run adds to --json: those of a rerun, the findings, and the published points to be replayed. */

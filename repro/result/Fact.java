@@ -11,6 +11,11 @@ public record Fact(String value, Basis basis) {
         return !value.isEmpty();
     }
 
+    /** Whether it was stated or measured, and not worked out or guessed. */
+    public boolean certain() {
+        return basis == Basis.STATED || basis == Basis.MEASURED;
+    }
+
     /** How a fact is known. */
     public enum Basis {
         /** The file or its publisher says so. */

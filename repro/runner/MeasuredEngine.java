@@ -2,6 +2,7 @@ package repro.runner;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Suppliers;
 import java.net.InetAddress;
 import java.net.NetworkInterface;
 import java.net.SocketException;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import repro.base.Failure;
 import repro.base.Json;
@@ -38,6 +40,7 @@ public final class MeasuredEngine implements AutoCloseable {
     private final CardFinder finder;
     private final Map<String, Double> bandwidths;
     private final Optional<Double> cpuBandwidth;
+    private final Supplier<Optional<ModelShape>> shape = Suppliers.memoize(this::readShape);
     private final double requestLimitS;
     private @Nullable TextApi text;
     private String lastWarning = "";
@@ -100,18 +103,14 @@ public final class MeasuredEngine implements AutoCloseable {
         engine.spec().usersFlags().ifPresent(flags -> window.put("flags", flags));
         window.put(
                 "gpu", tenancy.cards().isEmpty() && !knownToUseNoCard() ? "unknown" : Card.describe(tenancy.cards()));
-        shape().ifPresent(shape -> window.set(Placements.SHAPE, Json.tree(shape)));
+        shape.get().ifPresent(shape -> window.set(Placements.SHAPE, Json.tree(shape)));
         if (tenancy.cards().isEmpty()) {
             cpuBandwidth.ifPresent(gbS -> window.put(Placements.BANDWIDTH, gbS));
             warn(window, tenancy.doubt());
             watch(work, window);
             return window;
         }
-        window.set(
-                Placements.BANDWIDTH,
-                Json.tree(tenancy.cards().stream()
-                        .mapToDouble(card -> bandwidths.getOrDefault(card.uuid(), Double.NaN))
-                        .sum()));
+        window.set(Placements.BANDWIDTH, Json.tree(Cuda.total(bandwidths, tenancy.cards())));
         Sampler sampler = new Sampler(telemetry, tenancy);
         try {
             warn(window, sampler.gap().or(tenancy::doubt));
@@ -130,7 +129,7 @@ public final class MeasuredEngine implements AutoCloseable {
     }
 
     /** What the files that it loaded say of the model, with no path in it. Where they cannot be read, its name must do. */
-    private Optional<ModelShape> shape() {
+    private Optional<ModelShape> readShape() {
         try {
             return engine.loaded()
                     .flatMap(ModelFiles::read)

@@ -1,7 +1,6 @@
 package repro.runner;
 
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import repro.gpu.Card;
 import repro.gpu.CpuMemory;
@@ -25,10 +24,7 @@ public final class ThisMachine {
                     .orElseGet(ThisMachine::processor);
         }
         String name = Card.describe(cards);
-        Map<String, Double> each = Cuda.bandwidthsIfPossible(telemetry);
-        double measured = cards.stream()
-                .mapToDouble(card -> each.getOrDefault(card.uuid(), Double.NaN))
-                .sum();
+        double measured = Cuda.total(Cuda.bandwidthsIfPossible(telemetry), cards);
         Optional<Found<Device>> listed = Devices.find(name, 1);
         if (measured > 0) {
             Device device = listed.map(Found::value).orElse(Device.named(name, "nvidia"));

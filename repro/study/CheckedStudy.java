@@ -39,15 +39,13 @@ import tech.tablesaw.api.Table;
 /** Pools the records of a study and runs the checks on them. No result reaches a user any other way. */
 final class CheckedStudy implements Study {
     private final List<Reading> records;
-    private final boolean justMade;
     private final Result result;
     private final Supplier<Placements> limits;
     private final List<Claim> claims;
     private final Supplier<List<Finding>> findings = Suppliers.memoize(this::check);
 
-    CheckedStudy(List<Reading> records, boolean justMade, Known known) {
+    CheckedStudy(List<Reading> records, boolean justMade) {
         this.records = records;
-        this.justMade = justMade;
         List<Result> results = records.stream().map(Reading::result).toList();
         List<Claim> all = new ArrayList<>(records.getFirst().claims());
         for (int i = 1; i < records.size(); i++) {
@@ -60,10 +58,17 @@ final class CheckedStudy implements Study {
             records.get(i).claims().forEach(claim -> all.add(claim.from(file)));
         }
         result = Validity.applyTo(Result.pool(results));
-        limits = Suppliers.memoize(() -> Placements.of(result, known));
+        limits = Suppliers.memoize(() -> Placements.of(result, Known.NOTHING));
         claims = all.stream()
                 .filter(claim -> !justMade || claim.status() != Claim.Status.RECOMPUTED)
                 .toList();
+    }
+
+    private CheckedStudy(CheckedStudy same, Known known) {
+        records = same.records;
+        result = same.result;
+        claims = same.claims;
+        limits = Suppliers.memoize(() -> Placements.of(result, known));
     }
 
     @Override
@@ -78,7 +83,7 @@ final class CheckedStudy implements Study {
 
     @Override
     public Study knowing(Known known) {
-        return new CheckedStudy(records, justMade, known);
+        return new CheckedStudy(this, known);
     }
 
     @Override

@@ -15,12 +15,12 @@ import repro.result.Result;
 public sealed interface Study extends Exhibits permits CheckedStudy {
     /** One file, or the records of one run folder. */
     static Study of(List<? extends Reading> records) {
-        return new CheckedStudy(List.copyOf(records), false, Known.NOTHING);
+        return new CheckedStudy(List.copyOf(records), false);
     }
 
     /** Records that a run has just written. The code that filled them cannot fail to recompute them, so that counts as no check. */
     static Study justMade(List<? extends Reading> records) {
-        return new CheckedStudy(List.copyOf(records), true, Known.NOTHING);
+        return new CheckedStudy(List.copyOf(records), true);
     }
 
     /** What it measured, with all its repeats. */

@@ -32,8 +32,9 @@ public interface Suite extends Experiment {
     }
 
     default Study published() {
-        return Study.of(List.of(read(Source.bundled("data/" + name() + "/" + setup().record()))))
-                .knowing(Known.of(setup().stated()));
+        PublishedSetup setup = setup();
+        return Study.of(List.of(read(Source.bundled("data/" + name() + "/" + setup.record()))))
+                .knowing(Known.of(setup.stated()));
     }
 
     /** Compares the run with the published record. */

@@ -17,6 +17,7 @@ import repro.limit.Placement;
 import repro.limit.Rig;
 import repro.limit.Speed;
 import repro.limit.Standing;
+import repro.limit.facts.Device;
 import repro.limit.facts.Found;
 import repro.page.FirstScreen;
 import repro.page.FirstScreen.Tone;
@@ -161,9 +162,7 @@ public final class Expectation {
     @Override
     public String toString() {
         return top().plain()
-                + findings().stream()
-                        .map(finding -> "\n" + Fmt.wrap("- " + finding.heading() + ". " + finding.text(), "  "))
-                        .collect(Collectors.joining())
+                + findings().stream().map(finding -> "\n" + finding.listed()).collect(Collectors.joining())
                 + "\nThe arithmetic:\n"
                 + Working.of(placed).indent(2);
     }
@@ -248,7 +247,7 @@ public final class Expectation {
                 .put("value", value)
                 .put(
                         "basis",
-                        source.equals("measured")
+                        source.equals(Device.MEASURED)
                                 ? source
                                 : found.sure() && found.remark().isEmpty() ? "stated" : "assumed")
                 .put("source", source)

@@ -98,9 +98,8 @@ public final class Printout {
         text.append(table.isEmpty() ? "" : table + "\n");
         findings.stream()
                 .filter(finding -> finding.warns() || !top.says(finding.text()))
-                .forEach(finding -> text.append(Fmt.wrap(
-                        "- " + finding.heading() + ". " + (top.says(finding.text()) ? "See above." : finding.text()),
-                        "  ")));
+                .map(finding -> top.says(finding.text()) ? finding.withText("See above.") : finding)
+                .forEach(finding -> text.append(finding.listed()));
         text.append(claims.isEmpty() ? "" : "\n" + ClaimSections.sentence(claims) + "\n");
         List<Claim> mismatches = Claim.withStatus(claims, Claim.Status.MISMATCH);
 

@@ -88,8 +88,7 @@ public final class ClaimWriter {
         facts.forEach((name, fact) -> {
             String key = name.replace(' ', '_');
             if (keys.contains(key)
-                    && (fact.basis() == Fact.Basis.STATED
-                            || fact.basis() == Fact.Basis.MEASURED
+                    && (fact.certain()
                             || (fact.basis() == Fact.Basis.INFERRED
                                     && (keys.equals(ClaimKeys.SETUP) || key.equals(Workloads.TEMPERATURE))))
                     && !key.matches("request-rate|max-concurrency|num-prompts")) {
