@@ -126,7 +126,7 @@ public final class LlamaBench implements Format {
         String build = row.text("build_number");
         return Setup.UNKNOWN
                 .stated(Setup.ENGINE, "llama.cpp" + (build.matches("[1-9]\\d{0,8}") ? " b" + build : ""))
-                .stated(Setup.ENGINE_FLAGS, Fmt.shell(settings.flags(row)).replaceAll("\\p{Cc}", " "))
+                .with(settings.setup(row))
                 .stated(Setup.MODEL, Fmt.line(row.text("model_type")))
                 .stated(Setup.CPU, processor(Fmt.line(row.text("cpu_info"))))
                 .stated(

@@ -165,8 +165,12 @@ final class LlamaBenchTables {
             return cells == null ? List.of() : List.of(cells);
         }
         // What stands before the first bar is indentation or a log's prefix, and a prefix may have a bar of its own.
-        List<String> cells = Arrays.stream(line.split("\\|", -1))
-                .map(cell -> cell.replace("*", "").replace("`", "").strip())
+        // A pattern of -ot may hold stars, and bars with no space beside them, as in "blk.*(up|down)=CPU".
+        List<String> cells = Arrays.stream(
+                        line.split(line.contains(" | ") && line.contains("=") ? "(?<!\\S)\\||\\|(?!\\S)" : "\\|", -1))
+                .map(cell -> (cell.contains("=") ? cell : cell.replace("*", ""))
+                        .replace("`", "")
+                        .strip())
                 .toList();
         return cells.size() > 2 && cells.getLast().isEmpty()
                 ? withoutPrefix(cells.subList(1, cells.size() - 1))
