@@ -32,10 +32,12 @@ final class Budget {
             }
             return plan;
         }
-        return repeat.isPresent() && budgetS == null
-                ? plan
-                : plan.with(
-                        new Rounds(repeat.orElse(Looks.MOST_ROUNDS), repeat.isEmpty(), budgetS, 0, ""), plan.repeats());
+        return repeat.isPresent() && budgetS == null ? plan : plan.with(rounds(repeat), plan.repeats());
+    }
+
+    Rounds rounds(OptionalInt repeat) {
+        return new Rounds(
+                repeat.orElse(Looks.MOST_ROUNDS), repeat.isEmpty(), text == null ? null : seconds(text), 0, "");
     }
 
     private static double seconds(String text) {

@@ -220,6 +220,10 @@ final class LiveOptions {
         return repeat == null ? OptionalInt.empty() : OptionalInt.of(repeat);
     }
 
+    OptionalDouble margin() {
+        return margin.value();
+    }
+
     GpuChoice gpu() {
         return new GpuChoice(gpus, device);
     }

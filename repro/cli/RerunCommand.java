@@ -22,11 +22,15 @@ import repro.gpu.Telemetry;
 import repro.rerun.FilePlanner;
 import repro.rerun.FolderPlanner;
 import repro.rerun.LlamaBenchCommands;
+import repro.rerun.LlamaBenchProgram;
+import repro.rerun.LlamaBenchRerun;
 import repro.rerun.Reference;
 import repro.rerun.RerunPlanner;
 import repro.rerun.Wishes;
 import repro.runner.Plan;
+import repro.runner.Rounds;
 import repro.runner.RunFolder;
+import repro.runner.Unit;
 import repro.study.Outcome;
 import repro.study.Study;
 import repro.suite.Experiment;
@@ -52,10 +56,13 @@ import repro.workload.WorkloadOptions;
             "  repro rerun results.txt --dry-run",
             "  repro rerun results.txt --url http://localhost:8000 --same-setup",
             "  repro rerun claim.yaml --engine vllm --serve-flags",
+            "  repro rerun llama-bench.md --model model.gguf --same-setup",
             "  repro rerun their-runs/qwen-b70-20260105"
         })
 final class RerunCommand implements Callable<Outcome> {
     private static final String RACE = "pareton";
+    private static final String FOR_LLAMA_BENCH =
+            "--(out|json|format|model|engine-cmd|serve-flags|point|repeat|budget|same-setup|margin|metrics)";
 
     /** Takes the user's own two sides of a race. */
     private final Planner race = Catalog.suite(RACE).planner();
@@ -140,8 +147,9 @@ final class RerunCommand implements Callable<Outcome> {
                         throw Failure.input("%s is for rerunning a race of the %s suite", option.longestName(), RACE);
                     });
         }
-        if (LlamaBenchCommands.areFor(study)) {
-            return LlamaBenchCommands.of(study, wishes, file.toString(), options.model(), options.repeat());
+        Optional<LlamaBenchCommands> tests = LlamaBenchCommands.of(study, wishes, file.toString());
+        if (tests.isPresent()) {
+            return ofLlamaBench(tests.get(), wishes, folder);
         }
         Optional<Plan> theirs = Files.isRegularFile(file.resolve("run.json"))
                 ? Optional.of(new RunFolder(file).plan())
@@ -156,6 +164,30 @@ final class RerunCommand implements Callable<Outcome> {
         return suite.isPresent()
                 ? ofSuite(suite.get(), study, theirs, wishes, folder, typed)
                 : ofRequests(study, theirs, wishes, folder, typed);
+    }
+
+    private Outcome ofLlamaBench(LlamaBenchCommands tests, Wishes wishes, Path folder) {
+        if (repeat.orElse(1) < 1 || repeat.orElse(1) > Unit.MOST_REPEATS) {
+            throw Failure.input("--repeat should be from 1 to %d", Unit.MOST_REPEATS);
+        }
+        if (options.dryRun || options.model().isEmpty()) {
+            return tests.printed(options.model(), options.flags, repeat);
+        }
+        CommandLine.ParseResult given = spec.commandLine().getParseResult();
+        for (OptionSpec option : given.matchedOptions()) {
+            String name = option.longestName();
+            if (!name.matches(FOR_LLAMA_BENCH) && !(name.equals("--engine") && "llama.cpp".equals(option.getValue()))) {
+                throw Failure.input("%s does not apply to llama-bench, which runs its tests here with no server", name);
+            }
+        }
+        Criteria rules = Criteria.DEFAULT
+                .withMargin(options.margin())
+                .withMetrics(wishes.metrics())
+                .with(wishes.sameSetup() ? Criteria.Setups.VOUCHED : Criteria.Setups.AS_STATED);
+        Rounds rounds = budget.rounds(repeat);
+        LlamaBenchProgram program =
+                LlamaBenchProgram.find(given.matchedOptionValue("--engine-cmd", ""), options.model(), options.flags);
+        return LlamaBenchRerun.run(tests, program, rules, rounds, folder);
     }
 
     private Outcome ofRequests(Study study, Optional<Plan> theirs, Wishes wishes, Path folder, List<String> typed) {

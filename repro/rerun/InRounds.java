@@ -50,20 +50,21 @@ final class InRounds {
 
     /** Adds the rounds to --json, and returns the note on them if there is one. */
     static Optional<Finding> note(Plan plan, Outcome outcome) {
-        return Optional.ofNullable(plan.rounds()).map(rounds -> {
-            outcome.json()
-                    .set("rounds", Json.object().put("made", plan.repeats()).put("stopped", rounds.stopped()));
-            String why = switch (rounds.stopped()) {
-                case SETTLED -> "No further one could be expected to change the verdict.";
-                case HOPELESS -> "Even " + rounds.most() + " would hardly settle it.";
-                case BUDGET -> "Another would not have fitted the budget.";
-                default -> "That is the most that it makes.";
-            };
-            return new Finding("The rounds", "It stopped after " + Fmt.count(plan.repeats(), "round") + ". " + why);
-        });
+        return Optional.ofNullable(plan.rounds()).map(rounds -> note(rounds, plan.repeats(), outcome));
     }
 
-    private static Optional<String> stop(Rounds rounds, int round, Comparison soFar) {
+    static Finding note(Rounds rounds, int made, Outcome outcome) {
+        outcome.json().set("rounds", Json.object().put("made", made).put("stopped", rounds.stopped()));
+        String why = switch (rounds.stopped()) {
+            case SETTLED -> "No further one could be expected to change the verdict.";
+            case HOPELESS -> "Even " + rounds.most() + " would hardly settle it.";
+            case BUDGET -> "Another would not have fitted the budget.";
+            default -> "That is the most that it makes.";
+        };
+        return new Finding("The rounds", "It stopped after " + Fmt.count(made, "round") + ". " + why);
+    }
+
+    static Optional<String> stop(Rounds rounds, int round, Comparison soFar) {
         Optional<Looks.Stop> look = rounds.untilSettled() ? Looks.after(round, soFar) : Optional.empty();
         if (look.equals(Optional.of(Looks.Stop.SETTLED))) {
             return Optional.of(SETTLED);

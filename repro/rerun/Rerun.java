@@ -71,7 +71,7 @@ public final class Rerun {
     }
 
     /** Adds notes to what is printed, before its closing lines. */
-    private static Outcome noting(Outcome outcome, List<Finding> notes) {
+    static Outcome noting(Outcome outcome, List<Finding> notes) {
         if (notes.isEmpty()) {
             return outcome;
         }

@@ -4,6 +4,9 @@
 //SOURCES FolderPlanner.java
 //SOURCES InRounds.java
 //SOURCES LlamaBenchCommands.java
+//SOURCES LlamaBenchModel.java
+//SOURCES LlamaBenchProgram.java
+//SOURCES LlamaBenchRerun.java
 //SOURCES PromptRecovery.java
 //SOURCES RecoveredFact.java
 //SOURCES Recovery.java

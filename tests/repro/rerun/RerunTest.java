@@ -149,8 +149,8 @@ class RerunTest {
                 .json();
         assertThat(json.get("commands").texts())
                 .containsExactly(
-                        "llama-bench -m smollm2.gguf -t 1 -p 16 -n 4 -pg 8,2 -o jsonl >> rerun.jsonl",
-                        "llama-bench -m smollm2.gguf -t 1 -d 8 -p 16 -n 4 -pg 8,2 -o jsonl >> rerun.jsonl");
+                        "llama-bench -m MODEL.gguf -ngl 99 -fa 0 -t 1 -p 16 -n 4 -pg 8,2 -o jsonl >> rerun.jsonl",
+                        "llama-bench -m MODEL.gguf -ngl 99 -fa 0 -t 1 -d 8 -p 16 -n 4 -pg 8,2 -o jsonl >> rerun.jsonl");
         assertThat(json.get("compare").text()).endsWith("smollm2.json rerun.jsonl");
     }
 
