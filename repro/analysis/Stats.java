@@ -47,11 +47,20 @@ public final class Stats {
     }
 
     public static double min(double... values) {
-        return Arrays.stream(present(values)).min().orElse(Double.NaN);
+        return extreme(values, -1);
     }
 
     public static double max(double... values) {
-        return Arrays.stream(present(values)).max().orElse(Double.NaN);
+        return extreme(values, 1);
+    }
+
+    /** It is called for every figure of every point, so it makes no stream. */
+    private static double extreme(double[] values, int sign) {
+        double most = Double.NaN;
+        for (double value : values) {
+            most = Double.isFinite(value) && !(sign * value <= sign * most) ? value : most;
+        }
+        return most;
     }
 
     /** The sample standard deviation; 0 for one value. */

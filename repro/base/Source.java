@@ -120,6 +120,10 @@ public final class Source {
         return new Source(name, text.getBytes(UTF_8), null);
     }
 
+    public static Source of(String name, byte[] bytes) {
+        return new Source(name, bytes, null);
+    }
+
     /** A file whose JSON is already at hand. */
     public static Source of(String name, JsonNode json) {
         Source source = new Source(name, new byte[0], null);

@@ -5,6 +5,8 @@ import static repro.check.Check.ofWhole;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import repro.limit.Placements;
 import repro.result.Point;
@@ -51,7 +53,18 @@ public final class Checks {
     /** {@code limits} has the same result under its roof, which may rest on facts from outside it. */
     public static List<Caveat> on(Result result, Placements limits) {
         Result named = withNamedRuns(result);
-        return Stream.concat(ALL.stream().flatMap(check -> check.on(named).stream()), LimitChecks.on(limits).stream())
+        // What rests on a guess, or on heads that no tool defines, is never serious.
+        Set<String> unsure = named.runs()
+                .filter(run -> run.place().guessed() || run.place().handMade())
+                .map(Run::name)
+                .collect(Collectors.toSet());
+        return Stream.concat(
+                        ALL.stream()
+                                .flatMap(check -> check.on(named).stream())
+                                .map(found -> found.severity() == Severity.SERIOUS && unsure.contains(found.run())
+                                        ? found.as(Severity.WARNING)
+                                        : found),
+                        LimitChecks.on(limits).stream())
                 .toList();
     }
 

@@ -18,6 +18,8 @@ import repro.limit.Placements.Placed;
 import repro.limit.Rig;
 import repro.limit.Roof;
 import repro.limit.Speed;
+import repro.limit.Standing;
+import repro.result.Place;
 import repro.result.Quantity;
 
 /** Whether the hardware can do what a result says. */
@@ -32,15 +34,20 @@ public final class LimitChecks {
         boolean oneRig = all.points().stream().map(Placed::facts).distinct().count() == 1;
         // Of one kind, the first is told in full, so the points go by how far out they are.
         all.points().stream()
-                .flatMap(point -> point.worst().map(worst -> Map.entry(point.name(), worst)).stream())
+                .flatMap(point -> point.worst().map(worst -> Map.entry(point, worst)).stream())
                 .sorted(comparingDouble(
-                        named -> -Math.abs(Math.log(named.getValue().share()))))
-                .forEach(named -> {
-                    String name = all.points().size() > 1 ? named.getKey() : "";
-                    Placement worst = named.getValue();
+                        placed -> -Math.abs(Math.log(placed.getValue().share()))))
+                .forEach(placed -> {
+                    String name = all.points().size() > 1 ? placed.getKey().name() : "";
+                    Placement worst = placed.getValue();
                     ofSpeed(worst).ifPresent(caveat -> found.add(caveat.in(name)));
                     if (worst.rig().cannotFit()) {
-                        found.add(doesNotFit(worst.rig()).in(oneRig ? "" : name));
+                        // A page seldom says that it offloads, or how many cards it means.
+                        Place place = placed.getKey().point().place();
+                        boolean told = !place.handMade() && place.inferred().isEmpty();
+                        found.add(doesNotFit(worst.rig())
+                                .as(told ? Severity.WARNING : Severity.NOTE)
+                                .in(oneRig ? "" : name));
                     }
                 });
         all.nearestTheLimit().ifPresent(nearest -> found.add(share(all, nearest)));
@@ -50,6 +57,9 @@ public final class LimitChecks {
 
     /** What is to be said against one speed. */
     public static Optional<Caveat> ofSpeed(Placement placed) {
+        if (placed.standing() == Standing.WITHIN) {
+            return Optional.empty();
+        }
         Rig rig = placed.rig();
         String over = Fmt.of(
                 "%s is %s the limit of %s for %s. %s",
@@ -109,14 +119,27 @@ public final class LimitChecks {
                 && placed.rig().speculation() == Speculation.ON
                 && placed.share() <= Rig.MOST_BY_SPECULATION) {
             return Warning.ABOVE_PLAIN_DECODING
-                    .of("%s Its speculation explains that, by giving %s.", over, drafts)
+                    .of(
+                            placed.speed().place().handMade()
+                                    ? "%s Its page speaks of speculation, which would explain that by giving %s."
+                                    : "%s Its speculation explains that, by giving %s.",
+                            over,
+                            drafts)
                     .as(Severity.NOTE);
         }
         String ways = Stream.concat(otherCounts(placed, drafts), otherFacts(placed))
                 .filter(way -> !way.isEmpty())
                 .collect(Collectors.joining("; or "));
-        return Warning.ABOVE_PLAIN_DECODING.of(
-                "%s It would take %s.", over, ways.isEmpty() ? "another set-up than is stated" : ways);
+        // A hand-made table may name a model with experts, or a second device, in a way that is not understood.
+        Rig rig = placed.rig();
+        boolean misread = placed.speed().place().handMade()
+                && ((rig.unlisted() && placed.share() <= Rig.MOST_BY_SPECULATION)
+                        || (rig.uncounted()
+                                && rig.weightBytes() > rig.memoryBytes()
+                                && placed.share() <= Rig.DEVICES_IN_A_NODE));
+        return Warning.ABOVE_PLAIN_DECODING
+                .of("%s It would take %s.", over, ways.isEmpty() ? "another set-up than is stated" : ways)
+                .as(misread ? Severity.NOTE : Severity.WARNING);
     }
 
     /** The ways in which the figure may not be one of plain decoding. */
@@ -127,6 +150,8 @@ public final class LimitChecks {
                 speed.kind() == Speed.Kind.IMPLIED
                         ? "answers that were shorter than is said, or that were not streamed"
                         : "",
+                speed.kind() == Speed.Kind.UNCLEAR ? "a count of prompt tokens" : "",
+                speed.guessed() && speed.writes() ? "more streams at once" : "",
                 speed.writes() || speed.bare() ? "" : "a cached prefix in its prompts",
                 placed.countsInput() || (speed.kind() == Speed.Kind.STATED_OUTPUT && speed.input() == 0)
                         ? "input tokens counted with the output"

@@ -4,23 +4,24 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import repro.compare.HandIns;
 import repro.format.claim.ClaimWriter;
 import repro.limit.Known;
-import repro.study.Format;
+import repro.model.Address;
 import repro.study.Outcome;
 import repro.study.Study;
+import repro.view.Origin;
 import repro.view.Reports;
 
 /** {@code repro audit}. */
 @Command(
         name = "audit",
         description =
-                "Check result files: a suite's record, a run folder, or what another tool wrote. Several files give one table.")
+                "Check published results: any page or table of speeds, what another tool wrote, a suite's record or a run folder. Several files give one table.")
 final class Audit implements Callable<Outcome> {
     @Mixin
     private Output output = new Output();
@@ -28,34 +29,43 @@ final class Audit implements Callable<Outcome> {
     @Mixin
     private FactOptions facts = new FactOptions();
 
-    @Option(
-            names = "--format",
-            paramLabel = "NAME",
-            completionCandidates = Catalog.FormatNames.class,
-            description = "Read it as this format, whatever it looks like: ${COMPLETION-CANDIDATES}.")
-    private @Nullable String format;
+    @Mixin
+    private ReadOptions reading = new ReadOptions();
 
     @Parameters(
             paramLabel = "FILE",
             arity = "1..*",
-            description = "It is recognised by its content. - is standard input.")
-    private List<Path> files = List.of();
+            description = "A file, a folder or a web address. It is recognised by its content. - is standard input.")
+    private List<String> files = List.of();
 
     @Override
     public Outcome call() {
-        Optional<Format> chosen = Optional.ofNullable(format).map(Catalog::format);
         Known known = facts.known(Optional.empty());
-        return files.size() == 1
-                ? audit(files.getFirst(), chosen, known, output.folder("audit"))
-                : AuditTable.of(files, output.folder("audit"), (file, folder) -> audit(file, chosen, known, folder));
+        // A folder is listed first, because the report's new folder may lie inside it.
+        List<String> all = files.stream()
+                .flatMap(file -> Address.is(file)
+                        ? Stream.of(file)
+                        : HandIns.files(Path.of(file)).stream().map(Path::toString))
+                .toList();
+        Path folder = output.folder("audit");
+        if (all.size() == 1) {
+            Study study = reading.read(all.getFirst());
+            reading.requireAllUsed();
+            return audit(all.getFirst(), study.knowing(known), folder);
+        }
+        Outcome table = AuditTable.of(
+                all, folder, (file, own) -> audit(file, reading.read(file).knowing(known), own));
+        reading.requireAllUsed();
+        return table;
     }
 
-    private static Outcome audit(Path file, Optional<Format> chosen, Known known, Path folder) {
-        Study study = Catalog.read(file, chosen).knowing(known);
-        Outcome outcome = Reports.ofStudy(study, List.of(), folder);
+    private static Outcome audit(String file, Study study, Path folder) {
+        String source = Address.is(file) ? Address.shown(file) : study.source();
+        Outcome outcome = Reports.ofStudy(
+                study, new Origin(source, source, study.limits().result().setup(), "", List.of()), folder);
         ClaimWriter.save(
                 study.limits().result(),
-                study.source().isEmpty() ? String.valueOf(file.getFileName()) : study.source(),
+                source.isEmpty() ? String.valueOf(Path.of(file).getFileName()) : source,
                 folder);
         return outcome;
     }

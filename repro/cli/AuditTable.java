@@ -8,11 +8,13 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 import repro.analysis.Columns;
 import repro.base.Failure;
 import repro.base.Fmt;
 import repro.base.Json;
 import repro.check.Severity;
+import repro.model.Address;
 import repro.page.FirstScreen;
 import repro.page.FirstScreen.Tone;
 import repro.page.Report;
@@ -21,6 +23,7 @@ import repro.page.TableView;
 import repro.report.Finding;
 import repro.runner.RunFolder;
 import repro.study.Outcome;
+import repro.view.Ranking;
 import tech.tablesaw.api.Table;
 
 /** The audit of several files: a row for each, and each one's own report in a folder beside the table. */
@@ -31,7 +34,7 @@ final class AuditTable {
      * @param json what an audit of the file alone gives with --json
      * @param worst the title of its worst finding, or why it could not be read
      */
-    private record Row(Path file, int exitCode, ObjectNode json, String worst) {
+    private record Row(String file, int exitCode, ObjectNode json, String worst, Ranking ranking) {
         boolean read() {
             return !json.has("error");
         }
@@ -45,15 +48,15 @@ final class AuditTable {
     private AuditTable() {}
 
     /** The exit code is the highest of the files'. */
-    static Outcome of(List<Path> files, Path folder, BiFunction<Path, Path, Outcome> audit) {
+    static Outcome of(List<String> files, Path folder, BiFunction<String, Path, Outcome> audit) {
         List<Row> rows = new ArrayList<>();
-        for (Path file : files) {
-            String name = String.valueOf(file.getFileName()).replaceAll("[^\\w-]+", "-");
+        for (String file : files) {
+            String name = Address.fileName(file).replaceAll("[^\\w-]+", "-");
             Path own = folder.resolve(rows.size() + 1 + "-" + name.substring(0, Math.min(NAME_LENGTH, name.length())));
             rows.add(row(file, own, audit));
         }
         Table table = Columns.of("files", rows)
-                .text("file", row -> row.file().toString())
+                .text("file", Row::file)
                 .text("format", row -> row.json().path("suite").asText())
                 .number("completed", row -> row.number("/completed"))
                 .number("failed", row -> row.number("/failed"))
@@ -72,19 +75,22 @@ final class AuditTable {
                         "%s.",
                         row.json().path("error").asText()))
                 .toList();
+        Ranking ranking = Ranking.of(rows.stream().map(Row::ranking).toList());
         String answer = Fmt.of(
-                "Of %s, %d could be read, and %d of those %s a mismatch. The figures are those of each file's first benchmark.",
+                "Of %s, %d could be read, and %d of those %s a mismatch.%s The figures are those of each file's first benchmark.",
                 Fmt.count(rows.size(), "file"),
                 rows.size() - unread.size(),
                 mismatched(rows),
-                mismatched(rows) == 1 ? "has" : "have");
+                mismatched(rows) == 1 ? "has" : "have",
+                ranking.doubts());
         TableView view = TableView.of(table).mostRows(rows.size());
         String title = "An audit of " + Fmt.count(rows.size(), "file");
         long doubtful = rows.stream().filter(row -> !row.worst().isEmpty()).count();
-        FirstScreen top = FirstScreen.titled("Do these " + rows.size() + " result files agree with their own data?")
+        boolean wrong = mismatched(rows) > 0 || ranking.anyImpossible();
+        FirstScreen top = FirstScreen.titled("Do these " + rows.size() + " result files hold?")
                 .verdict(
-                        mismatched(rows) > 0 ? Tone.BAD : doubtful > 0 ? Tone.UNSURE : Tone.NEUTRAL,
-                        mismatched(rows) > 0
+                        wrong ? Tone.BAD : doubtful > 0 ? Tone.UNSURE : Tone.NEUTRAL,
+                        wrong
                                 ? "Not all of them do"
                                 : unread.size() == rows.size()
                                         ? "None could be read"
@@ -95,11 +101,20 @@ final class AuditTable {
                                 : doubtful + " of them " + (doubtful == 1 ? "has" : "have")
                                         + " a warning, which the table names. ")
                         + "Each file has a report of its own, in a numbered folder beside this one.");
-        new Report(top, List.of(Section.of("The files").table(view).findings(unread)), List.of(), List.of(table))
+        new Report(
+                        top,
+                        List.of(
+                                ranking.doubted(),
+                                Section.of("The files").table(view).findings(unread),
+                                ranking.ranked()),
+                        List.of(),
+                        Stream.concat(Stream.of(table), ranking.tables().stream())
+                                .toList())
                 .write(folder);
         ObjectNode json = Json.object().put("answer", answer).put("out", folder.toString());
         json.set("files", Json.tree(rows.stream().map(Row::json).toList()));
-        StringBuilder text = new StringBuilder(title + "\n\n" + Fmt.wrap(answer, "") + "\n" + view.plain() + "\n");
+        StringBuilder text =
+                new StringBuilder(title + "\n\n" + Fmt.wrap(answer, "") + "\n" + ranking.plain(view.plain()) + "\n");
         unread.forEach(finding -> text.append(Fmt.line(finding.text())).append('\n'));
         return new Outcome(
                 rows.stream().mapToInt(Row::exitCode).max().orElse(0),
@@ -113,21 +128,32 @@ final class AuditTable {
         return rows.stream().filter(row -> row.number("/claims/mismatch") > 0).count();
     }
 
-    private static Row row(Path file, Path folder, BiFunction<Path, Path, Outcome> audit) {
-        ObjectNode json = Json.object().put("file", file.toString());
+    private static Row row(String typed, Path folder, BiFunction<String, Path, Outcome> audit) {
+        String file = Address.shown(typed);
+        ObjectNode json = Json.object().put("file", file);
         try {
             RunFolder.refuseIfHoldsRun(folder);
-            Outcome outcome = audit.apply(file, folder);
+            Outcome outcome = audit.apply(typed, folder);
             String worst = outcome.studies().stream()
                     .flatMap(study -> study.findings().stream())
                     .filter(Finding::warns)
                     .min(Comparator.comparing(Finding::severity))
                     .map(Finding::title)
                     .orElse("");
-            return new Row(file, outcome.exitCode(), json.setAll(outcome.json()), worst);
+            return new Row(
+                    file,
+                    outcome.exitCode(),
+                    json.setAll(outcome.json()),
+                    worst,
+                    Ranking.of(Address.fileName(typed), outcome.study()));
         } catch (RuntimeException e) {
             Failure failure = Main.explain(e);
-            return new Row(file, failure.exitCode(), json.put("error", failure.getMessage()), "Not read");
+            return new Row(
+                    file,
+                    failure.exitCode(),
+                    json.put("error", failure.getMessage()),
+                    "Not read",
+                    Ranking.of(List.of()));
         }
     }
 }

@@ -15,6 +15,10 @@ import repro.base.Fmt;
 import repro.base.Source;
 import repro.compare.HandIns;
 import repro.format.Formats;
+import repro.format.pages.Corrections;
+import repro.format.pages.PageFormat;
+import repro.format.reading.Embedded;
+import repro.model.Address;
 import repro.runner.RunFolder;
 import repro.study.Format;
 import repro.study.Reading;
@@ -33,7 +37,10 @@ public final class Catalog {
     static final List<Suite> SUITES = List.of(new QwenSuite(), new LoadSuite(), new TtsSuite(), new ParetonSuite());
 
     private static final List<Format> FORMATS = Stream.of(
-                    SUITES, List.of(new Bench(Map.of()), new SummaryFile()), Formats.ALL)
+                    SUITES,
+                    List.of(new Bench(Map.of()), new SummaryFile()),
+                    Formats.ALL,
+                    List.of(new PageFormat(Corrections.none())))
             .<Format>flatMap(List::stream)
             .toList();
 
@@ -75,40 +82,75 @@ public final class Catalog {
      * content, not the name.
      */
     public static Study read(Path file) {
-        return read(file, Optional.empty());
+        return read(file, Optional.empty(), Corrections.none());
     }
 
-    static Study read(Path file, Optional<Format> format) {
+    /** The same for what a user typed, which may be a web address. */
+    static Study read(String typed, Optional<Format> format, Corrections corrections) {
+        return Address.is(typed)
+                ? Study.of(List.of(read(Address.fetch(typed), format, corrections)))
+                : read(Path.of(typed), format, corrections);
+    }
+
+    private static Study read(Path file, Optional<Format> format, Corrections corrections) {
         Path summary = file.resolve(SummaryFile.FILE);
         if (!HandIns.isRun(file) && SummaryFile.isAt(summary)) {
-            return read(summary, format);
+            return read(summary, format, corrections);
         }
         if (Files.isDirectory(file)) {
             return Study.of(new RunFolder(file)
                     .records().stream()
-                            .map(record -> read(Source.stored(record), format))
+                            .map(record -> read(Source.stored(record), format, corrections))
                             .toList());
         }
-        return Study.of(List.of(read(file.toString().equals("-") ? Source.standardInput() : Source.of(file), format)));
+        Source source = file.toString().equals("-") ? Source.standardInput() : Source.of(file);
+        return Study.of(List.of(read(source, format, corrections)));
     }
 
-    private static Reading read(Source given, Optional<Format> chosen) {
-        Source source = PastedJson.in(given)
-                .filter(json -> rank(json).fit().compareTo(rank(given).fit()) > 0)
-                .orElse(given);
-        Format format = chosen.orElseGet(() -> Optional.of(rank(source))
-                .filter(best -> best.fit() != Format.Fit.NONE)
-                .orElseThrow(() -> Unreadable.failure(source))
-                .format());
+    private static Reading read(Source given, Optional<Format> chosen, Corrections corrections) {
+        PageFormat page = new PageFormat(corrections);
+        if (chosen.filter(PageFormat.class::isInstance).isPresent()) {
+            return page.read(given);
+        }
+        Ranked whole = rank(given);
+        // JSON that stands beside other results is one of them, or an example.
+        Optional<Source> pasted = PastedJson.in(given)
+                .filter(parts -> rank(parts.json()).fit().compareTo(whole.fit()) > 0
+                        && (chosen.isPresent() || tried(page, parts.rest()).isEmpty()))
+                .map(PastedJson::json);
+        Source source = pasted.orElse(given);
+        Ranked best = pasted.map(Catalog::rank).orElse(whole);
+        if (chosen.isEmpty() && best.fit() == Format.Fit.NONE) {
+            Unreadable.refuse(source);
+            return page.read(source);
+        }
+        if (chosen.isEmpty()
+                && best.fit() == Format.Fit.GOOD
+                && best.format() instanceof Embedded
+                && !source.isJson()) {
+            return page.read(source);
+        }
+        Format format = chosen.orElse(best.format());
         try {
             return format.read(source);
         } catch (Failure e) {
-            if (chosen.isPresent() || format.fit(source) == Format.Fit.WEAK) {
-                throw Failure.input(
-                        "%s (it was read as %s; if it is something else, %s)",
-                        e.getMessage(), format.name(), Unreadable.REMEDY);
+            if (chosen.isEmpty() && best.fit() != Format.Fit.WEAK) {
+                throw e;
             }
-            throw e;
+            return Optional.of(given)
+                    .filter(_ -> chosen.isEmpty())
+                    .flatMap(_ -> tried(page, given))
+                    .orElseThrow(() -> Failure.input(
+                            "%s (it was read as %s; if it is something else, %s)",
+                            e.getMessage(), format.name(), Unreadable.REMEDY));
+        }
+    }
+
+    private static Optional<Reading> tried(PageFormat page, Source source) {
+        try {
+            return Optional.of(page.read(source));
+        } catch (Failure _) {
+            return Optional.empty();
         }
     }
 

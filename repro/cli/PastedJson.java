@@ -7,15 +7,13 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import repro.base.Source;
 
-/** JSON as it is pasted from a page: inside a Markdown fence, or below a title or a comment. */
-final class PastedJson {
+/** JSON as it is pasted from a page: inside a Markdown fence, or below a title or a comment. {@code rest} is the text around it. */
+record PastedJson(Source json, Source rest) {
     /** Nobody pastes more, and a long log need not be searched. */
     private static final int MOST_BYTES = 4 << 20;
 
-    private PastedJson() {}
-
     /** The lines from the first that opens a value to the last that closes one, if together they are JSON. */
-    static Optional<Source> in(Source source) {
+    static Optional<PastedJson> in(Source source) {
         if (source.bytes().length > MOST_BYTES || source.isJson()) {
             return Optional.empty();
         }
@@ -35,6 +33,12 @@ final class PastedJson {
                 .filter(i -> i < first || i >= end)
                 .noneMatch(i -> lines.get(i).contains("\":") || lines.get(i).startsWith("{"));
         return Optional.of(Source.of(source.name(), String.join("\n", lines.subList(first, end))))
-                .filter(json -> whole && json.isJson());
+                .filter(json -> whole && json.isJson())
+                .map(json -> new PastedJson(
+                        json,
+                        Source.of(
+                                source.name(),
+                                String.join("\n", lines.subList(0, first)) + "\n"
+                                        + String.join("\n", lines.subList(end, lines.size())))));
     }
 }

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -19,6 +18,7 @@ import repro.base.Failure;
 import repro.base.Fmt;
 import repro.base.Progress;
 import repro.gpu.Telemetry;
+import repro.model.Address;
 import repro.rerun.FilePlanner;
 import repro.rerun.FolderPlanner;
 import repro.rerun.LlamaBenchCommands;
@@ -62,7 +62,7 @@ import repro.workload.WorkloadOptions;
 final class RerunCommand implements Callable<Outcome> {
     private static final String RACE = "pareton";
     private static final String FOR_LLAMA_BENCH =
-            "--(out|json|format|model|engine-cmd|serve-flags|point|repeat|budget|same-setup|margin|metrics)";
+            "--(out|json|format|column|model|engine-cmd|serve-flags|point|repeat|budget|same-setup|margin|metrics)";
 
     /** Takes the user's own two sides of a race. */
     private final Planner race = Catalog.suite(RACE).planner();
@@ -88,8 +88,8 @@ final class RerunCommand implements Callable<Outcome> {
             description = "The metrics that decide, such as ttft,p99_e2el_ms (default: output_throughput,ttft,tpot).")
     private List<String> metrics = new ArrayList<>();
 
-    @Option(names = "--format", paramLabel = "NAME", description = "Read the file as this format, as audit does.")
-    private @Nullable String format;
+    @Mixin
+    private ReadOptions reading = new ReadOptions();
 
     @Mixin
     private Budget budget = new Budget();
@@ -123,11 +123,13 @@ final class RerunCommand implements Callable<Outcome> {
             throw Failure.input("rerun needs a file or a run folder (see 'repro rerun --help')");
         }
         repeat = options.repeat();
-        Path file = Path.of(options.flags.removeFirst());
+        String named = options.flags.removeFirst();
+        Path file = Path.of(Address.is(named) ? Address.fileName(named) : named);
         options.refuseStrayWords(typed);
         server.applyTo(options);
         Path folder = output.folder("rerun");
-        Study study = Catalog.read(file, Optional.ofNullable(format).map(Catalog::format));
+        Study study = reading.read(named);
+        reading.requireAllUsed();
         Wishes wishes = new Wishes(
                 file.toString().equals("-")
                         ? "the pasted text"
@@ -147,11 +149,11 @@ final class RerunCommand implements Callable<Outcome> {
                         throw Failure.input("%s is for rerunning a race of the %s suite", option.longestName(), RACE);
                     });
         }
-        Optional<LlamaBenchCommands> tests = LlamaBenchCommands.of(study, wishes, file.toString());
+        Optional<LlamaBenchCommands> tests = LlamaBenchCommands.of(study, wishes, Address.shown(named));
         if (tests.isPresent()) {
             return ofLlamaBench(tests.get(), wishes, folder);
         }
-        Optional<Plan> theirs = Files.isRegularFile(file.resolve("run.json"))
+        Optional<Plan> theirs = !Address.is(named) && Files.isRegularFile(file.resolve("run.json"))
                 ? Optional.of(new RunFolder(file).plan())
                 : Optional.empty();
         if (theirs.filter(Plan::quick).isPresent()) {
@@ -183,7 +185,7 @@ final class RerunCommand implements Callable<Outcome> {
         Criteria rules = Criteria.DEFAULT
                 .withMargin(options.margin())
                 .withMetrics(wishes.metrics())
-                .with(wishes.sameSetup() ? Criteria.Setups.VOUCHED : Criteria.Setups.AS_STATED);
+                .with(wishes.sameSetup() ? Criteria.Setups.VOUCHED : Criteria.Setups.KNOWN_SAME);
         Rounds rounds = budget.rounds(repeat);
         LlamaBenchProgram program =
                 LlamaBenchProgram.find(given.matchedOptionValue("--engine-cmd", ""), options.model(), options.flags);

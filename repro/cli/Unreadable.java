@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 import repro.base.Failure;
 import repro.base.Source;
 
-/** Says what a file that no format fits looks like, and what to do about it. */
+/** Refuses a file that no format fits and that is no page either, and says what it looks like. */
 final class Unreadable {
     static final String REMEDY = "type its figures into a claim file, as docs/formats.md shows";
 
@@ -19,7 +19,7 @@ final class Unreadable {
         }
     }
 
-    /** These are tried on the file's first bytes, whether or not it is JSON. */
+    /** These are tried on the file's first bytes. */
     private static final List<Look> KINDS = List.of(
             new Look(
                     "\\Aversion https://git-lfs",
@@ -32,16 +32,15 @@ final class Unreadable {
             new Look(
                     "\\A(PK\\x03\\x04|\\x1f\\x8b|\\x28\\xb5\\x2f\\xfd)",
                     "an archive or a spreadsheet, which has to be unpacked"),
-            new Look("(?i)\\A\\W{0,80}(!doctype html|html)", "a web page, perhaps saved in place of the raw file"),
-            new Look("\\A\\W{0,80}\\?xml", "XML"),
-            new Look("\"results_ttft_s_|\"inter_token_latency_s\"", "a result of LLMPerf"),
+            new Look("\\A(?!\\xff\\xfe|\\xfe\\xff).*?[\\x00-\\x06]", "binary data"),
+            new Look("(?i)\\A\\W{0,80}\\?xml(?!.{0,400}<html)", "XML"),
+            new Look("guidellm_version: |\\Abenchmarks:\\r?\\n- ", "GuideLLM's YAML, whose JSON can be read"));
+
+    /** The JSON of these tools has figures that would be taken for a whole run's speed. */
+    private static final List<Look> OF_JSON = List.of(
             new Look(
                     "\"load_summary\"", "the Prometheus report of inference-perf, whose lifecycle summary can be read"),
-            new Look("guidellm_version: |\\Abenchmarks:\\r?\\n- ", "GuideLLM's YAML, whose JSON can be read"),
             new Look("\"aggregated_metrics\"", "a result of genai-bench"),
-            new Look(
-                    "\"elapsed_time\".{0,400}\"tokens_per_second\"",
-                    "a result of vllm bench throughput, which times no requests"),
             new Look("\"avg_latency\".{0,400}\"latencies\"", "a result of vllm bench latency, which uses no server"),
             new Look(
                     "\"stage_id\".{0,400}\"start_time\"|\"start_time\".{0,200}\"end_time\".{0,200}\"request\"",
@@ -50,40 +49,26 @@ final class Unreadable {
 
     private Unreadable() {}
 
-    static Failure failure(Source source) {
+    static void refuse(Source source) {
         byte[] bytes = source.bytes();
         String start = new String(bytes, 0, Math.min(bytes.length, START_BYTES), ISO_8859_1)
                 .replaceFirst("\\A\\xef\\xbb\\xbf", "");
         if (start.isBlank() && bytes.length < START_BYTES) {
-            return Failure.input("%s: the file is empty", source.name());
+            throw Failure.input("%s: the file is empty", source.name());
         }
         boolean damaged = !source.isJson() && start.matches("(?s)\\s*(\\{\\s*\"|\\[\\s*[\\[{\"]).*");
         if (damaged) {
-            return Failure.input(
+            throw Failure.input(
                     "%s: looks like JSON that %s; mend it, or %s", source.name(), source.jsonFault(), REMEDY);
         }
-        String description = KINDS.stream()
-                .filter(look -> look.start().matcher(start).find())
-                .map(Look::description)
-                .findFirst()
-                .orElseGet(() -> byShape(source, start));
-        return Failure.input(
-                "%s: not a record of a suite or a result that repro reads: it looks like %s. You can %s",
-                source.name(), description, REMEDY);
-    }
-
-    private static String byShape(Source source, String start) {
-        if (source.isJson()) {
-            return source.documents().getFirst().json().isArray()
-                    ? "a JSON list of some other kind"
-                    : "JSON of some other kind";
-        }
-        if (Pattern.compile("[\\x00-\\x06]").matcher(start).find() && !start.matches("(?s)(\\xff\\xfe|\\xfe\\xff).*")) {
-            return "binary data";
-        }
-        String firstLine = start.lines().findFirst().orElse("");
-        return firstLine.chars().filter(c -> c == ',').count() >= 3 && !firstLine.contains(", ")
-                ? "a CSV table"
-                : "text with no table of results in it";
+        (source.isJson() ? OF_JSON : KINDS)
+                .stream()
+                        .filter(look -> look.start().matcher(start).find())
+                        .findFirst()
+                        .ifPresent(look -> {
+                            throw Failure.input(
+                                    "%s: not a record of a suite or a result that repro reads: it looks like %s. You can %s",
+                                    source.name(), look.description(), REMEDY);
+                        });
     }
 }

@@ -16,6 +16,7 @@
 //SOURCES Output.java
 //SOURCES PastedJson.java
 //SOURCES PlanView.java
+//SOURCES ReadOptions.java
 //SOURCES RerunCommand.java
 //SOURCES Resume.java
 //SOURCES ServerOptions.java

@@ -52,6 +52,40 @@ public final class HandIns {
         return distinctlyNamed(found, folder);
     }
 
+    /** The results in a folder of any files, or else this one result. Pictures and the folders of reports are left out. */
+    public static List<Path> files(Path given) {
+        if (!Files.isDirectory(given) || isResult(given)) {
+            return List.of(given);
+        }
+        List<Path> files = files(given, 0).limit(MOST + 1).toList();
+        if (files.isEmpty() || files.size() > MOST) {
+            throw Failure.input(
+                    files.isEmpty()
+                            ? "%s is no run folder, and holds no file of text or JSON"
+                            : "%s holds more than the limit of %d files",
+                    given,
+                    MOST);
+        }
+        return files;
+    }
+
+    private static Stream<Path> files(Path folder, int depth) {
+        return children(folder).stream().flatMap(child -> {
+            if (!Files.isDirectory(child)) {
+                return Stream.of(child)
+                        .filter(file -> file.toString()
+                                .matches("(?is).*\\.(jsonl?|md|markdown|html?|[ct]sv|txt|log|out|ya?ml|rst)"));
+            }
+            return isResult(child)
+                    ? Stream.of(child)
+                    : depth < DEEPEST && !isReport(child) ? files(child, depth + 1) : Stream.empty();
+        });
+    }
+
+    private static boolean isResult(Path folder) {
+        return isRun(folder) || SummaryFile.isAt(folder.resolve(SummaryFile.FILE));
+    }
+
     private static Stream<Path> runs(Path folder, int depth) {
         if (isRun(folder) || isReport(folder)) {
             return Stream.of(folder);

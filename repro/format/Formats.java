@@ -8,7 +8,6 @@ import repro.format.guidellm.GuideLlm;
 import repro.format.inferenceperf.InferencePerf;
 import repro.format.inferencex.InferenceX;
 import repro.format.llamabench.LlamaBench;
-import repro.format.reading.ToolReading;
 import repro.format.serving.SgLangBench;
 import repro.format.serving.VllmBench;
 import repro.result.Point;
@@ -33,6 +32,8 @@ public final class Formats {
 
     /** A tool's study as if its file held only these points. A study of another kind stays whole. */
     public static Study only(Study study, List<Point> points) {
-        return study.readings().getFirst() instanceof ToolReading tool ? Study.of(List.of(tool.only(points))) : study;
+        return study.readings().size() == 1
+                ? Study.of(List.of(study.readings().getFirst().only(points)))
+                : study;
     }
 }

@@ -7,6 +7,7 @@
 //SOURCES inferenceperf/package-info.java
 //SOURCES inferencex/package-info.java
 //SOURCES llamabench/package-info.java
+//SOURCES pages/package-info.java
 //SOURCES reading/package-info.java
 //SOURCES serving/package-info.java
 

@@ -25,8 +25,9 @@ public record Placement(Rig rig, Speed speed) {
      * came in bunches, and not that the hardware was too fast, so it goes last and proves nothing.
      */
     static List<Placement> of(Rig rig, List<Speed> speeds) {
-        List<Placement> all =
-                speeds.stream().map(speed -> new Placement(rig, speed)).toList();
+        List<Placement> all = speeds.stream()
+                .map(speed -> new Placement(rig, speed.settled(rig.roof())))
+                .toList();
         boolean possible =
                 all.stream().anyMatch(one -> one.speed.writes() && !one.speed.timesTokens() && one.share() <= 1);
         Map<Boolean, List<Placement>> bunched = all.stream()
@@ -86,7 +87,11 @@ public record Placement(Rig rig, Speed speed) {
 
     public Standing standing() {
         if (share() > 1) {
-            return rig.sure() && speed.kind() != Kind.IMPLIED && (overArithmetic() || overBandwidth()) && !countsInput()
+            return rig.sure()
+                            && isStated()
+                            && speed.kind() != Kind.IMPLIED
+                            && (overArithmetic() || overBandwidth())
+                            && !countsInput()
                     ? Standing.BEYOND
                     : Standing.ABOVE;
         }
@@ -98,6 +103,12 @@ public record Placement(Rig rig, Speed speed) {
         return rig.weights().sure() ? this : new Placement(rig.in(SLOWEST), speed);
     }
 
+    /** Whether the speed's kind, its streams and its devices stand in its own table, and not only in the text around it. */
+    private boolean isStated() {
+        return !speed.guessed()
+                && Stream.of("hardware", "devices").noneMatch(speed.place().inferred()::containsKey);
+    }
+
     private boolean farBelow() {
         // A throughput includes the time to read the prompts, and at a set rate the time between requests.
         double reading = speed.kind() == Kind.DECODE
@@ -106,6 +117,7 @@ public record Placement(Rig rig, Speed speed) {
                         / Math.max(1, speed.output())
                         / Stats.known(SLOW_PREFILL * rig.roof().prefill(), expected());
         return rig.shape().sure()
+                && isStated()
                 && speed.kind() != Kind.OFFERED
                 && speed.value() < FAR_BELOW / (1 / expectedLow() + reading);
     }

@@ -43,7 +43,9 @@ public record Placements(Result result, Known known, List<Placed> points) {
         public Optional<Placement> main() {
             return speeds.stream()
                     .findFirst()
-                    .filter(first -> first.speed().writes() || first.speed().bare());
+                    .filter(first -> first.speed().writes()
+                            || first.speed().bare()
+                            || point.speed().isPresent());
         }
 
         /** The speed that stands worst, and of several such the one nearest the front. */
@@ -72,8 +74,8 @@ public record Placements(Result result, Known known, List<Placed> points) {
         Map<Setup, Rigs> bySetup = new HashMap<>();
         List<Placed> points = new ArrayList<>();
         for (Point point : result.points()) {
-            Rigs facts =
-                    bySetup.computeIfAbsent(point.setup(), setup -> new Rigs(setup, factsFor(setup, result, known)));
+            Rigs facts = bySetup.computeIfAbsent(
+                    point.setup().withoutPrices(), setup -> new Rigs(setup, factsFor(setup, result, known)));
             List<Speed> speeds = Speed.of(point);
             points.add(new Placed(
                     names.get(points.size()),

@@ -6,7 +6,6 @@ import repro.base.Fmt;
 import repro.limit.facts.Found;
 import repro.limit.facts.ModelShape;
 import repro.limit.facts.Precision;
-import repro.result.Fact;
 import repro.result.ServedModel;
 
 /** Settles on one precision, among those that a set-up, an engine's flags, a model's name and its release suggest. */
@@ -52,7 +51,7 @@ final class Precisions {
         }
         // An engine may quantise a model as it loads it, so a name with 16 bits in it proves nothing.
         boolean assumed = stated.isPresent()
-                ? model.precision().basis() == Fact.Basis.ASSUMED
+                ? !model.precision().certain() && !(stated.equals(named) && first.bits() < 16)
                 : first.bits() >= 16 || first.equals(Precision.UNKNOWN);
         return assumed
                 ? unsure(first, "That it ran in " + first.name() + " is assumed.")

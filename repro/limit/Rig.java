@@ -11,6 +11,7 @@ import repro.limit.facts.Precision;
  * @param byLayers whether the devices take turns
  * @param offload whether some weights are known to be kept outside the devices
  * @param uncounted whether the source names the kind of device and leaves open how many there were
+ * @param unlisted whether the tables lack the device or the model as it is named, so that a guess stands in
  */
 public record Rig(
         Found<Device> hardware,
@@ -20,7 +21,8 @@ public record Rig(
         boolean byLayers,
         boolean offload,
         Arrangement.Speculation speculation,
-        boolean uncounted) {
+        boolean uncounted,
+        boolean unlisted) {
     /** The best speculation that people report gives 9 times the limit. */
     public static final double MOST_BY_SPECULATION = 10;
 
@@ -30,7 +32,7 @@ public record Rig(
     /** This much of a model may sit in a device's own caches. */
     private static final double ON_CHIP_BYTES = 128e6;
 
-    private static final int DEVICES_IN_A_NODE = 8;
+    public static final int DEVICES_IN_A_NODE = 8;
 
     public Device device() {
         return hardware.value();
@@ -45,7 +47,8 @@ public record Rig(
     }
 
     Rig in(Precision other) {
-        return new Rig(hardware, shape, Found.exactly(other), cacheBits, byLayers, offload, speculation, uncounted);
+        return new Rig(
+                hardware, shape, Found.exactly(other), cacheBits, byLayers, offload, speculation, uncounted, unlisted);
     }
 
     /** Such as "Llama-3.1-8B in Q4_K_M on RTX 3090". */

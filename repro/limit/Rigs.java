@@ -90,7 +90,14 @@ public final class Rigs {
                 arrangement.speculation(),
                 hardware.device().basis() == Fact.Basis.INFERRED
                         && hardware.count() == 0
-                        && found.value().count() == 1);
+                        && found.value().count() == 1,
+                isUnlisted(shape, ModelShapes.find(setup.model().name().value(), Double.NaN))
+                        || isUnlisted(found, Devices.find(hardware.name(), 1)));
+    }
+
+    /** Whether a doubt lies in the name itself, and not only in how the name is known. */
+    private static <T> boolean isUnlisted(Found<T> used, Optional<Found<T>> byName) {
+        return !used.sure() && byName.filter(Found::sure).isEmpty();
     }
 
     private Optional<Found<Device>> device() {

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import repro.analysis.Stats;
 import repro.result.Metric;
+import repro.result.Place;
 import repro.result.Point;
 import repro.result.Run;
 import repro.result.Workload;
@@ -16,8 +17,13 @@ import repro.result.Workload;
  * @param streams the most that were served at once; infinite if that is not known
  * @param input the tokens before the first one that is written; 0 if that is not known, as is {@code output}
  * @param bare whether llama-bench timed it, which has no speculation and no cache of prompts
+ * @param place where a page states it
  */
-public record Speed(Kind kind, double value, double streams, double input, double output, boolean bare) {
+public record Speed(Kind kind, double value, double streams, double input, double output, boolean bare, Place place) {
+    public Speed(Kind kind, double value, double streams, double input, double output, boolean bare) {
+        this(kind, value, streams, input, output, bare, Place.NONE);
+    }
+
     /** What a speed counts. */
     public enum Kind {
         /** The tokens of one stream after its first. */
@@ -32,6 +38,8 @@ public record Speed(Kind kind, double value, double streams, double input, doubl
         STATED_OUTPUT("output"),
         /** The same, where requests came at a set rate, so that the server may have been idle. */
         OFFERED("output"),
+        /** A page does not say what it counts. It is taken for output, of one stream unless the page speaks of batches. */
+        UNCLEAR("its speed"),
         PREFILL("reading of prompts"),
         /** Input and output together. */
         TOTAL("reading and writing");
@@ -45,6 +53,12 @@ public record Speed(Kind kind, double value, double streams, double input, doubl
 
     /** The speeds that a point states or implies. The first is its main one. */
     static List<Speed> of(Point point) {
+        return stated(point).stream()
+                .map(one -> new Speed(one.kind, one.value, one.streams, one.input, one.output, one.bare, point.place()))
+                .toList();
+    }
+
+    private static List<Speed> stated(Point point) {
         Workload workload = point.workload();
         Matcher test = Workload.LLAMA_BENCH_TEST.matcher(workload.setting(Workload.TEST));
         double rate = point.value(Metric.TOKENS_PER_S);
@@ -73,12 +87,26 @@ public record Speed(Kind kind, double value, double streams, double input, doubl
                         output,
                         false),
                 new Speed(Kind.PREFILL, 1e3 * input / slower(point, Metric.TTFT), 1, input, 0, false)));
-        double decode = 1e3 / slower(point, Metric.TPOT);
+        boolean batched = !workload.setting(Workload.BATCHED).isEmpty();
+        double decode = Stats.known(point.value(Metric.DECODE), 1e3 / slower(point, Metric.TPOT));
+        speeds.add(1, new Speed(Kind.PREFILL, point.value(Metric.PREFILL), 1, input, 0, false));
+        speeds.add(
+                1,
+                new Speed(
+                        Kind.UNCLEAR,
+                        point.value(Metric.UNCLEAR),
+                        Double.isFinite(streams) || batched ? streams : 1,
+                        0,
+                        0,
+                        false));
         if (streams == 1 && Stats.min(workload.maxConcurrency(), workload.count()) == 1) {
             speeds.addFirst(new Speed(Kind.DECODE, decode, 1, input, output, false));
         } else {
             // Among many streams, the fast ones may have far shorter contexts than the mean.
-            speeds.add(1, new Speed(Kind.SHARED_DECODE, decode, 1, 0, 0, false));
+            speeds.add(1, new Speed(Kind.SHARED_DECODE, decode, batched ? streams : 1, 0, 0, false));
+        }
+        if (Double.isNaN(point.value(Metric.OUTPUT_THROUGHPUT))) {
+            speeds.add(1, new Speed(Kind.TOTAL, point.value(Metric.TOTAL_THROUGHPUT), streams, input, output, false));
         }
         speeds.removeIf(speed -> !speed.known());
         if (speeds.stream().noneMatch(Speed::writes)) {
@@ -102,8 +130,22 @@ public record Speed(Kind kind, double value, double streams, double input, doubl
         return !bare && (kind == Kind.DECODE || kind == Kind.SHARED_DECODE);
     }
 
+    /** A decoding whose page speaks of batches is one stream's if it can be, and otherwise that of a batch. */
+    Speed settled(Roof roof) {
+        if (kind != Kind.SHARED_DECODE || streams == 1) {
+            return this;
+        }
+        boolean alone = value <= roof.output(1, 0);
+        return new Speed(alone ? kind : Kind.UNCLEAR, value, alone ? 1 : streams, input, output, bare, place);
+    }
+
+    /** Whether what it counts, or how many streams ran, is in doubt. */
+    public boolean guessed() {
+        return place.guessed() || kind == Kind.UNCLEAR;
+    }
+
     Speed implied() {
-        return new Speed(Kind.IMPLIED, value, streams, input, output, bare);
+        return new Speed(Kind.IMPLIED, value, streams, input, output, bare, place);
     }
 
     /** The length of a stream's context, on average over its answer. */
@@ -119,7 +161,13 @@ public record Speed(Kind kind, double value, double streams, double input, doubl
     public double limit(Roof roof) {
         return switch (kind) {
             case PREFILL -> roof.prefill();
-            case TOTAL -> (input + output) / (input / roof.prefill() + output / roof.output(1, context()));
+            // A server may read one prompt while it writes other answers.
+            case TOTAL ->
+                bare
+                        ? (input + output) / (input / roof.prefill() + output / roof.output(1, context()))
+                        : Stats.min(
+                                roof.prefill(),
+                                input > 0 ? (input + output) / output * roof.output(streams, context()) : Double.NaN);
             default -> roof.output(streams, context());
         };
     }

@@ -100,7 +100,7 @@ public final class Download {
     }
 
     private static void fetch(URI from, Path partial, long have, Optional<String> token) throws IOException {
-        HttpURLConnection connection = follow(from, have, token);
+        HttpURLConnection connection = follow(from, have, token, PATIENCE_MS);
         int status = connection.getResponseCode();
         if (status == 416 && have > 0) {
             return;
@@ -126,13 +126,13 @@ public final class Download {
     }
 
     /** Redirects are followed here, since each host may have another proxy, and only the first gets the token. */
-    private static HttpURLConnection follow(URI from, long have, Optional<String> token) throws IOException {
+    static HttpURLConnection follow(URI from, long have, Optional<String> token, int patienceMs) throws IOException {
         URI place = from;
         for (int hop = 0; hop < MOST_REDIRECTS; hop++) {
             HttpURLConnection connection = Proxies.open(place);
             connection.setInstanceFollowRedirects(false);
             connection.setConnectTimeout(15_000);
-            connection.setReadTimeout(PATIENCE_MS);
+            connection.setReadTimeout(patienceMs);
             if (place.resolve("/").equals(from.resolve("/"))) {
                 token.ifPresent(value -> connection.setRequestProperty("Authorization", "Bearer " + value));
             }

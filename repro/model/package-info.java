@@ -1,3 +1,4 @@
+//SOURCES Address.java
 //SOURCES Download.java Gguf.java Hub.java HubCache.java LlamaConversion.java Models.java
 //SOURCES Proxies.java
 //DEPS me.tongfei:progressbar:0.10.2

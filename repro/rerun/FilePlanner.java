@@ -84,9 +84,15 @@ public final class FilePlanner implements RerunPlanner {
      * each point's own load, as a sweep's script may add.
      */
     private static boolean sameServer(Point first, Point second) {
-        return Stream.concat(first.setup().facts().keySet().stream(), second.setup().facts().keySet().stream())
-                .allMatch(fact -> withoutLoad(first, fact).equals(withoutLoad(second, fact))
-                        || first.setup().value(fact).equals(second.setup().value(fact)));
+        // On a page of tables, only a row's words may tell its set-up from another's.
+        boolean alike = !(first.place().handMade() || second.place().handMade())
+                || first.place().label().equals(second.place().label());
+        return alike
+                && Stream.concat(first.setup().facts().keySet().stream(), second.setup().facts().keySet().stream())
+                        .allMatch(fact -> withoutLoad(first, fact).equals(withoutLoad(second, fact))
+                                || first.setup()
+                                        .value(fact)
+                                        .equals(second.setup().value(fact)));
     }
 
     private static String withoutLoad(Point point, String fact) {
@@ -225,7 +231,7 @@ public final class FilePlanner implements RerunPlanner {
         for (int i = 0; i < chosen.size(); i++) {
             Map<String, String> flags = wishes.flagsAt(i, chosen.size());
             try {
-                all.put(chosen.get(i), Recovery.of(point(chosen.get(i)), flags, quick));
+                all.put(chosen.get(i), Recovery.of(PageAssumptions.of(point(chosen.get(i)), flags), flags, quick));
             } catch (Failure e) {
                 throw Failure.input(
                         "%s%s: %s", wishes.name(), chosen.size() > 1 ? ", point " + chosen.get(i) : "", e.getMessage());

@@ -162,23 +162,12 @@ public final class LlamaBenchRerun {
             theirs = theirs.withEachPoint(LlamaBenchRerun::withSize);
             ours = ours.withEachPoint(LlamaBenchRerun::withSize);
         }
-        // Few tables name their hardware, but another backend shows that it is not this machine's.
-        boolean elsewhere = rules.setups() == Criteria.Setups.AS_STATED
-                && tests.values("backend").stream()
-                        .anyMatch(backend -> !devices(backend).equals(devices(own.value("backend"))));
         return new Sides(
                 new Side("", tests.file(), Formats.only(tests.study(), tests.points()), theirs),
                 new Side("", output.toString(), run, ours),
-                rules.with(
-                        elsewhere
-                                ? Criteria.Setups.KNOWN_SAME
-                                : otherModel ? Criteria.Setups.AS_STATED : rules.setups()),
+                // Nobody can vouch for another model.
+                otherModel ? rules.with(Criteria.Setups.KNOWN_SAME) : rules,
                 lost);
-    }
-
-    /** A list of backends without those that any build may have. */
-    private static String devices(String backends) {
-        return backends.replaceAll("CPU|BLAS|RPC|\\W", "").replace("MTL", "Metal");
     }
 
     private static List<String> variant(Point point) {

@@ -7,6 +7,7 @@
 //SOURCES LlamaBenchModel.java
 //SOURCES LlamaBenchProgram.java
 //SOURCES LlamaBenchRerun.java
+//SOURCES PageAssumptions.java
 //SOURCES PromptRecovery.java
 //SOURCES RecoveredFact.java
 //SOURCES Recovery.java

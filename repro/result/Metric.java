@@ -20,6 +20,14 @@ public enum Metric {
     GOODPUT("request_goodput", "goodput", "requests/s"),
     /** The rate of a test that sends no requests, as llama-bench gives it. */
     TOKENS_PER_S("tokens_per_s", "rate", "tokens/s"),
+    /** The next five are what a page may state. This one is one stream's. */
+    DECODE("decode_tok_s", "decoding speed", "tokens/s"),
+    PREFILL("prefill_tok_s", "speed of reading prompts", "tokens/s"),
+    TOTAL_THROUGHPUT("total_token_throughput", "throughput of input and output", "tokens/s"),
+    /** A speed whose kind the page does not give. */
+    UNCLEAR("unclear_tok_s", "speed", "tokens/s"),
+    /** Seconds of work for a second of audio. */
+    REAL_TIME_FACTOR("real_time_factor", "real-time factor", ""),
     TTFT("ttft", Quantity.TTFT, "ms"),
     TPOT("tpot", Quantity.TPOT, "ms"),
     ITL("itl", "gap between chunks", "ms"),
@@ -36,6 +44,10 @@ public enum Metric {
 
     public static final List<Metric> TIMES =
             Stream.of(values()).filter(Metric::isTime).toList();
+
+    /** The speeds by which results are told and ranked. Of those that a result has, the first is its main one. */
+    public static final List<Metric> SPEEDS =
+            List.of(OUTPUT_THROUGHPUT, TOKENS_PER_S, DECODE, UNCLEAR, TOTAL_THROUGHPUT, PREFILL, REAL_TIME_FACTOR);
 
     static final Pattern TIME_KEY = Pattern.compile("(mean|median|std|p(\\d{1,2}(?:\\.\\d+)?|100))_([a-z2]+)_ms");
 
@@ -93,7 +105,7 @@ public enum Metric {
     }
 
     public Faster faster() {
-        return isTime() ? Faster.LOWER : Faster.HIGHER;
+        return isTime() || this == REAL_TIME_FACTOR ? Faster.LOWER : Faster.HIGHER;
     }
 
     /** The key of one statistic of a time, such as {@code median_ttft_ms}. A rate has one key, its id. */

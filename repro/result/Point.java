@@ -8,6 +8,7 @@ import java.util.function.ToDoubleFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import repro.analysis.Stats;
 import repro.base.Json;
 
@@ -39,7 +40,7 @@ public record Point(Workload workload, Setup setup, List<Run> runs, List<Quantit
     }
 
     /** This point with the runs of another, which repeats it. */
-    Point joined(Point repeat) {
+    public Point joined(Point repeat) {
         return new Point(
                 workload,
                 setup,
@@ -59,6 +60,16 @@ public record Point(Workload workload, Setup setup, List<Run> runs, List<Quantit
                         .toList());
     }
 
+    /** Where its first run stands in a text. */
+    public Place place() {
+        return runs.isEmpty() ? Place.NONE : runs.getFirst().place();
+    }
+
+    /** Its main speed, if it has any. */
+    public Optional<Metric> speed() {
+        return Metric.SPEEDS.stream().filter(metric -> value(metric) > 0).findFirst();
+    }
+
     /** A figure in each run that has it. */
     public double[] values(String key) {
         return Stats.of(runs, run -> run.value(key));
@@ -66,6 +77,9 @@ public record Point(Workload workload, Setup setup, List<Run> runs, List<Quantit
 
     /** A figure, averaged over the runs. A count is not averaged: it is the middle one. */
     public double value(String key) {
+        if (runs.size() == 1) {
+            return runs.getFirst().value(key);
+        }
         double[] values = values(key);
         if (Run.COUNTS.contains(key)) {
             return Stats.median(values);
@@ -144,7 +158,28 @@ public record Point(Workload workload, Setup setup, List<Run> runs, List<Quantit
         }
         Metric.KEYS.forEach(key -> json.set(key, Json.tree(value(key))));
         String test = workload.setting(Workload.TEST);
-        return json.put(Workload.TEST, test.isEmpty() ? null : test);
+        json.put(Workload.TEST, orNull(test));
+        Hardware hardware = setup.hardware();
+        json.putObject("setup")
+                .put(
+                        "hardware",
+                        orNull(
+                                hardware.onCpu()
+                                        ? hardware.name()
+                                        : hardware.device().value()))
+                .<ObjectNode>set("devices", whole(hardware.count() > 0 ? hardware.count() : setup.number(Setup.GPUS)))
+                .put("model", orNull(setup.model().name().value()))
+                .put("precision", orNull(setup.model().precision().value()))
+                .put("engine", orNull(setup.engine().build().value()));
+        json.put("line", place().line() > 0 ? Integer.valueOf(place().line()) : null);
+        json.put("label", orNull(place().label()));
+        ObjectNode inferred = json.putObject("inferred");
+        place().inferred().forEach(inferred::put);
+        return json;
+    }
+
+    private static @Nullable String orNull(String text) {
+        return text.isEmpty() ? null : text;
     }
 
     /** A count is written without a decimal point, so that a script can use it as one. */

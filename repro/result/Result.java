@@ -1,8 +1,10 @@
 package repro.result;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -99,14 +101,23 @@ public record Result(String kind, List<Point> points, List<LiveNotes> notes) {
                 .toList();
     }
 
-    /** A name for each point: its load, and whatever else tells it from the others. */
+    /** A name for each point: its load, and whatever else tells it from the others. On a page of tables, that is its line. */
     public List<String> pointNames() {
+        if (points.stream().anyMatch(point -> point.place().handMade())) {
+            return IntStream.range(0, points.size())
+                    .mapToObj(i -> "point " + (i + 1) + " (line "
+                            + points.get(i).place().line() + ")")
+                    .toList();
+        }
         List<Function<Point, String>> parts = new ArrayList<>();
         parts.add(point -> point.workload().lengths());
+        Map<Setup, Map<String, Fact>> facts = new HashMap<>();
         points.stream()
-                .flatMap(point -> point.setup().facts().keySet().stream())
+                .flatMap(point -> facts.computeIfAbsent(point.setup(), Setup::facts).keySet().stream())
                 .distinct()
-                .forEach(fact -> parts.add(point -> point.setup().value(fact)));
+                .forEach(fact -> parts.add(point -> facts.getOrDefault(point.setup(), Map.of())
+                        .getOrDefault(fact, Fact.UNKNOWN)
+                        .value()));
         List<String> names =
                 points.stream().map(point -> point.workload().load()).toList();
         for (Function<Point, String> part : parts) {

@@ -26,7 +26,8 @@ public record Run(
         Map<String, Double> stated,
         double rounding,
         List<Condition> conditions,
-        AnswerHashes answers) {
+        AnswerHashes answers,
+        Place place) {
     public static final String COMPLETED = "completed";
     /** Counts empty answers too, and not the requests that the client itself withdrew. */
     public static final String FAILED = "failed";
@@ -72,6 +73,16 @@ public record Run(
         this(name, requests, stated, rounding, conditions, AnswerHashes.NONE);
     }
 
+    public Run(
+            String name,
+            List<Request> requests,
+            Map<String, Double> stated,
+            double rounding,
+            List<Condition> conditions,
+            AnswerHashes answers) {
+        this(name, requests, stated, rounding, conditions, answers, Place.NONE);
+    }
+
     public static Run of(List<Request> requests) {
         return new Run("", requests, Map.of(), 0, List.of());
     }
@@ -81,18 +92,22 @@ public record Run(
     }
 
     public Run named(String other) {
-        return new Run(other, requests, stated, rounding, conditions, answers);
+        return new Run(other, requests, stated, rounding, conditions, answers, place);
     }
 
     /** This run with one more stated figure. */
     public Run with(String key, double value) {
         Map<String, Double> more = new TreeMap<>(stated);
         more.put(key, value);
-        return new Run(name, requests, more, rounding, conditions, answers);
+        return new Run(name, requests, more, rounding, conditions, answers, place);
     }
 
     public Run with(AnswerHashes given) {
-        return new Run(name, requests, stated, rounding, conditions, given);
+        return new Run(name, requests, stated, rounding, conditions, given, place);
+    }
+
+    public Run at(Place where) {
+        return new Run(name, requests, stated, rounding, conditions, answers, where);
     }
 
     public Run with(Condition condition) {
@@ -102,7 +117,8 @@ public record Run(
                 stated,
                 rounding,
                 Stream.concat(conditions.stream(), Stream.of(condition)).toList(),
-                answers);
+                answers,
+                place);
     }
 
     /** This run without all that rests on when its tokens came. */
@@ -123,7 +139,8 @@ public record Run(
                 kept,
                 rounding,
                 conditions,
-                answers);
+                answers,
+                place);
     }
 
     /** The share by which rounding may have moved this figure. */
@@ -134,11 +151,9 @@ public record Run(
 
     /** A figure by its key; NaN if the run does not have it. A run with nothing completed has no times or rates. */
     public double value(String key) {
-        if (Metric.ofKey(key).isPresent() && value(COMPLETED) == 0) {
-            return Double.NaN;
-        }
         Double given = stated.get(key);
-        return given != null ? given : computed(key);
+        double value = given != null ? given : computed(key);
+        return !Double.isNaN(value) && Metric.ofKey(key).isPresent() && value(COMPLETED) == 0 ? Double.NaN : value;
     }
 
     /** A rate, or the median of a time. */
@@ -185,6 +200,18 @@ public record Run(
     }
 
     private double computed(String key) {
+        return switch (key) {
+            case "output_throughput" -> perSecond(OUTPUT_TOKENS);
+            case "total_token_throughput" -> perSecond(INPUT_TOKENS) + perSecond(OUTPUT_TOKENS);
+            case "request_throughput" -> perSecond(COMPLETED);
+            // A stream's rate of decoding is its time per token, turned over.
+            case "mean_tpot_ms" ->
+                requests.isEmpty() ? 1e3 / stated.getOrDefault(Metric.DECODE.id(), Double.NaN) : fromRequests(key);
+            default -> requests.isEmpty() ? Double.NaN : fromRequests(key);
+        };
+    }
+
+    private double fromRequests(String key) {
         Matcher time = Metric.TIME_KEY.matcher(key);
         if (time.matches()) {
             double[] samples =
@@ -202,8 +229,6 @@ public record Run(
             case DURATION ->
                 Stats.max(Stats.of(requests, Request::endS))
                         - Stats.min(Stats.of(requests, r -> r.send().sentS()));
-            case "output_throughput" -> perSecond(OUTPUT_TOKENS);
-            case "request_throughput" -> perSecond(COMPLETED);
             default -> Double.NaN;
         };
     }
@@ -213,8 +238,6 @@ public record Run(
     }
 
     private double total(ToDoubleFunction<Request> each) {
-        return requests.isEmpty()
-                ? Double.NaN
-                : requests.stream().mapToDouble(each).sum();
+        return requests.stream().mapToDouble(each).sum();
     }
 }

@@ -3,6 +3,7 @@ package repro.result;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -26,6 +27,14 @@ public record Setup(Hardware hardware, ServedModel model, EngineBuild engine, Ma
     public static final String SYSTEM = "system";
     /** A label: what the hardware costs, in dollars an hour. */
     public static final String PRICE = "price";
+    /** Labels from a page: dollars for a million tokens, and for the hardware itself. */
+    public static final String PRICE_A_MILLION = "price a million tokens";
+
+    public static final String PRICE_TO_BUY = "price to buy";
+    /** Labels from a page: how many devices of an unnamed kind ran, and whether it speaks of drafts. */
+    public static final String GPUS = "gpus";
+
+    public static final String SPECULATION = "speculation";
     /** Labels, where a tool has measured the model: as in "3.56 GiB" and "6.74 B". */
     public static final String MODEL_SIZE = "model size";
 
@@ -104,8 +113,26 @@ public record Setup(Hardware hardware, ServedModel model, EngineBuild engine, Ma
 
     /** NaN unless it has a price that is a plain number of dollars. */
     public double usdPerHour() {
-        return value(PRICE).matches("\\$?\\d{1,9}(\\.\\d{1,9})?")
-                ? Double.parseDouble(value(PRICE).replace("$", ""))
+        return number(PRICE);
+    }
+
+    /** The same machine at any price. */
+    public Setup withoutPrices() {
+        Map<String, Fact> rest = new HashMap<>(labels);
+        rest.keySet().removeAll(List.of(PRICE, PRICE_A_MILLION, PRICE_TO_BUY));
+        return new Setup(hardware, model, engine, rest);
+    }
+
+    /** What a million tokens cost at that price and this speed. */
+    public double usdPerMillion(double tokensPerS) {
+        return tokensPerS > 0 ? 1e6 * usdPerHour() / 3600 / tokensPerS : Double.NaN;
+    }
+
+    /** A label that is a plain number, such as a price; otherwise NaN. */
+    public double number(String label) {
+        String value = labels.getOrDefault(label, Fact.UNKNOWN).value();
+        return !value.isEmpty() && value.matches("\\$?\\d{1,9}(\\.\\d{1,9})?")
+                ? Double.parseDouble(value.replace("$", ""))
                 : Double.NaN;
     }
 
@@ -113,6 +140,7 @@ public record Setup(Hardware hardware, ServedModel model, EngineBuild engine, Ma
     public static Setup common(List<Setup> setups) {
         Map<String, Fact> common = (setups.isEmpty() ? UNKNOWN : setups.getFirst()).facts();
         setups.stream()
+                .distinct()
                 .map(Setup::facts)
                 .forEach(facts -> common.entrySet()
                         .removeIf(fact -> !facts.getOrDefault(fact.getKey(), Fact.UNKNOWN)

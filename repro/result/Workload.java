@@ -46,6 +46,9 @@ public record Workload(
     /** The setting for a run that lasts a set time, even if it has nothing to send. */
     public static final String WINDOW = "window";
 
+    /** The setting for a speed whose page speaks of batches, and does not say how many streams ran. */
+    public static final String BATCHED = "batched";
+
     public static final Workload UNKNOWN =
             new Workload(Double.NaN, Double.NaN, Double.NaN, Double.NaN, Double.NaN, Map.of());
 

@@ -7,6 +7,7 @@
 //SOURCES LiveNotes.java
 //SOURCES Metric.java
 //SOURCES Noise.java
+//SOURCES Place.java
 //SOURCES Point.java
 //SOURCES Quantity.java
 //SOURCES Repeats.java

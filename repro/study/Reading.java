@@ -6,6 +6,7 @@ import repro.analysis.Claim;
 import repro.check.Caveat;
 import repro.page.Section;
 import repro.report.Finding;
+import repro.result.Point;
 import repro.result.Result;
 
 /** What a reader makes of one file: its result, its claims, and what its source adds to a report. */
@@ -38,6 +39,16 @@ public interface Reading extends Exhibits {
 
     /** The part of its report that shows its tables. */
     Section numbers();
+
+    /** This reading as if its file held only these points. A suite's record stays whole. */
+    default Reading only(List<Point> points) {
+        return this;
+    }
+
+    /** Whether it has many results of unlike set-ups, so that its report ranks them. */
+    default boolean ranked() {
+        return false;
+    }
 
     /** Where the file says that its figures were published, often a web address; empty if it does not say. */
     default String source() {

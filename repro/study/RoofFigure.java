@@ -18,13 +18,16 @@ public final class RoofFigure {
     private static final String NAME = "limit";
     private static final int MOST_ROWS = 30;
 
+    /** A few rows would say nothing of more points than this, which a report ranks in a table. */
+    private static final int MOST_POINTS = 2000;
+
     private RoofFigure() {}
 
     /** Points that share one roof are drawn under it, by their streams. Others get a row each. */
     static List<Figure> of(Placements all) {
         List<Placement> speeds =
                 all.placed().stream().map(point -> point.main().orElseThrow()).toList();
-        if (speeds.isEmpty()) {
+        if (speeds.isEmpty() || speeds.size() > MOST_POINTS) {
             return List.of();
         }
         double[] contexts = Stats.of(speeds, placed -> placed.speed().context());

@@ -19,6 +19,9 @@ public final class MetricChoice {
     /** These decide only where the two sides share none of the above. */
     private static final List<Metric> FALLBACK = List.of(Metric.E2EL, Metric.REQUEST_THROUGHPUT, Metric.ITL);
 
+    /** A run of requests has none of these, so they decide only between pages. */
+    private static final List<Metric> OF_PAGES = List.of(Metric.PREFILL, Metric.REAL_TIME_FACTOR);
+
     private MetricChoice() {}
 
     /** A name from --metrics: a metric such as {@code ttft}, or a key such as {@code p99_ttft_ms}. */
@@ -62,8 +65,13 @@ public final class MetricChoice {
                         .findFirst()
                         .orElse(metric.keyFor(List.of(reference))))
                 .toList();
-        List<String> fallback =
-                shared(DECIDING, reference, rerun).isEmpty() ? shared(FALLBACK, reference, rerun) : List.of();
+        List<String> fallback = new ArrayList<>(shared(OF_PAGES, reference, rerun));
+        if (!has(reference, Metric.OUTPUT_THROUGHPUT)) {
+            fallback.addAll(shared(List.of(Metric.TOTAL_THROUGHPUT), reference, rerun));
+        }
+        if (shared(DECIDING, reference, rerun).isEmpty()) {
+            fallback.addAll(shared(FALLBACK, reference, rerun));
+        }
         List<String> deciding = asked.isEmpty()
                 ? Stream.concat(claimed.stream(), fallback.stream()).toList()
                 : asked.stream()

@@ -54,7 +54,8 @@ public final class SetupDifferences {
             if (status == Status.DIFFERS && rules.differing().contains(fact)) {
                 status = Status.ON_PURPOSE;
             }
-            boolean needed = rules.setups() != Setups.AS_STATED && mustBeKnown(fact, a);
+            boolean needed =
+                    rules.setups() != Setups.AS_STATED && mustBeKnown(fact, before.getOrDefault(fact, Fact.UNKNOWN));
             boolean matters = MUST_AGREE.contains(fact) || (onCpu && HOST.contains(fact));
             boolean blocks = status == Status.DIFFERS ? needed || matters : status == Status.UNKNOWN && needed;
             if (blocks && rules.setups() == Setups.VOUCHED) {
@@ -69,9 +70,10 @@ public final class SetupDifferences {
         return differences;
     }
 
-    /** Few files state a precision, so it is asked of a rerun only where the reference has one. */
-    private static boolean mustBeKnown(String fact, String ofReference) {
-        return MAIN.contains(fact) || (fact.equals(Setup.PRECISION) && !ofReference.isEmpty());
+    /** Few files state a precision, so it is asked of a rerun only where the reference states one. */
+    private static boolean mustBeKnown(String fact, Fact ofReference) {
+        return MAIN.contains(fact)
+                || (fact.equals(Setup.PRECISION) && ofReference.known() && ofReference.basis() != Fact.Basis.INFERRED);
     }
 
     private static Status status(String fact, String a, String b) {

@@ -18,6 +18,7 @@ import repro.page.FirstScreen;
 import repro.page.FirstScreen.Tone;
 import repro.report.Finding;
 import repro.result.Fact;
+import repro.result.Point;
 import repro.result.Run;
 import repro.result.Setup;
 import repro.result.Workload;
@@ -53,7 +54,7 @@ public final class FirstScreens {
                             "By",
                             origin.publisher().isEmpty() ? "The file does not say who ran it." : origin.publisher(),
                             origin.url());
-            ranOn(top, origin.setup(), origin.modelUrl());
+            ranOn(top, withSeveral(origin.setup(), study), origin.modelUrl());
         }
         study.limits()
                 .nearestTheLimit()
@@ -69,6 +70,30 @@ public final class FirstScreens {
                         findings.stream()
                                 .filter(finding -> !finding.text().equals(judged.why()))
                                 .toList()));
+    }
+
+    /** A fact in which the points differ is not one that is unstated. */
+    private static Setup withSeveral(Setup common, Study study) {
+        List<Setup> all = study.limits().result().points().stream()
+                .map(Point::setup)
+                .distinct()
+                .toList();
+        Setup shown = common;
+        for (String fact : List.of(Setup.MODEL, Setup.GPU)) {
+            List<String> names = all.stream()
+                    .map(setup -> setup.value(fact))
+                    .filter(name -> !name.isEmpty())
+                    .distinct()
+                    .toList();
+            if (common.value(fact).isEmpty() && !names.isEmpty()) {
+                shown = shown.stated(
+                        fact,
+                        names.size() == 1
+                                ? "for some points, " + names.getFirst()
+                                : "several, such as " + names.getFirst() + " and " + names.getLast() + ".");
+            }
+        }
+        return shown;
     }
 
     /** What was measured comes first, since a run on other hardware says nothing of the claim. */
@@ -272,6 +297,6 @@ public final class FirstScreens {
     }
 
     private static String shown(Fact fact) {
-        return fact.known() ? fact.value() + (fact.basis() == Fact.Basis.ASSUMED ? " (assumed)" : "") : UNSTATED;
+        return fact.known() ? fact.value() + (fact.certain() ? "" : " (" + fact.basis() + ")") : UNSTATED;
     }
 }

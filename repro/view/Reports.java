@@ -58,13 +58,21 @@ public final class Reports {
                 Finding.worstFirst(Stream.concat(invalid.stream().map(Reports::invalid), study.findings().stream())
                         .toList());
         FirstScreen top = FirstScreens.ofStudy(study, origin, findings);
-        List<Section> sections = new ArrayList<>(List.of(ClaimSections.mismatches(study.claims())));
+        Ranking ranking = study.readings().getFirst().ranked() ? Ranking.of("", study) : Ranking.of(List.of());
+        List<Section> sections =
+                new ArrayList<>(List.of(ClaimSections.mismatches(study.claims()), ranking.doubted(), ranking.ranked()));
         sections.addAll(body(study, findings, folder));
         sections.addAll(List.of(Conditions.section(study.result()), ClaimSections.tally(study.claims())));
         sections.addAll(origin.sections());
-        new Report(top, sections, study.claims(), study.tables()).write(folder);
+        new Report(
+                        top,
+                        sections,
+                        study.claims(),
+                        Stream.concat(study.tables().stream(), ranking.tables().stream())
+                                .toList())
+                .write(folder);
         String table = study.result().live() || study.result().points().size() > 1
-                ? study.numbers().firstTable()
+                ? ranking.plain(study.numbers().firstTable())
                 : "";
         return new Outcome(
                 invalid.isEmpty() ? (study.fails() ? 1 : 0) : Verdict.INVALID.exitCode(),

@@ -10,6 +10,7 @@
 //SOURCES Origin.java
 //SOURCES Printout.java
 //SOURCES Published.java
+//SOURCES Ranking.java
 //SOURCES Reports.java
 //SOURCES Working.java
 

@@ -60,9 +60,7 @@ public final class ClaimFile implements Format {
             if (ours < top.json().size() - 1 || !top.json().isObject()) {
                 return Fit.NONE;
             }
-            return top.get("points").exists()
-                    ? Fit.GOOD
-                    : Fit.WEAK.when(ours > 0 || top.get("point").exists());
+            return top.get("points").exists() || top.get("point").exists() ? Fit.GOOD : Fit.WEAK.when(ours > 0);
         }
         // A mistyped file is still taken for one, so that the message can say what is wrong with it.
         String text = LogText.of(source);

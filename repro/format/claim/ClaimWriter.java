@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import repro.base.Disk;
+import repro.base.Fmt;
 import repro.base.Json;
 import repro.base.Progress;
 import repro.base.Secrets;
@@ -18,6 +19,7 @@ import repro.base.Sha256;
 import repro.base.Source;
 import repro.format.reading.Workloads;
 import repro.result.Fact;
+import repro.result.Place;
 import repro.result.Point;
 import repro.result.Result;
 import repro.result.Run;
@@ -28,12 +30,16 @@ public final class ClaimWriter {
     private static final String ADVICE =
             "# Add what the publisher says elsewhere, and give this file to repro rerun.\n";
 
+    /** More would be past the size of a claim file. */
+    private static final int MOST_POINTS = 2000;
+
     private ClaimWriter() {}
 
     /** Writes claim.yaml into the folder, unless the result has no figures of text requests or llama-bench tests. */
     public static void save(Result result, String source, Path folder) {
         Path file = folder.resolve("claim.yaml");
         if (result.points().isEmpty()
+                || result.points().size() > MOST_POINTS
                 || result.points().stream().anyMatch(point -> point.runs().isEmpty())) {
             return;
         }
@@ -75,6 +81,12 @@ public final class ClaimWriter {
             workloads.get(i).keySet().removeAll(sharedWorkload.keySet());
             Map<String, String> keys = keys(result.points().get(i));
             keys.putAll(mappings(setups.get(i), workloads.get(i)));
+            Place place = result.points().get(i).place();
+            if (!place.inferred().isEmpty()) {
+                yaml.append(Fmt.of(
+                        "  # Line %d. Check what was inferred: %s.\n",
+                        place.line(), String.join(", ", place.inferred().keySet())));
+            }
             yaml.append(keys.entrySet().stream()
                     .map(key -> key.getKey() + ": " + key.getValue())
                     .collect(Collectors.joining("\n    ", "  - ", "\n")));

@@ -22,15 +22,15 @@ public record ShownCommand(Program program, boolean logged, List<String> words, 
     private static final int LONGEST = 32_000;
 
     private static final Pattern START = Pattern.compile(
-            "(?=[vbsNTl])(?:(?<vllm>vllm[ \\t]{1,9}bench[ \\t]{1,9}serve\\b|vllm-bench(?= +[-\\\\]))|(?<script>benchmark_serving\\.py)"
+            "(?=[vbsNTlta])(?:(?<vllm>vllm[ \\t]{1,9}bench[ \\t]{1,9}serve\\b|vllm-bench(?= +[-\\\\]))|(?<script>benchmark_serving\\.py)"
                     + "|(?<sglang>sglang\\.bench_serving|sglang\\.benchmark\\.(?:serving|server_traffic)|bench_serving\\.py)"
                     + "|(?<vllmServer>vllm[ \\t]{1,9}serve\\b|vllm\\.entrypoints\\.openai\\.api_server)"
                     + "|(?<sglangServer>sglang\\.launch_server|sglang serve\\b)|(?<llamaServer>llama-server(?= +[-\\\\]))"
-                    + "|(?<logged>Namespace\\(|TrafficArgs\\())");
+                    + "|(?<trtServer>trtllm-serve(?: serve)?\\b)|(?<listed>args:(?=\\s{1,80}- [\"']?--))|(?<logged>Namespace\\(|TrafficArgs\\())");
 
     /** A line goes on after a backslash, and also where the next one starts with a flag, as in a YAML block. */
     private static final Pattern CONTINUATION =
-            Pattern.compile("\\\\[ \\t]{0,80}\\n[ \\t>]{0,80}|\\n[ \\t]{0,80}(?=--[a-z])");
+            Pattern.compile("\\\\[ \\t]{0,80}\\n[ \\t>]{0,80}|\\n[ \\t]{0,80}(?:(?=--[a-z])|- (?=[\"']?--))");
 
     /** The programs whose commands are understood. */
     enum Program {
@@ -40,7 +40,8 @@ public record ShownCommand(Program program, boolean logged, List<String> words, 
         SGLANG_BENCH("sglang", ""),
         VLLM_SERVER("vllmServer", "vllm"),
         SGLANG_SERVER("sglangServer", "sglang"),
-        LLAMA_SERVER("llamaServer", "llama.cpp");
+        LLAMA_SERVER("llamaServer", "llama.cpp"),
+        TRT_SERVER("trtServer", "TensorRT-LLM");
 
         private final String group;
         private final String engine;
@@ -77,6 +78,11 @@ public record ShownCommand(Program program, boolean logged, List<String> words, 
             from = joinLines(text, start.end(), limit, command);
             // A page's <MODEL> is for the reader to fill in, and no redirection.
             List<String> words = CommandWords.split(command.toString().replaceAll("<([\\w /-]{1,60})>", "\\$BLANK"));
+            // A container's arguments do not name their program, but only a benchmark takes this flag.
+            if (start.group("listed") != null && CommandWords.flags(words).containsKey("num-prompts")) {
+                found.add(
+                        new ShownCommand(Program.VLLM_SCRIPT, false, words, CommandWords.flags(words), start.start()));
+            }
             for (Program program : Program.values()) {
                 if (start.group(program.group) != null && isCommand(program, words)) {
                     found.add(new ShownCommand(program, false, words, CommandWords.flags(words), start.start()));

@@ -1,9 +1,15 @@
 package repro.format.console;
 
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import repro.audit.Claims;
 import repro.base.Failure;
@@ -14,6 +20,7 @@ import repro.check.Warning;
 import repro.format.command.ServeCommand;
 import repro.format.command.ShownCommand;
 import repro.format.reading.Benchmark;
+import repro.format.reading.Embedded;
 import repro.format.reading.LogText;
 import repro.format.reading.RepeatGroups;
 import repro.format.reading.StatedFigures;
@@ -22,15 +29,16 @@ import repro.format.reading.Workloads;
 import repro.format.serving.SgLangBench;
 import repro.result.Fact.Basis;
 import repro.result.Metric;
+import repro.result.Place;
 import repro.result.Run;
 import repro.result.Setup;
-import repro.study.Format;
-import repro.study.Reading;
 
 /** A paste, a log or a page that holds the tables which vLLM's and SGLang's benchmarks print. */
-public final class ConsoleLog implements Format {
+public final class ConsoleLog implements Embedded {
     /** How many of the commands beside a table are tried on it. */
     private static final int MOST_CANDIDATES = 20;
+
+    private static final Pattern HEADING = Pattern.compile("(?m)^#{1,6} |<h[1-6]");
 
     @Override
     public String name() {
@@ -46,14 +54,16 @@ public final class ConsoleLog implements Format {
     }
 
     @Override
-    public Reading read(Source source) {
+    public ToolReading read(Source source) {
         String text = LogText.of(source);
         List<ConsoleTable> tables = ConsoleTable.in(text);
         List<List<ShownCommand>> gaps = commandsBetween(tables, ShownCommand.in(text));
         // A page that shows each command below its table has one after the last table and none before the first.
         boolean below = benchmarks(gaps.getFirst()).isEmpty()
                 && !tables.isEmpty()
-                && benchmarks(gaps.get(1)).stream().anyMatch(command -> !command.logged());
+                && benchmarks(under(tables.getFirst(), gaps.get(1), text)).stream()
+                        .anyMatch(command -> !command.logged());
+        int[] breaks = breaks(text);
         RepeatGroups runs = new RepeatGroups(source);
         Claims claims = new Claims();
         Optional<ShownCommand> shared = Optional.empty();
@@ -63,7 +73,8 @@ public final class ConsoleLog implements Format {
         boolean remark = false;
         for (int i = 0; i < tables.size(); i++) {
             ConsoleTable table = tables.get(i);
-            List<ShownCommand> own = candidates(gaps.get(i), below ? gaps.get(i + 1) : List.of(), below);
+            List<ShownCommand> own =
+                    candidates(gaps.get(i), below ? under(table, gaps.get(i + 1), text) : List.of(), below);
             server = server(gaps.get(i)).orElse(server);
             if (table.hasSeveralColumns()) {
                 skipped++;
@@ -79,7 +90,18 @@ public final class ConsoleLog implements Format {
                     || (remark && before.chars().noneMatch(Character::isLetter));
             // Tables that do not state their load look alike even when they are the steps of a sweep.
             section += remark || Double.isNaN(run.workload().requestRate()) ? 1 : 0;
-            runs.add(entry(table, run, "table " + (i + 1), claims), section);
+            // A load that comes from another section's command is a guess.
+            Map<String, String> inferred = run.command().stream()
+                    .filter(command -> Double.isNaN(table.limit(ConsoleTable.CAP))
+                            && command.start() < table.start()
+                            && !command.logged())
+                    .filter(command -> HEADING.matcher(text)
+                            .region(command.start(), table.start())
+                            .find())
+                    .collect(Collectors.toMap(
+                            _ -> Place.CONCURRENCY, command -> "the command in line " + line(breaks, command.start())));
+            Place place = new Place(line(breaks, table.start()), "", inferred, false);
+            runs.add(entry(table, run, place, "table " + (i + 1), claims), section);
         }
         if (runs.isEmpty()) {
             throw Failure.input(
@@ -90,6 +112,38 @@ public final class ConsoleLog implements Format {
         }
         boolean sglang = tables.stream().allMatch(ConsoleTable::isSglangs);
         return runs.reading(sglang ? "SGLang bench_serving" : "vllm bench serve", claims.list(), remarks(skipped));
+    }
+
+    @Override
+    public BitSet lines(Source source) {
+        String text = LogText.of(source);
+        int[] breaks = breaks(text);
+        BitSet lines = new BitSet();
+        ConsoleTable.in(text).stream()
+                .filter(table -> !table.hasSeveralColumns())
+                .forEach(table -> lines.set(line(breaks, table.start()), line(breaks, table.end()) + 1));
+        return lines;
+    }
+
+    private static int[] breaks(String text) {
+        return IntStream.range(0, text.length())
+                .filter(at -> text.charAt(at) == '\n' || text.charAt(at) == '\r')
+                .toArray();
+    }
+
+    private static int line(int[] breaks, int offset) {
+        int at = Arrays.binarySearch(breaks, offset);
+        return at < 0 ? -at : at + 1;
+    }
+
+    /** Of the commands below a table, those before the next heading. */
+    private static List<ShownCommand> under(ConsoleTable table, List<ShownCommand> commands, String text) {
+        return commands.stream()
+                .takeWhile(command -> !HEADING.matcher(text)
+                        .region(table.end(), command.start())
+                        .useAnchoringBounds(false)
+                        .find())
+                .toList();
     }
 
     private static void refuseDecimalCommas(Source source, ConsoleTable table) {
@@ -141,7 +195,7 @@ public final class ConsoleLog implements Format {
                         ServeCommand.setup(servers.getLast(), servers.size() == 1 ? Basis.INFERRED : Basis.ASSUMED));
     }
 
-    private static Benchmark entry(ConsoleTable table, ConsoleRun run, String place, Claims claims) {
+    private static Benchmark entry(ConsoleTable table, ConsoleRun run, Place where, String place, Claims claims) {
         StatedFigures stated = new StatedFigures(table.rounding());
         table.cells().forEach((key, cell) -> {
             if (!ConsoleTable.LOAD.contains(key)) {
@@ -163,7 +217,7 @@ public final class ConsoleLog implements Format {
         return new Benchmark(
                 Workloads.filledFrom(run.workload(), figures),
                 run.setup(),
-                figures,
+                figures.at(where),
                 stated.highestPercentile(),
                 findings);
     }

@@ -25,8 +25,10 @@ import repro.result.Workload;
  * from it, because pages often show one command and the output of another.
  *
  * @param failed how many requests failed; NaN if neither the table nor its command shows that
+ * @param command the one that gave its workload
  */
-record ConsoleRun(Workload workload, Setup setup, double failed, List<Caveat> findings) {
+record ConsoleRun(
+        Workload workload, Setup setup, double failed, List<Caveat> findings, Optional<ShownCommand> command) {
     /** Room for a chat template, and for a tokenizer that counts a prompt anew. */
     private static final double SPARE_TOKENS = 200;
 
@@ -60,14 +62,21 @@ record ConsoleRun(Workload workload, Setup setup, double failed, List<Caveat> fi
         fitting.ifPresent(flags -> findings.addAll(remarks(table, flags, failed)));
 
         Workload workload = withTable(used.map(flags -> flags.workload(basis)).orElse(Workload.UNKNOWN), table);
+        // Another table's command says less of the model than this one's server does.
+        boolean named = own.isEmpty() && server.model().name().known();
         Setup setup = server.with(
-                Setup.MODEL, used.or(() -> nearest).map(BenchFlags::model).orElse(""), basis);
+                Setup.MODEL,
+                used.or(() -> nearest)
+                        .filter(_ -> !named)
+                        .map(BenchFlags::model)
+                        .orElse(""),
+                basis);
         ConsoleTable.Cell backend = table.cells().get(ConsoleTable.BACKEND);
         if (backend != null && backend.text().matches("sglang(-native)?")) {
             // This backend uses a route that only SGLang's server has.
             setup = setup.with(Setup.ENGINE, "sglang", Basis.INFERRED);
         }
-        return new ConsoleRun(workload, setup, failed, findings);
+        return new ConsoleRun(workload, setup, failed, findings, used.map(BenchFlags::command));
     }
 
     /** Why the table cannot have come from this command; empty if it can. */

@@ -14,6 +14,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import repro.audit.Digits;
 import repro.format.reading.StatedFigures;
+import repro.result.Metric;
 import repro.result.Run;
 
 /**
@@ -54,12 +55,17 @@ final class ConsoleTable {
             entry("peak concurrent requests", "max_concurrent_requests"),
             entry("total token throughput (tok/s)", StatedFigures.TOTAL_THROUGHPUT),
             entry("total throughput (tok/s)", StatedFigures.TOTAL_THROUGHPUT),
+            // vLLM-Omni adds these for speech.
+            entry("total audio duration generated(s)", StatedFigures.AUDIO),
+            entry("audio throughput(audio duration/s)", StatedFigures.AUDIO_THROUGHPUT),
+            entry("mean audio_rtf", Metric.REAL_TIME_FACTOR.id()),
+            entry("mean audio_ttfp (ms)", "mean_first_audio_ms"),
             entry("concurrency", StatedFigures.CONCURRENCY),
             entry("accept length", "accept_length"),
             entry("acceptance length", "accept_length"));
 
     private static final Pattern PART = Pattern.compile(
-            "(?i)(?=[=a-z])(?:(?<title>Serving Benchmark Result[ \\t]{0,3}={0,40})|(?<excerpt>Steady-State (?:Metrics|Result) =|Turn \\d{1,6} \\(\\d{1,9} samples\\) -)|(?<rule>={30,200})|(?<![a-z_-])(?<label>"
+            "(?i)(?=[=a-z])(?:(?<title>Serving Benchmark Result[ \\t]{0,3}={0,40})|(?<excerpt>Steady-State (?:Metrics|Result) =|Turn \\d{1,6} \\(\\d{1,9} samples\\) -)|(?<rule>(?<!=|Result )={30,200}+(?! ?(?:Text|Audio) Result))|(?<![a-z_-])(?<label>"
                     + "(?<statistic>Mean|Median|Max|Std|P\\d{1,3}(?:\\.\\d{1,4})?) (?<time>TTFT|TPOT|ITL|E2EL|E2E Latency) \\(ms\\)|"
                     + KEYS.keySet().stream()
                             .sorted(Comparator.comparing(String::length).reversed())
@@ -164,7 +170,10 @@ final class ConsoleTable {
 
     /** A table that lost its closing rule ends where a row comes again, or where the next run's load is announced. */
     private boolean endsBefore(String key) {
-        return LOAD.contains(key) ? cells.containsKey(Run.DURATION) : cells.containsKey(key);
+        // vLLM-Omni prints the peak of requests twice.
+        return LOAD.contains(key)
+                ? cells.containsKey(Run.DURATION)
+                : cells.containsKey(key) && !key.equals("max_concurrent_requests");
     }
 
     private void add(String key, Matcher part) {

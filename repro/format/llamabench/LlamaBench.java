@@ -1,6 +1,7 @@
 package repro.format.llamabench;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,21 +18,21 @@ import repro.base.Source;
 import repro.check.Caveat;
 import repro.check.Warning;
 import repro.format.reading.Benchmark;
+import repro.format.reading.Embedded;
 import repro.format.reading.LogText;
 import repro.format.reading.RepeatGroups;
 import repro.format.reading.ToolReading;
 import repro.result.Metric;
+import repro.result.Place;
 import repro.result.Run;
 import repro.result.Setup;
 import repro.result.Workload;
-import repro.study.Format;
-import repro.study.Reading;
 
 /**
  * The output of llama.cpp's {@code llama-bench}, as Markdown, CSV, JSON or JSON lines. A test's samples come from one
  * process and one loaded model, so each test is one run, and only separate invocations are repeats.
  */
-public final class LlamaBench implements Format {
+public final class LlamaBench implements Embedded {
     static final String KIND = "llama-bench";
     /** The setting that tells tests of one name apart, in a file that varies a flag or the model. */
     public static final String VARIANT = "variant";
@@ -80,7 +81,7 @@ public final class LlamaBench implements Format {
     }
 
     @Override
-    public Reading read(Source source) {
+    public ToolReading read(Source source) {
         List<LlamaBenchRow> rows = rows(source);
         if (rows.isEmpty()) {
             throw Failure.input(
@@ -107,7 +108,7 @@ public final class LlamaBench implements Format {
             // A table that was pasted without its build may be from another one.
             boolean pasted = row.text("build_number").isEmpty();
             runs.add(
-                    new Benchmark(workload, setup, run, findings(row)),
+                    new Benchmark(workload, setup, run.at(Place.at(row.line())), findings(row)),
                     List.of(row.section(), occurrence, workload, pasted ? row.invocation() : 0));
         }
         String text = LogText.of(source);
@@ -120,6 +121,13 @@ public final class LlamaBench implements Format {
                     "%d of its %d tests are damaged or have no rate.", named - rows.size(), named));
         }
         return runs.reading(KIND, claims.list(), remarks);
+    }
+
+    @Override
+    public BitSet lines(Source source) {
+        BitSet lines = new BitSet();
+        LlamaBenchTables.rows(LogText.of(source)).forEach(row -> lines.set(row.line()));
+        return lines;
     }
 
     private static Setup setup(LlamaBenchRow row, LlamaBenchSettings settings) {

@@ -27,6 +27,11 @@ record LlamaBenchRow(
     static final Pattern TEST = Pattern.compile(
             "(?:pp ?(?<prompt>\\d{1,9}))?\\+?(?:tg ?(?<generated>\\d{1,9}))?(?: ?@ ?(?:d|pp)(?<depth>\\d{1,9}))?");
 
+    /** Where it stands in a text; 0 for JSON. */
+    int line() {
+        return place.startsWith("line ") ? Integer.parseInt(place.substring("line ".length())) : 0;
+    }
+
     String text(String field) {
         return fields.getOrDefault(field, "");
     }

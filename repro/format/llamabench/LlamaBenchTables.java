@@ -111,6 +111,11 @@ final class LlamaBenchTables {
         if (!cells.containsAll(List.of("test", "t/s")) && !cells.containsAll(List.of("n_gen", "avg_ts"))) {
             return false;
         }
+        // llama-benchy borrows these heads for a server's figures.
+        if (line.contains("ttfr") || line.contains("peak t/s")) {
+            headings = List.of();
+            return false;
+        }
         headings = cells.stream().map(cell -> HEADINGS.getOrDefault(cell, cell)).toList();
         separator = found;
         invocation++;
@@ -134,7 +139,7 @@ final class LlamaBenchTables {
         if (rate != null) {
             String test = fields.getOrDefault("test", "");
             if (test.isEmpty() || !LlamaBenchRow.TEST.matcher(test).matches()) {
-                return cells.stream().allMatch(cell -> cell.matches("[-:]*"));
+                return readRule(cells, number);
             }
             // A rate that cannot be read is kept as it is, so that its test is named as damaged and does not vanish.
             Matcher parts = RATE.matcher(rate.replaceAll("(?<=\\d),(?=\\d{3}[.,])", ""));
@@ -156,6 +161,19 @@ final class LlamaBenchTables {
         sinceLastRow.setLength(0);
         rows.add(new LlamaBenchRow("line " + number, invocation, section, fields, List.of(), List.of()));
         return true;
+    }
+
+    /** What stands above a rule, with no rate, was the heads of another table that is as wide. */
+    private boolean readRule(List<String> cells, int number) {
+        boolean rule = cells.stream().allMatch(cell -> cell.matches("[-:]*"));
+        if (rule
+                && !rows.isEmpty()
+                && rows.getLast().line() == number - 1
+                && rows.getLast().text("avg_ts").equals("unreadable")) {
+            rows.removeLast();
+            headings = List.of();
+        }
+        return rule;
     }
 
     private List<String> cells(String line, char between) {

@@ -23,7 +23,14 @@ public record Benchmark(Workload workload, Setup setup, Run run, List<Caveat> ca
     }
 
     Benchmark numbered(int number) {
-        return new Benchmark(workload, setup, run.named("benchmark " + number), caveats);
+        return new Benchmark(
+                workload,
+                setup,
+                run.named(
+                        run.place().handMade()
+                                ? "the figure in line " + run.place().line() + " (no. " + number + ")"
+                                : "benchmark " + number),
+                caveats);
     }
 
     Point point() {

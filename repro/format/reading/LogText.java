@@ -14,12 +14,14 @@ public final class LogText {
     private static final Pattern COLOUR = Pattern.compile(
             "\\x1b\\[[0-9;?]{0,32}[A-Za-z]|(?:\\^\\[|\\\\033|\\\\x1b|\\\\u001b|[\\x{241b}\\x{fffd}])?\\[[0-9;]{1,16}m");
 
-    /** What marks a line as a program's own output, or as the number of a repeat. */
+    private static final Pattern REPEAT = Pattern.compile(
+            "(?i)\\b(?:run|repeat|repetition|iteration|trial|round)\\W{0,3}\\d|bench serve|bench_serving|benchmark_serving|llama-bench");
+
+    /** What marks a line as a program's own output, or as the number of a repeat. A heading or a comment is no output. */
     private static final Pattern ROUTINE = Pattern.compile(
             "(?i)```|\\b(?:info|warn|debug)|warning|\\d:\\d\\d|%\\||namespace\\(|args\\(|(?:^|\\s)--?[a-z]|starting|initial test"
-                    + "|skipping|waiting|warm|traffic request|burstiness|request concurrency|tip: |put tokens:|bench serve"
-                    + "|bench_serving|benchmark_serving|ggml_|load_backend|device \\d|build: |llama-bench"
-                    + "|\\b(?:run|repeat|repetition|iteration|trial|round)\\W{0,3}\\d");
+                    + "|skipping|waiting|warm|traffic request|burstiness|request concurrency|tip: |put tokens:"
+                    + "|ggml_|load_backend|device \\d|build: |" + REPEAT);
 
     private static final Pattern WORD = Pattern.compile("\\p{L}{2}");
 
@@ -31,7 +33,7 @@ public final class LogText {
                 .replace("\ufeff", "")
                 .replace("\r\n", "\n")
                 .replace('\u00a0', ' ');
-        return COLOUR.matcher(text).replaceAll("");
+        return text.indexOf('[') < 0 ? text : COLOUR.matcher(text).replaceAll("");
     }
 
     /**
@@ -46,6 +48,8 @@ public final class LogText {
                 && between.substring(from, to)
                         .lines()
                         .anyMatch(line -> WORD.matcher(line).find()
-                                && !ROUTINE.matcher(line).find());
+                                && !(line.stripLeading().startsWith("#") ? REPEAT : ROUTINE)
+                                        .matcher(line)
+                                        .find());
     }
 }

@@ -29,7 +29,11 @@ import repro.result.Run;
  */
 public final class StatedFigures {
     public static final String INPUT_THROUGHPUT = "input_throughput";
-    public static final String TOTAL_THROUGHPUT = "total_token_throughput";
+    public static final String TOTAL_THROUGHPUT = Metric.TOTAL_THROUGHPUT.id();
+    /** Seconds of speech, in all and for each second of the run. */
+    public static final String AUDIO = "audio_s";
+
+    public static final String AUDIO_THROUGHPUT = "audio_throughput";
     /** SGLang's mean number of requests in flight. */
     public static final String CONCURRENCY = "concurrency";
 
@@ -159,6 +163,7 @@ public final class StatedFigures {
                 value(Run.COMPLETED) * value("mean_e2el_ms") / 1e3,
                 value(Run.COMPLETED) * slack("mean_e2el_ms") / 1e3,
                 "the sum of the latencies over the duration");
+        perSecond(claims, AUDIO_THROUGHPUT, value(AUDIO), slack(AUDIO), "the audio over the duration");
         for (Metric time : Metric.TIMES) {
             distribution(claims, time);
         }
@@ -271,6 +276,10 @@ public final class StatedFigures {
                 stated.remove(key);
             }
         });
+        // Speech has no tokens of text, which does not make its answers empty.
+        if (value(AUDIO) > 0 && value(Run.OUTPUT_TOKENS) == 0) {
+            stated.keySet().removeAll(List.of(Run.OUTPUT_TOKENS, Metric.OUTPUT_THROUGHPUT.id(), TOTAL_THROUGHPUT));
+        }
         stated.putIfAbsent(Run.FAILED, Math.max(0, offered - value(Run.COMPLETED)));
         return Run.ofSummary(stated, rounding);
     }

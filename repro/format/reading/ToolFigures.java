@@ -16,7 +16,7 @@ import repro.result.Result;
 record ToolFigures(Result result, List<Benchmark> entries) {
     private static final int MOST_CURVES = 7;
 
-    private static final int MOST_ROWS = 30;
+    static final int MOST_ROWS = 30;
 
     List<Figure> all() {
         List<Figure> figures = new ArrayList<>(throughputFigure());

@@ -47,9 +47,11 @@ final class ToolGist {
     private static String onePoint(Point point) {
         String load =
                 point.workload().load().isEmpty() ? "" : " (" + point.workload().load() + ")";
-        String rate = Double.isNaN(throughput(point))
-                ? ""
-                : "The throughput is " + Units.tokensPerS(throughput(point)) + load + ". ";
+        String rate = point.value(Metric.REAL_TIME_FACTOR) > 0 && !(throughput(point) > 0)
+                ? "The real-time factor is " + Fmt.number(point.value(Metric.REAL_TIME_FACTOR)) + load + ". "
+                : Double.isNaN(throughput(point))
+                        ? ""
+                        : "The throughput is " + Units.tokensPerS(throughput(point)) + load + ". ";
         for (Metric time : List.of(Metric.TTFT, Metric.E2EL, Metric.TPOT)) {
             double ms = point.value(time.keyFor(List.of(point)));
             if (Double.isFinite(ms)) {

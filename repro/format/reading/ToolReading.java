@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static repro.format.reading.ToolGist.tokensPerS;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -59,7 +60,25 @@ public record ToolReading(
                 Result.of(kind, entries.stream().map(Benchmark::point).toList()), entries, claims, remarks, "");
     }
 
-    /** This reading as if its file held only these points. */
+    /** Numbers the benchmarks. Those with the same entry in {@code groups} are repeats, and share a point. */
+    public static ToolReading of(
+            String kind, List<Benchmark> benchmarks, List<?> groups, List<Claim> claims, List<Caveat> remarks) {
+        List<Benchmark> entries = new ArrayList<>();
+        Map<Object, Point> points = new LinkedHashMap<>();
+        for (Benchmark benchmark : benchmarks) {
+            Benchmark entry = benchmark.numbered(entries.size() + 1);
+            points.merge(groups.get(entries.size()), entry.point(), Point::joined);
+            entries.add(entry);
+        }
+        return new ToolReading(new Result(kind, List.copyOf(points.values())), entries, claims, remarks, "");
+    }
+
+    @Override
+    public boolean ranked() {
+        return result.points().size() > ToolFigures.MOST_ROWS;
+    }
+
+    @Override
     public ToolReading only(List<Point> points) {
         Set<String> runs = points.stream()
                 .flatMap(point -> point.runs().stream())
@@ -161,11 +180,8 @@ public record ToolReading(
                     "No rows to recompute from",
                     "The file has only a summary, or a sample of its requests, so only cross-checks remain."));
         }
-        double[] usd = Stats.of(
-                result.points(),
-                point -> point.value(Metric.OUTPUT_THROUGHPUT) > 0
-                        ? 1e6 * point.setup().usdPerHour() / 3600 / point.value(Metric.OUTPUT_THROUGHPUT)
-                        : Double.NaN);
+        double[] usd =
+                Stats.of(result.points(), point -> point.setup().usdPerMillion(point.value(Metric.OUTPUT_THROUGHPUT)));
         if (usd.length > 0) {
             findings.add(Finding.of(
                     "The price",

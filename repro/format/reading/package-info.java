@@ -1,4 +1,5 @@
 //SOURCES Benchmark.java
+//SOURCES Embedded.java
 //SOURCES LogText.java
 //SOURCES RepeatGroups.java
 //SOURCES StatedFigures.java

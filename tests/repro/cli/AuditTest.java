@@ -29,13 +29,13 @@ class AuditTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            We reached 95 tokens a second. | text with no table of results
-            <!DOCTYPE html><html> | a web page
+            We reached 95 tokens a second. | names no device that repro knows and no model
+            <!DOCTYPE html><html> | it has no table, and no number with a unit
             version https://git-lfs.github.com/spec/v1 | a Git LFS pointer
-            model,gpu,rate,ttft | a CSV table
+            model,gpu,rate,ttft | it has no table
             {"completed": 5, "dura | JSON that is cut off at line 1
-            {"results_ttft_s_mean": 0.2} | a result of LLMPerf
-            {"name": "x"} | JSON of some other kind
+            {"results_ttft_s_mean": 0.2} | no number under a key such as
+            {"name": "x"} | JSON of no tool that repro knows
             {"trials": 3} | it was read as tts-pilot
             """)
     void aFileThatCannotBeReadIsNamedWithAPointerToTheClaimFile(String text, String looks) {

@@ -81,7 +81,7 @@ class CommandLineTest {
             pareton --patch pom.xml | go together
             pareton --patch pom.xml --repo nowhere | git repository
             audit pom.xml | looks like XML
-            audit jbang-catalog.json | not a record of a suite
+            audit jbang-catalog.json | no speed was read
             resume docs | no run.json
             """)
     void badUsageGetsOneLine(String line, String cause) {
@@ -94,7 +94,7 @@ class CommandLineTest {
                         "",
                         "empty",
                         "[{}]",
-                        "a JSON list",
+                        "JSON of no tool",
                         "{\"rows\": [",
                         "JSON that is cut off",
                         "{\"a\": 1, \"a\": 2}",

@@ -104,8 +104,9 @@ class ClaimFileTest {
                         .json()
                         .get("points")
                         .json())
-                .isNotEmpty()
-                .isEqualTo(second.json().get("points").json());
+                .map(Texts::anywhere)
+                .containsExactly(
+                        Texts.anywhere(second.json().get("points").json().get(0)));
 
         String edited = Given.text(claim) + "serve: vllm serve acme/small\n";
         Cli.run("audit", Given.file(claim, edited), "--out", out).exits(0);
@@ -122,8 +123,11 @@ class ClaimFileTest {
                 "setup: {model: \"a: [b] # \\\"c\\\" é\"}\npoints: [{mean_ttft_ms: [0.00001, null, 3]}]")) {
             Result first = read(text);
             Result second = read(ClaimWriter.yaml(first, "name: x"));
-            assertThat(second.points().stream().map(Point::json))
-                    .isEqualTo(first.points().stream().map(Point::json).toList());
+            assertThat(second.points().stream().map(Point::json).map(Texts::anywhere))
+                    .isEqualTo(first.points().stream()
+                            .map(Point::json)
+                            .map(Texts::anywhere)
+                            .toList());
             assertThat(second.points().getFirst().setup().value(Setup.MODEL))
                     .isEqualTo(first.points().getFirst().setup().value(Setup.MODEL));
         }

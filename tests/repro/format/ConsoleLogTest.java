@@ -64,9 +64,9 @@ class ConsoleLogTest {
         for (String table : List.of(vllm(), SGLANG)) {
             ways.forEach((way, change) -> {
                 if (!way.equals("without its rules") || !table.equals(SGLANG)) {
-                    assertThat(only(change.apply(table)).json())
+                    assertThat(Texts.anywhere(only(change.apply(table)).json()))
                             .as(way)
-                            .isEqualTo(only(table).json());
+                            .isEqualTo(Texts.anywhere(only(table).json()));
                 }
             });
         }

@@ -1,5 +1,7 @@
 package repro.format;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import repro.base.Fmt;
 import repro.base.Source;
@@ -74,5 +76,10 @@ public final class Texts {
 
     static List<String> ids(Study study) {
         return study.findings().stream().map(Finding::id).toList();
+    }
+
+    /** A point's JSON without where it stands in its text, and without its set-up, of which a claim leaves out the guesses. */
+    static JsonNode anywhere(JsonNode point) {
+        return ((ObjectNode) point.deepCopy()).without(List.of("line", "label", "inferred", "setup"));
     }
 }

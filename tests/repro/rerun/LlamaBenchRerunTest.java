@@ -138,9 +138,16 @@ class LlamaBenchRerunTest {
     @Test
     void itEndsAsCompareDoesAndKeepsItsOutput() {
         String table = table("fa", MODEL + " | 0 | tg128 | 50.00 ± 0.10", MODEL + " | 1 | tg128 | 60.00 ± 0.10");
-        Node ran = run(table, "--repeat", 4).exits(0).json();
+        Node ran = run(table, "--repeat", 4, "--same-setup").exits(0).json();
         Path output = folder.resolve("out/rerun.jsonl");
-        Node compared = Cli.run("compare", folder.resolve("table.md"), output, "--json", "--out", folder.resolve("out"))
+        Node compared = Cli.run(
+                        "compare",
+                        folder.resolve("table.md"),
+                        output,
+                        "--json",
+                        "--same-setup",
+                        "--out",
+                        folder.resolve("out"))
                 .json();
         assertThat(ran.get("verdict").text()).isEqualTo("reproduced");
         assertThat(ran.members().keySet()).isEqualTo(compared.members().keySet());
@@ -157,7 +164,7 @@ class LlamaBenchRerunTest {
                 MODEL + " | 4 | 0 | tg128 | 50.00 ± 0.10",
                 MODEL + " | 4 | 1 | tg128 | 600.00 ± 0.10",
                 "llama 7B Q8_0 | 6.67 GiB | 6.74 B | CUDA | 8 | 0 | tg128 | 30.00 ± 0.10");
-        Cli ran = run(table, "--point", "2,3,4").exits(1);
+        Cli ran = run(table, "--point", "2,3,4", "--same-setup").exits(1);
         assertThat(ran.json().get("points").list())
                 .map(point -> point.get("verdict").text())
                 .hasSize(2)
