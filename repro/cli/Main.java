@@ -1,5 +1,6 @@
 package repro.cli;
 
+import java.util.stream.IntStream;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.PrintStream;
@@ -22,6 +23,7 @@ import repro.base.Json;
 import repro.base.Progress;
 import repro.base.Secrets;
 import repro.base.Version;
+import repro.model.Address;
 import repro.page.Invocation;
 import repro.study.Outcome;
 
@@ -91,7 +93,11 @@ public final class Main implements Callable<Outcome> {
     public static Outcome run(String... args) {
         List<String> shown = Headers.hidden(List.of(args));
         Secrets.refuseIn(String.join(" ", shown));
-        return Invocation.of("repro " + Fmt.shell(shown), () -> parseAndCall(args));
+        // A page's address may be signed. That of a server is needed whole.
+        List<String> words = IntStream.range(0, args.length)
+                .mapToObj(i -> i > 0 && args[i - 1].endsWith("url") ? shown.get(i) : Address.shown(shown.get(i)))
+                .toList();
+        return Invocation.of("repro " + Fmt.shell(words), () -> parseAndCall(args));
     }
 
     private static Outcome parseAndCall(String... args) {

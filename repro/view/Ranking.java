@@ -23,6 +23,7 @@ import repro.check.LimitChecks;
 import repro.check.Severity;
 import repro.limit.Placement;
 import repro.limit.Placements.Placed;
+import repro.limit.Speed;
 import repro.limit.Standing;
 import repro.page.Section;
 import repro.page.TableView;
@@ -121,7 +122,11 @@ public final class Ranking {
                     file,
                     entries.size() + 1,
                     point.place().line(),
-                    like(placed, metric),
+                    like(
+                            point,
+                            above.isPresent() && worst.orElseThrow().speed().kind() == Speed.Kind.PREFILL
+                                    ? Optional.of(Metric.PREFILL)
+                                    : metric),
                     point.setup().hardware().name(),
                     words(point.setup().engine().build().value(), point.place().label()),
                     speed,
@@ -139,8 +144,7 @@ public final class Ranking {
     }
 
     /** Empty where the model is not known, since nothing then shows two points to be alike. */
-    private static String like(Placed placed, Optional<Metric> metric) {
-        Point point = placed.point();
+    private static String like(Point point, Optional<Metric> metric) {
         String model = point.setup().model().name().value().replaceFirst("^.*/(?=.)", "");
         return model.isEmpty() || metric.isEmpty()
                 ? ""
@@ -251,7 +255,7 @@ public final class Ranking {
     public String plain(String next) {
         return (doubted.isEmpty()
                         ? ""
-                        : doubts().strip() + "\n\n"
+                        : (entries.getFirst().file.isEmpty() ? doubts().strip() + "\n\n" : "")
                                 + doubtedView(MOST_DOUBTS_IN_A_TERMINAL)
                                         .only(
                                                 "file",
@@ -302,7 +306,7 @@ public final class Ranking {
                 .text("label", row -> row.entry.label)
                 .number("speed", row -> row.entry.speed)
                 .number("share_of_limit", row -> row.entry.share)
-                .number("rank_by_share", Ranked::byShare)
+                .number("rank_by_limit", Ranked::byShare)
                 .number("cost", row -> row.entry.cost)
                 .text("cost_in", row -> row.entry.costOf)
                 .number("rank_by_price", Ranked::byPrice)

@@ -138,7 +138,7 @@ public final class ClaimWriter {
                 workload.setting(Workload.TEST).isEmpty() ? "null" : quoted(workload.setting(Workload.TEST)));
         keys.put("request_rate", size(workload.requestRate()));
         keys.put("max_concurrency", size(workload.maxConcurrency()));
-        keys.put("num_prompts", size(workload.count()));
+        keys.put("num_prompts", size(Math.rint(workload.count())));
         keys.put("input_len", size(workload.inputLen()));
         keys.put("output_len", size(workload.outputLen()));
         Run.SUMMARY_KEYS.stream().forEach(key -> {

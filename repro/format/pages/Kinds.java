@@ -89,7 +89,7 @@ record Kinds(List<Stated> speeds, List<Integer> beside, Surroundings around) {
                         traits.contains("per-device") && speed.number(Mentions.DEVICES) != 1 ? UNCLEAR : plain.get(),
                         words);
             } else if (traits.contains("decode") && !several) {
-                set(speed, DECODE, words);
+                set(speed, speed.batched ? UNCLEAR : DECODE, words);
             } else {
                 byTheLoad(speed, traits, trend, siblings.contains("prefill") || siblings.contains("reads"));
             }

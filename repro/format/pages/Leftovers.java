@@ -45,6 +45,12 @@ final class Leftovers {
                     sheet.table(),
                     "nothing says that the numbers under " + heads(open) + " are tokens a second");
         }
+        read.columns.stream()
+                .filter(column -> column.hasNumbers && read.tool.isEmpty() && sheet.table())
+                .filter(column -> Lexicon.has("{slow-unit}", column.head)
+                        || column.sense().is("prefill_per_token"))
+                .forEach(column ->
+                        add(sheet.line(), false, "the numbers under '" + column.head + "', which are in another unit"));
         if (read.speeds.isEmpty() && read.tool.isPresent()) {
             add(
                     sheet.line(),

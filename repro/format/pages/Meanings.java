@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import repro.format.pages.words.Dimension;
+import repro.format.pages.words.Lexicon;
 import repro.format.pages.words.Sense;
 import repro.format.pages.words.Tool;
 
@@ -16,6 +17,7 @@ final class Meanings {
     private final Map<List<Object>, Sense> senses = new HashMap<>();
     private final Map<List<String>, Map<String, String>> facts = new HashMap<>();
     private final Map<List<String>, Optional<Tool>> tools = new HashMap<>();
+    private final Map<String, Boolean> hints = new HashMap<>();
 
     Meanings(Corrections corrections) {
         this.corrections = corrections;
@@ -33,6 +35,11 @@ final class Meanings {
     /** The facts that a text names by itself. */
     Map<String, String> named(String text) {
         return facts(List.of(text), () -> RowFacts.named(text));
+    }
+
+    /** Whether a head or a cell may speak of several streams. */
+    boolean hintsAtLoad(String text) {
+        return hints.computeIfAbsent(text, _ -> Lexicon.has("{load-hint}", Lexicon.words(text)));
     }
 
     Map<String, String> facts(List<String> key, Supplier<Map<String, String>> find) {

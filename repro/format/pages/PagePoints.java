@@ -83,6 +83,7 @@ final class PagePoints {
                     workload(
                             first,
                             batched
+                                    || first.batched
                                     || (first.key.equals(Metric.UNCLEAR.id())
                                             && first.sense.traits().stream()
                                                     .anyMatch(trait -> !trait.matches("one-stream|any-speed")))),

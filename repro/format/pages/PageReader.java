@@ -144,6 +144,10 @@ final class PageReader {
             throw Failure.input("%s: holds more than the limit of %d speeds; split it", source.name(), MOST_SPEEDS);
         }
         if (!read.speeds.isEmpty()) {
+            if (sheet.heads().stream().anyMatch(head -> head.indexOf(0xfffd) >= 0)) {
+                throw Failure.input(
+                        "%s: the heads in line %d are not UTF-8 text; save it as UTF-8", source.name(), sheet.line());
+            }
             sheets.add(read);
         }
         leftovers.of(

@@ -148,16 +148,17 @@ final class RowFacts {
         return switch (role) {
             case "hardware" ->
                 Lexicon.is(
-                                "(?:gpu|cuda|metal|mps|rocm|vulkan|npu|xpu|auto|yes|no)\\W?\\d?|\\d{1,3} ?gi?b|\\d\\d?",
+                                "(?:gpu|cuda|metal|mps|rocm|vulkan|npu|xpu|auto|yes|no)\\W?\\d?|\\d{1,3} ?gi?b|\\d\\d?|total",
                                 cell)
                         ? Optional.empty()
-                        : device.filter("none"::equals).or(() -> Optional.of(cell));
+                        : device.filter("none"::equals)
+                                .or(() -> Optional.of(cell.replaceFirst("^(\\d+) ?[卡张] ?", "$1x ")));
             case "machine" -> device.isPresent() ? Optional.empty() : Optional.of(cell);
             case "model" -> Lexicon.is("{size}(?![ -]\\p{L}{3}).*", cell) ? Optional.empty() : Optional.of(cell);
             case "precision" ->
                 Mentions.in(cell, Mentions.PRECISION).isEmpty() && !Lexicon.is("[a-z]{0,5}\\d[\\w.]{0,8}", cell)
                         ? Optional.empty()
-                        : Optional.of(cell);
+                        : Lexicon.has("kv|cache", cell) ? Mentions.only(cell, Mentions.PRECISION) : Optional.of(cell);
             case "size" -> Optional.of(cell.replace(" ", "")).filter(size -> size.matches("[\\d.]+[bB]"));
             case "engine", "processor" ->
                 Optional.of(cell).filter(_ -> !Lexicon.has("{throughput}|{any-speed}", Lexicon.words(cell)));

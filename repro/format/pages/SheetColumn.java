@@ -28,6 +28,8 @@ final class SheetColumn {
     final List<List<Amount>> amounts;
 
     final boolean hasNumbers;
+    final boolean hintsAtLoad;
+    final boolean inThousands;
     /** Whether it tells rows apart, and so belongs in their labels. */
     final boolean varies;
 
@@ -41,13 +43,18 @@ final class SheetColumn {
     private @Nullable Sense sense;
     private Optional<Tool> tool = Optional.empty();
 
-    private SheetColumn(Sheet sheet, int index, Meanings meanings) {
+    private SheetColumn(Sheet sheet, int index, Meanings meanings, boolean commasBeside) {
         this.index = index;
         this.meanings = meanings;
         head = sheet.heads().get(index);
         corrected = meanings.corrections.role(head);
         cells = sheet.column(index);
-        boolean commas = cells.stream().anyMatch(box -> Amount.hasDecimalComma(box.text()));
+        hintsAtLoad = meanings.hintsAtLoad(head) && !meanings.of(head).isSpeed();
+        inThousands = Lexicon.has("{thousands}", head);
+        boolean commas = hasCommas(cells)
+                || (commasBeside
+                        && meanings.of(head).isSpeed()
+                        && cells.stream().noneMatch(box -> Lexicon.has("\\.(?!\\d{3}(?!\\d))\\d", box.text())));
         Map<String, List<Amount>> read = new HashMap<>();
         amounts = cells.stream()
                 .map(box -> read.computeIfAbsent(box.text(), text -> Amount.in(text, commas)))
@@ -65,13 +72,20 @@ final class SheetColumn {
 
     /** The columns of a sheet. If a tool prints these heads, its definitions hold for all of them. */
     static List<SheetColumn> of(Sheet sheet, Meanings meanings) {
+        boolean commas = IntStream.range(0, sheet.heads().size())
+                .anyMatch(i -> hasCommas(sheet.column(i))
+                        && meanings.of(sheet.heads().get(i)).isSpeed());
         List<SheetColumn> columns = IntStream.range(0, sheet.heads().size())
-                .mapToObj(i -> new SheetColumn(sheet, i, meanings))
+                .mapToObj(i -> new SheetColumn(sheet, i, meanings, commas))
                 .toList();
         Optional<Tool> tool =
                 meanings.tool(columns.stream().flatMap(SheetColumn::marks).toList());
         columns.forEach(column -> column.tool = tool);
         return columns;
+    }
+
+    private static boolean hasCommas(List<Box> cells) {
+        return cells.stream().anyMatch(box -> Amount.hasDecimalComma(box.text()));
     }
 
     /** Its head as the mark of a tool expects it: once for each number of its first cell, with the kind of its unit. */

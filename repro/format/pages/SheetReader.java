@@ -96,11 +96,42 @@ final class SheetReader {
                 .allMatch(one -> one.sense.rest().equals(own.getFirst().sense.rest()));
         for (Figure figure : own) {
             Stated speed = stated(row, figure, all, facts.label());
+            if (tool.isEmpty() && Double.isNaN(speed.streams())) {
+                seekLoad(speed, figure, figures);
+            }
             figures.stream()
                     .filter(other -> belongs(other.sense, figure.sense, oneCase))
                     .forEach(other -> add(other, speed));
             speeds.add(speed);
         }
+    }
+
+    /** A speed with no number of streams passes for one stream's only if nothing in its row may be such a number. */
+    private void seekLoad(Stated speed, Figure figure, List<Figure> row) {
+        for (SheetColumn column : columns) {
+            String cell = column.cells.get(speed.row).text();
+            boolean own = column.equals(figure.column)
+                    || row.stream().noneMatch(other -> other.column.equals(column) && other.sense.isSpeed());
+            if (!own || Amount.isPlain(cell) || column.onlyLabels) {
+                speed.batched |= own && column.hintsAtLoad && column.hasNumbers;
+                continue;
+            }
+            speed.batched |= meanings.hintsAtLoad(cell);
+            if (!column.sense().is("note") && column.amounts.get(speed.row).size() == 1) {
+                Optional.ofNullable(meanings.named(cell).get(Mentions.CONCURRENCY))
+                        .ifPresent(streams -> speed.facts.put(Mentions.CONCURRENCY, streams));
+            }
+        }
+        row.stream()
+                .filter(other -> other.sense.is("") && other.column.index > 0 && sheet.table())
+                .filter(other -> other.amount.whole()
+                        && other.amount.value() > 1
+                        && other.sense.unit().isBare())
+                .filter(_ -> speed.sense.traits().contains("decode")
+                        && !speed.sense.traits().contains("one-stream"))
+                .findFirst()
+                .ifPresent(
+                        other -> speed.inferred.putIfAbsent(Place.SPEED, "unless '" + other.head + "' counts streams"));
     }
 
     private boolean isWords(SheetColumn column, int row) {
@@ -186,7 +217,23 @@ final class SheetReader {
         boolean another = sense.isSpeed()
                 && !amount.unit().isSpeed()
                 && !meanings.of(measure).is(Sense.OPEN + "|speed|real_time_factor");
-        return new Figure(column, column.cells.get(row).line(), head, amount, another ? sense.as(Sense.IGNORE) : sense);
+        Box box = column.cells.get(row);
+        return new Figure(
+                column,
+                box.line(),
+                head,
+                column.inThousands && sense.isSpeed() && !amount.unit().isSpeed() ? amount.thousands() : amount,
+                another
+                        ? sense.as(Sense.IGNORE)
+                        : sense.role().startsWith("price") ? priced(sense, box.text()) : sense);
+    }
+
+    /** A cell's own unit outranks its head's. Only dollars are compared. */
+    private static Sense priced(Sense sense, String cell) {
+        String dollars = "[~≈ ]*(?:us)?\\$? ?[\\d.,]+k? ?(?:\\$|usd)?";
+        return Lexicon.is(dollars, cell)
+                ? sense
+                : sense.as(Lexicon.is(dollars + " ?(?:/|per) ?(?:h|hr|hour)", cell) ? "price" : Sense.IGNORE);
     }
 
     /** Where only the text around a table gives its unit, a row may still be of something else. */
@@ -258,8 +305,9 @@ final class SheetReader {
     private static void add(Figure figure, Stated to) {
         Sense sense = figure.sense;
         double scale = sense.unit().seconds();
-        boolean exact =
-                figure.amount.whole() && sense.unit().isBare() && sense.is(LENGTHS + "|completed|failed|requests");
+        boolean exact = figure.amount.whole()
+                && sense.unit().isBare()
+                && sense.is(LENGTHS + "|max_concurrency|completed|failed|requests");
         to.numbers.putIfAbsent(
                 (sense.isMean() ? "" : sense.statistic() + "_") + sense.role(),
                 Range.around(scale * figure.amount.value(), exact ? 0 : scale * figure.amount.slack()));

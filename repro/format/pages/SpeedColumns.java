@@ -115,7 +115,13 @@ final class SpeedColumns {
         if (Lexicon.has("(?:pp|tg) ?\\d{2,}", column.head)) {
             return Optional.of("its head, which names a test of llama-bench");
         }
-        return Optional.of(around.hasUnit ? "its head, on a page that speaks of tokens a second" : IF_PROVEN)
+        // Whole numbers may count anything, so their own section must speak of speeds or results.
+        boolean likely = !isWhole(column)
+                || !plain.isEmpty()
+                || near.what == Says.A_SPEED
+                || around.beside(sheet.from(), sheet.to()).stream()
+                        .anyMatch(at -> Lexicon.has("{results}", around.text(at)));
+        return Optional.of(around.hasUnit && likely ? "its head, on a page that speaks of tokens a second" : IF_PROVEN)
                 .filter(_ -> sense.is("maybe"));
     }
 

@@ -23,6 +23,8 @@ final class Stated {
     final Map<String, Range> numbers = new HashMap<>();
 
     String label;
+    /** Whether its row hints at several streams. */
+    boolean batched;
     /** The key of what it counts; the role {@link Sense#SPEED} until that is settled. */
     String key;
 

@@ -13,6 +13,8 @@ import repro.format.claim.ClaimWriter;
 import repro.format.console.ConsoleLog;
 import repro.format.inferencex.InferenceX;
 import repro.format.llamabench.LlamaBench;
+import repro.format.pages.Corrections;
+import repro.format.pages.PageFormat;
 import repro.result.Point;
 import repro.study.Format;
 import repro.study.Study;
@@ -21,8 +23,8 @@ import repro.study.Study;
 class TextFuzzTest {
     private static final int ROUNDS = Integer.getInteger("fuzz.rounds", 700);
 
-    private static final List<Format> FORMATS =
-            List.of(new ConsoleLog(), new LlamaBench(), new InferenceX(), new ClaimFile());
+    private static final List<Format> FORMATS = List.of(
+            new ConsoleLog(), new LlamaBench(), new InferenceX(), new ClaimFile(), new PageFormat(Corrections.none()));
 
     private static final List<String> PIECES = List.of(
             "\n",
@@ -77,6 +79,9 @@ class TextFuzzTest {
                 LlamaBenchTest.fixture("csv"),
                 LlamaBenchTest.fixture("jsonl"),
                 InferenceXTest.ROWS,
+                "# Qwen3-8B on 2x H100\n\n| Batch | Prefill (tok/s) | Decode tok/s |\n|---|---|---|\n| 1 | 9,100 | 80-90 |\n| 8 | 1.2k | 500 ± 3 |\n"
+                        + "<table><tr><th>GPU<th colspan=2>t/s<tr><td>A100<td>67 / 85<td>OOM</table>\n\n"
+                        + "eval count: 32 token(s)\neval duration: 314.164518ms\neval rate: 101.86 tokens/s\n",
                 ClaimFileTest.CLAIM);
         Random random = new Random(1);
         int read = 0;

@@ -37,9 +37,14 @@ final class Layout {
         }
         int heads = Math.max(1, headRows);
         boolean headsLast = headRows == 0 && isHeads(rows.getLast(), rows.getFirst());
-        if (headsLast
-                || !rows.getFirst().stream()
-                        .allMatch(box -> headRows > 0 ? !hasUnit(box.text()) : isHead(box.text()))) {
+        // Over a bare number, "Prefill 4k tok/s" is a head.
+        boolean headsFirst = IntStream.range(0, width).allMatch(i -> {
+            String top = rows.getFirst().get(i).text();
+            return headRows > 0
+                    ? !hasUnit(top) || Amount.isPlain(rows.get(1).get(i).text())
+                    : isHead(top);
+        });
+        if (headsLast || !headsFirst) {
             rows.addFirst(
                     headsLast
                             ? rows.removeLast()

@@ -206,7 +206,14 @@ final class LineTables {
             return List.of(GAP.split(raw.strip(), -1));
         }
         if (separator == '|') {
-            List<String> cells = List.of(BAR.split(raw.strip(), -1));
+            // Words before the first bar of a head, such as a list's dash, are no cell if the rule below has none
+            // there.
+            boolean led = !raw.strip().startsWith("|")
+                    && isRule(at + 1)
+                    && lines.get(at + 1).raw().strip().startsWith("|")
+                    && BAR.split(raw, -1).length == BAR.split(lines.get(at + 1).raw(), -1).length;
+            List<String> cells =
+                    List.of(BAR.split((led ? raw.substring(Math.max(0, raw.indexOf('|'))) : raw).strip(), -1));
             return cells.size() < 2
                     ? List.of()
                     : cells.subList(

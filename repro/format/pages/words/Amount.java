@@ -19,11 +19,12 @@ public record Amount(double value, double slack, Dimension unit, String words, i
             + "|[1-9]\\d{0,2}(?:\\.\\d{3}){1,4},\\d{1,9}|\\d{1,15}(?:[.,]\\d{1,20})?(?:e[+-]?\\d{1,2})?|\\.\\d{1,20}";
 
     private static final Pattern PLAIN = Pattern.compile("\\d{1,15}(\\.\\d{1,20})?");
-    private static final Pattern DECIMAL_COMMA = Pattern.compile("(?<![\\d,])\\d{1,6},(\\d{1,2}|\\d{4,20})(?![\\d,.])");
+    private static final Pattern DECIMAL_COMMA =
+            Pattern.compile("(?:\\d{1,6}|\\d{1,3}\\.\\d{3}),(\\d{1,2}|\\d{4,20})(?![\\d,.])");
     private static final Pattern FIGURE = Pattern.compile(
             "(?i)(?:(?<label>[^:=]{1,48})[:=] ?|(?<lead>\\p{L}[\\p{L} .]{0,22}|(?:pp|tg) ?\\d{1,6}) )?[~≈<>≥≤约$\\p{So}\\x{fe0f} ]{0,6}"
                     + "(?:(?:(?<hours>\\d{1,2})h)?(?<minutes>\\d{1,2})m(?=[\\d.]{1,20}s))?(?<number>" + NUMBER
-                    + ")(?<k> ?k(?![a-z]))?"
+                    + ")(?<k> ?k(?=tok|[^a-z]|$))?"
                     + "(?: ?(?:±|\\+/?-|\\x{fffd}|â±) ?[\\d.,]{1,24}%?)?(?: ?(?:[-–—~]|to) ?~?(?<high>" + NUMBER
                     + ")(?<highK> ?k(?![a-z]))?)?"
                     + " ?(?<rest>.{0,90})");
@@ -46,7 +47,7 @@ public record Amount(double value, double slack, Dimension unit, String words, i
     /** The numbers in a cell, or none if it is text. Both ends of a range are given. */
     public static List<Amount> in(String cell, boolean decimalCommas) {
         if (isPlain(cell)) {
-            return List.of(of(cell, false, 1, Dimension.NONE, "", -1));
+            return List.of(of(cell, decimalCommas, 1, Dimension.NONE, "", -1));
         }
         if (cell.length() > 400 || cell.chars().noneMatch(Character::isDigit)) {
             return List.of();
@@ -133,7 +134,7 @@ public record Amount(double value, double slack, Dimension unit, String words, i
         }
         boolean worded = lead.isEmpty()
                 || Lexicon.is(
-                        "(?:(?:{prefill}|{decode}|{output}|{total}|{all-streams}|{mean}|{median}|prompt|about|around|approx|up to|peak)\\.? ?){1,3}",
+                        "(?:(?:{prefill}|{decode}|{output}|{total}|{all-streams}|{mean}|{median}|prompt|about|around|approx|up to|peak|约)\\.? ?){1,3}",
                         lead);
         if (!worded || Lexicon.has("{speed}", rest)) {
             return List.of();
@@ -167,7 +168,7 @@ public record Amount(double value, double slack, Dimension unit, String words, i
         String digits = printed;
         if (!PLAIN.matcher(printed).matches() || commas) {
             boolean decimal = commas
-                    ? !printed.matches(".*,.*[.,].*") && !printed.matches("\\d*\\.(\\d{1,2}|\\d{4,})")
+                    ? !printed.matches(".*,.*[.,].*") && !printed.matches("\\d*\\.(\\d{1,2}|\\d{4,})|0\\..*")
                     : printed.matches("\\d+,(\\d{1,2}|\\d{4,})|0,\\d+|.*\\..*,.*");
             digits = (decimal ? printed.replace(".", "").replace(',', '.') : printed).replaceAll("[, '’]", "");
         }
@@ -178,6 +179,12 @@ public record Amount(double value, double slack, Dimension unit, String words, i
                 unit,
                 words,
                 part);
+    }
+
+    /** The same under a head that counts in thousands. */
+    public Amount thousands() {
+        return new Amount(
+                BigDecimal.valueOf(value).scaleByPowerOfTen(3).doubleValue(), 1000 * slack, unit, words, part);
     }
 
     private Amount with(String more) {
