@@ -27,6 +27,7 @@ class TablesTest {
         for (String page : List.of(
                 "| GPU | Model | Decode tok/s |\n|---|---|---|\n| RTX 4090 | Llama-3-8B | **127.7** |\n| H100 | Llama-3-8B | 1,111.7 ± 3 |\n",
                 "\uFEFFGPU,Model,Decode tok/s\r\nRTX 4090,Llama-3-8B,127.7\r\nH100,Llama-3-8B,\"1,111.7\"\r\n",
+                "My results,,\n,,\nGPU,Model,Decode tok/s\n\"RTX\n4090\",Llama-3-8B,127.7\nH100,Llama-3-8B,\"1 111,7\"\n",
                 "GPU\tModel\tDecode tok/s\nRTX 4090\tLlama-3-8B\t127.7\nH100\tLlama-3-8B\t1111.7\n",
                 "GPU;Model;Decode tok/s\nRTX 4090;Llama-3-8B;127,7\nH100;Llama-3-8B;1111,7\n",
                 "GPU       Model       Decode tok/s\nRTX 4090  Llama-3-8B  127.7\nH100      Llama-3-8B  1111.7\n",
@@ -149,6 +150,7 @@ class TablesTest {
                 .refuses("nested deeper");
         pages.audit("<table>" + "<tr><td colspan=999 rowspan=999>1 tok/s".repeat(50) + "</table>")
                 .refuses("more than the limit");
+        pages.audit(Pages.CARDS + "word\n".repeat(100_000)).refuses("100000 lines");
         pages.audit(Pages.CARDS + "word word word\n".repeat(1_200_000)).refuses("limit of 16 MiB");
     }
 

@@ -32,6 +32,10 @@ final class Layout {
                                         : new Box("", row.getFirst().line()))
                                 .toList())
                 .toList());
+        // A spreadsheet may have a title and empty rows above its heads.
+        while (headRows == 0 && rows.size() > 2 && width > 2 && rows.getFirst().stream().skip(1).allMatch(box -> box.text().isEmpty())) {
+            rows.removeFirst();
+        }
         if (rows.size() < 2 || width < 2) {
             return List.of();
         }

@@ -187,7 +187,7 @@ final class LineTables {
             String raw = lines.get(i).raw();
             quotes +=
                     raw.indexOf('"') < 0 ? 0 : raw.chars().filter(c -> c == '"').count();
-            if (quotes % 2 == 0 || (i == at && !raw.contains(separator + "\""))) {
+            if (quotes % 2 == 0 || (i == at && !(separator + raw).contains(separator + "\""))) {
                 return i - at + 1;
             }
         }
@@ -220,7 +220,7 @@ final class LineTables {
                             cells.getFirst().isEmpty() ? 1 : 0,
                             cells.size() - (cells.getLast().isEmpty() ? 1 : 0));
         }
-        if (raw.indexOf(separator) < 0) {
+        if (raw.indexOf(separator) < 0 && !raw.startsWith("\"")) {
             return List.of();
         }
         String row = String.join(

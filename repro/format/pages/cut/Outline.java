@@ -17,6 +17,7 @@ import repro.format.reading.LogText;
 public record Outline(List<Line> lines, List<Sheet> tables) {
     public static final int LIMIT_MIB = 16;
 
+    static final int MOST_LINES = 100_000;
     static final int DEEPEST = 100;
     static final int MOST_COLUMNS = 1000;
     static final int MOST_CELLS = 2_000_000;
@@ -36,6 +37,9 @@ public record Outline(List<Line> lines, List<Sheet> tables) {
                 return new Outline(List.of(), JsonSheets.ofFile(source));
             }
             String text = LogText.of(source);
+            if (text.lines().skip(MOST_LINES).findAny().isPresent()) {
+                throw new TooMuch("it has more than a page's limit of " + MOST_LINES + " lines; split it");
+            }
             boolean html = HTML.matcher(text).lookingAt()
                     || (CLOSING_TAG.matcher(text).find()
                             && !MARKDOWN.matcher(text).find()

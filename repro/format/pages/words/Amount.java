@@ -15,8 +15,8 @@ import java.util.regex.Pattern;
  * @param part its place among the figures that slashes separate, from 0; -1 if there are no such
  */
 public record Amount(double value, double slack, Dimension unit, String words, int part) {
-    private static final String NUMBER = "[1-9]\\d{0,2}(?:[, '’]\\d{3}){1,4}(?!\\d)(?:\\.\\d{1,20})?"
-            + "|[1-9]\\d{0,2}(?:\\.\\d{3}){1,4},\\d{1,9}|\\d{1,15}(?:[.,]\\d{1,20})?(?:e[+-]?\\d{1,2})?|\\.\\d{1,20}";
+    private static final String NUMBER = "[1-9]\\d{0,2}(?:[. '’]\\d{3}){1,4},\\d{1,9}|[1-9]\\d{0,2}(?:[, '’]\\d{3}){1,4}(?!\\d)(?:\\.\\d{1,20})?"
+            + "|\\d{1,15}(?:[.,]\\d{1,20})?(?:e[+-]?\\d{1,2})?|\\.\\d{1,20}";
 
     private static final Pattern PLAIN = Pattern.compile("\\d{1,15}(\\.\\d{1,20})?");
     private static final Pattern DECIMAL_COMMA =
@@ -169,7 +169,7 @@ public record Amount(double value, double slack, Dimension unit, String words, i
         if (!PLAIN.matcher(printed).matches() || commas) {
             boolean decimal = commas
                     ? !printed.matches(".*,.*[.,].*") && !printed.matches("\\d*\\.(\\d{1,2}|\\d{4,})|0\\..*")
-                    : printed.matches("\\d+,(\\d{1,2}|\\d{4,})|0,\\d+|.*\\..*,.*");
+                    : printed.matches("\\d+,(\\d{1,2}|\\d{4,})|0,\\d+|.*[. '’].*,.*");
             digits = (decimal ? printed.replace(".", "").replace(',', '.') : printed).replaceAll("[, '’]", "");
         }
         BigDecimal number = new BigDecimal(digits);
