@@ -45,10 +45,11 @@
       <artifactId>commonmark</artifactId>
       <version>0.33.0</version>
     </dependency>
+    <!-- Under JBang, later ones would pin an older Netty, with which the client cannot connect. -->
     <dependency>
       <groupId>org.jsoup</groupId>
       <artifactId>jsoup</artifactId>
-      <version>1.24.1</version>
+      <version>1.21.2</version>
     </dependency>
     <dependency>
       <groupId>com.univocity</groupId>

@@ -17,10 +17,10 @@ public final class LongTable {
 
     public static void main(String[] args) {
         Random random = new Random(1);
-        StringBuilder table =
-                new StringBuilder("| GPU | Model | Quant | Run by | Prefill tok/s | Decode tok/s | $/hour |\n")
-                        .append("|---".repeat(7))
-                        .append("|\n");
+        StringBuilder table = new StringBuilder(
+                        "| GPU | Model | Quant | Run by | Prefill tok/s | Decode tok/s | $/hour |\n")
+                .append("|---".repeat(7))
+                .append("|\n");
         for (int row = Integer.parseInt(args[0]); row > 0; row--) {
             table.append(String.format(
                     Locale.ROOT,

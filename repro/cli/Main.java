@@ -1,6 +1,5 @@
 package repro.cli;
 
-import java.util.stream.IntStream;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.PrintStream;
@@ -12,6 +11,7 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.SimpleFileServer;
+import java.io.File;
 import java.io.IOException;
 import java.lang.classfile.ClassFile;
 import java.net.InetAddress;
@@ -56,6 +57,18 @@ class InstalledTest {
                 assertThat(cli.out()).contains("95.385", "94.431", "no mismatch");
             }
         }
+    }
+
+    /** JBang lets one library's pom choose the versions of another's, which Maven does not. */
+    @Test
+    void jbangRunsTheNettyThatTheTestsDo() {
+        String jars = Cli.of(new ProcessBuilder("./jbang", "info", "classpath", "repro@catalog"))
+                .exits(0)
+                .out();
+        assertThat(Stream.of(jars.strip().split(File.pathSeparator)).filter(jar -> jar.contains("netty")))
+                .isNotEmpty()
+                .allSatisfy(jar -> assertThat(System.getProperty("java.class.path"))
+                        .contains(Path.of(jar).getFileName().toString()));
     }
 
     @Test

@@ -21,13 +21,13 @@ import tech.tablesaw.api.Table;
 
 /** What comes of a page once it is read: the limit, the ranking and a rerun. */
 class JudgingPagesTest {
-    private static final String IMPOSSIBLE = Pages.CARDS + "| RTX 3070 | Llama-3-8B | Q4_K_M | 4000 | 5.6 | 0.1 |\n";
+    private static final String IMPOSSIBLE = Audits.CARDS + "| RTX 3070 | Llama-3-8B | Q4_K_M | 4000 | 5.6 | 0.1 |\n";
 
-    private Pages pages;
+    private Audits pages;
 
     @BeforeEach
     void inAFolder(@TempDir Path folder) {
-        pages = new Pages(folder);
+        pages = new Audits(folder);
     }
 
     private List<String> column(String table, String name) {
@@ -40,10 +40,10 @@ class JudgingPagesTest {
 
     @Test
     void onlyWhatATableStatesCanBeCalledImpossible() {
-        assertThat(Pages.warnings(pages.audit(Pages.CARDS))).isEmpty();
-        assertThat(Pages.warnings(pages.audit(IMPOSSIBLE))).containsExactly("serious beyond-the-limit");
+        assertThat(Audits.warnings(pages.audit(Audits.CARDS))).isEmpty();
+        assertThat(Audits.warnings(pages.audit(IMPOSSIBLE))).containsExactly("serious beyond-the-limit");
         assertThat(
-                        Pages.warnings(
+                        Audits.warnings(
                                 pages.audit(
                                         "# RTX 3070\n\n| Model | Quant | Decode (tok/s) |\n|---|---|---|\n| Llama-3-8B | Q4_K_M | 4000 |\n")))
                 .containsExactly("warning above-plain-decoding");
@@ -60,17 +60,17 @@ class JudgingPagesTest {
                 row.formatted("Config", "-np 32", "1400"),
                 row.formatted("Requests", "32", "1400"),
                 row.formatted("max_num_seqs", "64", "2100"))) {
-            assertThat(Pages.warnings(pages.audit(page))).as(page).isEmpty();
+            assertThat(Audits.warnings(pages.audit(page))).as(page).isEmpty();
         }
-        assertThat(Pages.warnings(pages.audit(row.formatted("Jobs", "64", "2100"))))
+        assertThat(Audits.warnings(pages.audit(row.formatted("Jobs", "64", "2100"))))
                 .containsExactly("warning above-plain-decoding");
-        assertThat(Pages.warnings(pages.audit(row.formatted("Notes", "new driver", "2100"))))
+        assertThat(Audits.warnings(pages.audit(row.formatted("Notes", "new driver", "2100"))))
                 .containsExactly("serious beyond-the-limit");
     }
 
     @Test
     void unlikePricesAreNotRankedTogether() {
-        pages.audit(Pages.CARDS
+        pages.audit(Audits.CARDS
                 .replace("Price ($/h)", "Price")
                 .replace("0.69", "$1599")
                 .replace("0.22", "$0.22/hr")
@@ -91,7 +91,7 @@ class JudgingPagesTest {
     @Test
     void aFolderIsRankedAsOne() {
         Path files = pages.folder().resolve("files");
-        Given.file(files.resolve("a.md"), Pages.CARDS);
+        Given.file(files.resolve("a.md"), Audits.CARDS);
         Given.file(files.resolve("b.csv"), "GPU,Model,Quant,Decode (tok/s)\nH100,Llama-3-8B,Q4_K_M,150\n");
         Given.file(files.resolve("c.csv"), "GPU,Model,Quant,Decode (tok/s)\nH100,Llama-3-8B,Q8_0,9000\n");
         assertThat(Cli.run("audit", files, "--out", pages.out()).out()).contains("1 cannot be true");
@@ -105,7 +105,7 @@ class JudgingPagesTest {
         HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         String address = "http://127.0.0.1:" + server.getAddress().getPort();
         byte[] page =
-                ("![plot](%1$s/plot.png) [more](%1$s/more.md)\n\n".formatted(address) + Pages.CARDS).getBytes(UTF_8);
+                ("![plot](%1$s/plot.png) [more](%1$s/more.md)\n\n".formatted(address) + Audits.CARDS).getBytes(UTF_8);
         server.createContext("/", exchange -> {
             asked.add(exchange.getRequestURI().getPath());
             exchange.sendResponseHeaders(asked.getLast().equals("/speed.md") ? 200 : 404, page.length);
@@ -135,7 +135,7 @@ class JudgingPagesTest {
 
     @Test
     void aRerunSaysWhatItAssumesAndAsksForTheRest() {
-        assertThat(rerun(Pages.CARDS, "--point", 2, "--dry-run")
+        assertThat(rerun(Audits.CARDS, "--point", 2, "--dry-run")
                         .exits(0)
                         .json()
                         .get("facts")

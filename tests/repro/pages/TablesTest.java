@@ -15,11 +15,11 @@ class TablesTest {
     private static final List<String> TWO_CARDS =
             List.of("decode 127.7: RTX 4090, Llama-3-8B", "decode 1111.7: H100, Llama-3-8B");
 
-    private Pages pages;
+    private Audits pages;
 
     @BeforeEach
     void inAFolder(@TempDir Path folder) {
-        pages = new Pages(folder);
+        pages = new Audits(folder);
     }
 
     @Test
@@ -122,17 +122,17 @@ class TablesTest {
 
     @Test
     void wordsBeforeAHeadsFirstBarShiftNoColumn() {
-        assertThat(pages.read("Results: " + Pages.CARDS)).isEqualTo(pages.read(Pages.CARDS));
+        assertThat(pages.read("Results: " + Audits.CARDS)).isEqualTo(pages.read(Audits.CARDS));
     }
 
     @Test
     void aColumnCanBeCorrected() {
         String page = "| Card | Result |\n|---|---|\n| RTX 4090 | 66.6 |\n";
         assertThat(pages.speeds(page, "--column", "Result=decode_tok_s")).containsExactly("decode 66.6");
-        assertThat(pages.speeds(Pages.CARDS, "--column", "Decode (tok/s)=output_throughput"))
+        assertThat(pages.speeds(Audits.CARDS, "--column", "Decode (tok/s)=output_throughput"))
                 .contains("output 127.7");
-        pages.audit(Pages.CARDS, "--column", "Decod=ignore").refuses("no table of a page has the head");
-        pages.audit(Pages.CARDS, "--column", "GPU=colour").refuses("should be HEAD=KEY");
+        pages.audit(Audits.CARDS, "--column", "Decod=ignore").refuses("no table of a page has the head");
+        pages.audit(Audits.CARDS, "--column", "GPU=colour").refuses("should be HEAD=KEY");
     }
 
     @Test
@@ -150,8 +150,8 @@ class TablesTest {
                 .refuses("nested deeper");
         pages.audit("<table>" + "<tr><td colspan=999 rowspan=999>1 tok/s".repeat(50) + "</table>")
                 .refuses("more than the limit");
-        pages.audit(Pages.CARDS + "word\n".repeat(100_000)).refuses("100000 lines");
-        pages.audit(Pages.CARDS + "word word word\n".repeat(1_200_000)).refuses("limit of 16 MiB");
+        pages.audit(Audits.CARDS + "word\n".repeat(100_000)).refuses("100000 lines");
+        pages.audit(Audits.CARDS + "word word word\n".repeat(1_200_000)).refuses("limit of 16 MiB");
     }
 
     @Test

@@ -47,11 +47,11 @@ class ToolOutputTest {
     private static final String COMMAND =
             "vllm bench serve --model acme/small --random-input-len %d --random-output-len 16 --num-prompts 40\n";
 
-    private Pages pages;
+    private Audits pages;
 
     @BeforeEach
     void inAFolder(@TempDir Path folder) {
-        pages = new Pages(folder);
+        pages = new Audits(folder);
     }
 
     private static String fenced(String heading, String... blocks) {
@@ -92,13 +92,13 @@ class ToolOutputTest {
                 | D | 1000 | 2.0 | 500.0 |
                 | E | 1000 | 4.0 | 450.0 |
                 """);
-        assertThat(Pages.warnings(audit.exits(0))).containsExactly("warning row-does-not-add-up");
+        assertThat(Audits.warnings(audit.exits(0))).containsExactly("warning row-does-not-add-up");
     }
 
     @Test
     void aPageWithSeveralGivesAllOfThem() {
         assertThat(pages.speeds(fenced("Ollama", OLLAMA) + fenced("vLLM", Texts.vllm(4, 200, 40)) + fenced("MLX", MLX)
-                        + "## Cards\n\n" + Pages.CARDS))
+                        + "## Cards\n\n" + Audits.CARDS))
                 .containsExactly(
                         "output 80, total 400",
                         "decode 101.86, prefill 400.52",
@@ -112,7 +112,7 @@ class ToolOutputTest {
     void aCommandBelongsToItsOwnSection() {
         Cli audit = pages.audit(
                 fenced("Short prompts", Texts.vllm(4, 200, 40)) + fenced("Long prompts", COMMAND.formatted(4096)));
-        assertThat(Pages.warnings(audit.exits(0))).isEmpty();
+        assertThat(Audits.warnings(audit.exits(0))).isEmpty();
         assertThat(audit.json().at("/points/0/input_len").number()).isEqualTo(64);
     }
 

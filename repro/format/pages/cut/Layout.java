@@ -32,8 +32,7 @@ final class Layout {
                                         : new Box("", row.getFirst().line()))
                                 .toList())
                 .toList());
-        // A spreadsheet may have a title and empty rows above its heads.
-        while (headRows == 0 && rows.size() > 2 && width > 2 && rows.getFirst().stream().skip(1).allMatch(box -> box.text().isEmpty())) {
+        while (headRows == 0 && rows.size() > 2 && isTitle(rows.getFirst())) {
             rows.removeFirst();
         }
         if (rows.size() < 2 || width < 2) {
@@ -41,14 +40,7 @@ final class Layout {
         }
         int heads = Math.max(1, headRows);
         boolean headsLast = headRows == 0 && isHeads(rows.getLast(), rows.getFirst());
-        // Over a bare number, "Prefill 4k tok/s" is a head.
-        boolean headsFirst = IntStream.range(0, width).allMatch(i -> {
-            String top = rows.getFirst().get(i).text();
-            return headRows > 0
-                    ? !hasUnit(top) || Amount.isPlain(rows.get(1).get(i).text())
-                    : isHead(top);
-        });
-        if (headsLast || !headsFirst) {
+        if (headsLast || !beginsWithHeads(rows, headRows > 0)) {
             rows.addFirst(
                     headsLast
                             ? rows.removeLast()
@@ -79,6 +71,19 @@ final class Layout {
             start = end;
         }
         return sheets;
+    }
+
+    /** A spreadsheet may have a title and empty rows above its heads. */
+    private static boolean isTitle(List<Box> row) {
+        return row.size() > 2 && row.stream().skip(1).allMatch(box -> box.text().isEmpty());
+    }
+
+    /** Over a bare number, a marked head such as "Prefill 4k tok/s" is no figure. */
+    private static boolean beginsWithHeads(List<List<Box>> rows, boolean marked) {
+        return IntStream.range(0, rows.getFirst().size()).allMatch(i -> {
+            String top = rows.getFirst().get(i).text();
+            return marked ? !hasUnit(top) || Amount.isPlain(rows.get(1).get(i).text()) : isHead(top);
+        });
     }
 
     /** Whether a row is a further one of heads. A table from pandas has a row with the names of its index below them. */

@@ -15,8 +15,9 @@ import java.util.regex.Pattern;
  * @param part its place among the figures that slashes separate, from 0; -1 if there are no such
  */
 public record Amount(double value, double slack, Dimension unit, String words, int part) {
-    private static final String NUMBER = "[1-9]\\d{0,2}(?:[. '’]\\d{3}){1,4},\\d{1,9}|[1-9]\\d{0,2}(?:[, '’]\\d{3}){1,4}(?!\\d)(?:\\.\\d{1,20})?"
-            + "|\\d{1,15}(?:[.,]\\d{1,20})?(?:e[+-]?\\d{1,2})?|\\.\\d{1,20}";
+    private static final String NUMBER =
+            "[1-9]\\d{0,2}(?:[. '’]\\d{3}){1,4},\\d{1,9}|[1-9]\\d{0,2}(?:[, '’]\\d{3}){1,4}(?!\\d)(?:\\.\\d{1,20})?"
+                    + "|\\d{1,15}(?:[.,]\\d{1,20})?(?:e[+-]?\\d{1,2})?|\\.\\d{1,20}";
 
     private static final Pattern PLAIN = Pattern.compile("\\d{1,15}(\\.\\d{1,20})?");
     private static final Pattern DECIMAL_COMMA =

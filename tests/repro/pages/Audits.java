@@ -11,7 +11,7 @@ import repro.testing.Cli;
 import repro.testing.Given;
 
 /** Audits pages in a folder, and puts their points into words that a test can compare. */
-record Pages(Path folder) {
+record Audits(Path folder) {
     static final List<String> SPEEDS = List.of(
             "decode_tok_s",
             "prefill_tok_s",
@@ -42,7 +42,7 @@ record Pages(Path folder) {
 
     /** Each point's speeds, as in "decode 127.7, prefill 900". */
     List<String> speeds(String page, Object... args) {
-        return points(page, args).stream().map(Pages::speeds).toList();
+        return points(page, args).stream().map(Audits::speeds).toList();
     }
 
     /** Each point's speeds and all that is known of its set-up. */
