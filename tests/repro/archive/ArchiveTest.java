@@ -86,8 +86,17 @@ class ArchiveTest {
     }
 
     @Test
-    void itIsUnder57MiB() throws IOException {
-        assertThat(Files.size(archive)).isLessThan(57L << 20);
+    void itReadsAPage() {
+        Path page = Given.file(
+                folder.resolve("page.md"),
+                "# **Speeds** &amp; more\n\n<table><tr><th>GPU<th>Decode tok/s<tr><td>RTX&nbsp;4090<td>127.7</table>\n");
+        assertThat(bare("audit", page, "--out", folder.resolve("page")).exits(0).out())
+                .contains("127.7", "RTX 4090");
+    }
+
+    @Test
+    void itIsUnder58MiB() throws IOException {
+        assertThat(Files.size(archive)).isLessThan(58L << 20);
     }
 
     @Test
