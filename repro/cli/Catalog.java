@@ -137,12 +137,10 @@ public final class Catalog {
             if (chosen.isEmpty() && best.fit() != Format.Fit.WEAK) {
                 throw e;
             }
-            return Optional.of(given)
-                    .filter(_ -> chosen.isEmpty())
-                    .flatMap(_ -> tried(page, given))
-                    .orElseThrow(() -> Failure.input(
-                            "%s (it was read as %s; if it is something else, %s)",
-                            e.getMessage(), format.name(), Unreadable.REMEDY));
+            Optional<Reading> asPage = chosen.isEmpty() ? tried(page, given) : Optional.empty();
+            return asPage.orElseThrow(() -> Failure.input(
+                    "%s (it was read as %s; if it is something else, %s)",
+                    e.getMessage(), format.name(), Unreadable.REMEDY));
         }
     }
 

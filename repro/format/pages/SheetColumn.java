@@ -73,8 +73,8 @@ final class SheetColumn {
     /** The columns of a sheet. If a tool prints these heads, its definitions hold for all of them. */
     static List<SheetColumn> of(Sheet sheet, Meanings meanings) {
         boolean commas = IntStream.range(0, sheet.heads().size())
-                .anyMatch(i -> hasCommas(sheet.column(i))
-                        && meanings.of(sheet.heads().get(i)).isSpeed());
+                .filter(i -> meanings.of(sheet.heads().get(i)).isSpeed())
+                .anyMatch(i -> hasCommas(sheet.column(i)));
         List<SheetColumn> columns = IntStream.range(0, sheet.heads().size())
                 .mapToObj(i -> new SheetColumn(sheet, i, meanings, commas))
                 .toList();

@@ -109,11 +109,14 @@ final class SheetReader {
     /** A speed with no number of streams passes for one stream's only if nothing in its row may be such a number. */
     private void seekLoad(Stated speed, Figure figure, List<Figure> row) {
         for (SheetColumn column : columns) {
+            boolean ofAnotherSpeed = !column.equals(figure.column)
+                    && row.stream().anyMatch(other -> other.column.equals(column) && other.sense.isSpeed());
+            if (ofAnotherSpeed) {
+                continue;
+            }
             String cell = column.cells.get(speed.row).text();
-            boolean own = column.equals(figure.column)
-                    || row.stream().noneMatch(other -> other.column.equals(column) && other.sense.isSpeed());
-            if (!own || Amount.isPlain(cell) || column.onlyLabels) {
-                speed.batched |= own && column.hintsAtLoad && column.hasNumbers;
+            if (Amount.isPlain(cell) || column.onlyLabels) {
+                speed.batched |= column.hintsAtLoad && column.hasNumbers;
                 continue;
             }
             speed.batched |= meanings.hintsAtLoad(cell);
@@ -122,16 +125,17 @@ final class SheetReader {
                         .ifPresent(streams -> speed.facts.put(Mentions.CONCURRENCY, streams));
             }
         }
-        row.stream()
-                .filter(other -> other.sense.is("") && other.column.index > 0 && sheet.table())
-                .filter(other -> other.amount.whole()
-                        && other.amount.value() > 1
-                        && other.sense.unit().isBare())
-                .filter(_ -> speed.sense.traits().contains("decode")
-                        && !speed.sense.traits().contains("one-stream"))
-                .findFirst()
-                .ifPresent(
-                        other -> speed.inferred.putIfAbsent(Place.SPEED, "unless '" + other.head + "' counts streams"));
+        Set<String> traits = speed.sense.traits();
+        if (sheet.table() && traits.contains("decode") && !traits.contains("one-stream")) {
+            row.stream()
+                    .filter(other -> other.sense.is("") && other.column.index > 0)
+                    .filter(other -> other.amount.whole()
+                            && other.amount.value() > 1
+                            && other.sense.unit().isBare())
+                    .findFirst()
+                    .ifPresent(other ->
+                            speed.inferred.putIfAbsent(Place.SPEED, "unless '" + other.head + "' counts streams"));
+        }
     }
 
     private boolean isWords(SheetColumn column, int row) {
