@@ -10,6 +10,7 @@ import repro.model.Hub;
 enum Contender {
     FLOOR(),
     REPRO("repro", "bench"),
+    UNPOLLED("repro", "bench"),
     RUST("vllm-bench"),
     PYTHON("vllm", "bench", "serve");
 
@@ -68,6 +69,7 @@ enum Contender {
                                     "--result-filename",
                                     RESULT)
                             : List.of("--repeat", 1, "--out", out));
+            words.addAll(this == UNPOLLED ? List.of("--no-server-metrics") : List.of());
         }
         return words.stream().map(String::valueOf).toList();
     }

@@ -56,6 +56,13 @@ final class TimingServer extends SimpleChannelInboundHandler<HttpObject> {
     /** A measured request's X-Request-Id is this and its number. Any other request is a warm-up, and is answered at once. */
     static final String ID_PREFIX = "timed-";
 
+    /** As long as vLLM's page. It costs this server nothing to make, so repro reads it as often as it ever does. */
+    private static final byte[] METRICS =
+            ("vllm:num_requests_running{engine=\"0\"} 1.0\nvllm:num_requests_waiting{engine=\"0\"} 0.0\n"
+                            + "vllm:request_queue_time_seconds_bucket{engine=\"0\",le=\"0.5\",model_name=\"m\"} 12.0\n"
+                                    .repeat(750))
+                    .getBytes(UTF_8);
+
     /** The file in which it leaves its certificate. */
     static final String CERTIFICATE = "server.pem";
 
@@ -216,11 +223,13 @@ final class TimingServer extends SimpleChannelInboundHandler<HttpObject> {
         } else if (path.equals("/log")) {
             body = log();
         }
-        boolean known = path.matches("/script/.*|/log|/health|/v1/models");
+        boolean known = path.matches("/script/.*|/log|/health|/v1/models|/metrics");
         FullHttpResponse response = new DefaultFullHttpResponse(
                 HttpVersion.HTTP_1_1,
                 known ? HttpResponseStatus.OK : HttpResponseStatus.NOT_FOUND,
-                Unpooled.copiedBuffer(Json.tree(body).toString(), UTF_8));
+                path.equals("/metrics")
+                        ? Unpooled.wrappedBuffer(METRICS)
+                        : Unpooled.copiedBuffer(Json.tree(body).toString(), UTF_8));
         response.headers()
                 .set("Content-Type", "application/json")
                 .setInt("Content-Length", response.content().readableBytes());

@@ -79,7 +79,7 @@ record Trial(Client server, int port, Path scratch) {
                 "untimed_chunks",
                 (double) scenario.requests() * (scenario.outputTokens() - 1)
                         - Stream.of(told.itls).mapToInt(gaps -> gaps.length).sum());
-        if (contender == Contender.REPRO) {
+        if (contender == Contender.REPRO || contender == Contender.UNPOLLED) {
             double[] pausesMs = Json.MAPPER.readTree(out.resolve("run.json").toFile()).findValues("pauses").stream()
                     .flatMap(JsonNode::valueStream)
                     .mapToDouble(pause -> pause.get("ms").asDouble())

@@ -11,7 +11,7 @@ import java.util.Arrays;
 
 /**
  * Pieces of data kept in a temporary file, so that thousands of long prompts take no memory. The file is gone when this
- * is closed or collected, or the process ends. One thread at a time may use it.
+ * is closed or collected, or the process ends. One thread adds to it, and after that any may read.
  */
 public final class Spool implements AutoCloseable {
     private final FileChannel file;

@@ -41,8 +41,7 @@ record LoadChecks(Workload workload, Run run) {
     static BiFunction<Workload, Run, Optional<Caveat>> of(Function<LoadChecks, Optional<Caveat>> check) {
         return (workload, run) -> run.value(Run.COMPLETED) == 0
                 ? Optional.empty()
-                : check.apply(new LoadChecks(
-                        workload.setting(Workload.CONVERSATIONS).isEmpty() ? workload : Workload.UNKNOWN, run));
+                : check.apply(new LoadChecks(workload.conversations() ? Workload.UNKNOWN : workload, run));
     }
 
     /** How far rounding may have moved the rate of requests. One that was typed as 0.02 may have been 0.015. */

@@ -33,7 +33,8 @@ public final class PromptChecks {
         record Use(String dataset, Run run, double cached, double unplanned) {}
         // A suite has prompts of its own and no dataset, and says itself what the cache means for it.
         List<Use> uses = result.points().stream()
-                .filter(point -> !point.workload().setting(Workload.DATASET).isEmpty())
+                .filter(point -> !point.workload().setting(Workload.DATASET).isEmpty()
+                        && !point.workload().speech())
                 .flatMap(point -> point.runs().stream()
                         .map(run -> new Use(
                                 point.workload().setting(Workload.DATASET),
@@ -47,7 +48,7 @@ public final class PromptChecks {
         Use worst = Collections.max(uses, Comparator.comparingDouble(Use::unplanned));
         boolean running = result.notes().stream().anyMatch(notes -> !notes.freshEngines());
         double most = Stats.max(Stats.of(uses, Use::cached));
-        if (most > 0 && worst.dataset().equals("timed_trace")) {
+        if (most > 0 && worst.dataset().endsWith("_trace")) {
             return Warning.SHARED_PREFIXES.found(
                     "%s%s of a run's prompt tokens came from the prefix cache, as a trace with shared prefixes means them to.",
                     uses.size() > 1 ? "Up to " : "", Fmt.percent(most));
@@ -85,12 +86,19 @@ public final class PromptChecks {
         double unplanned = Stats.sum(run.requests().stream()
                 // As in vLLM, --num-warmups sends the first prompt.
                 .skip(JsonValues.number(workload.setting("num-warmups").strip()) > 0 ? 1 : 0)
-                .filter(Request::ok)
+                // A later turn is meant to find the earlier ones there.
+                .filter(request -> request.ok() && request.turn() == 1)
                 .map(Request::tokens)
                 .mapToDouble(tokens ->
                         Math.max(0, tokens.cached() - shared - Math.max(0, tokens.input() - tokens.sent())))
                 .toArray());
-        return unplanned > 0 ? unplanned / run.value(Run.INPUT_TOKENS) : 0;
+        return unplanned > 0
+                ? unplanned
+                        / Stats.sum(Stats.of(
+                                run.completed(),
+                                request ->
+                                        request.turn() == 1 ? request.tokens().input() : 0))
+                : 0;
     }
 
     static Optional<Caveat> repeated(Workload workload, Run run) {

@@ -116,7 +116,7 @@ public final class Client implements AutoCloseable {
     /** Reads a streamed text answer of this client's, and frees its bytes. */
     public Completion completion(Exchange exchange) {
         Completion completion = CompletionReader.read(exchange, counter);
-        exchange.received.recycle();
+        exchange.release();
         Incidents watching = incidents;
         if (watching != null) {
             watching.read(completion, exchange);

@@ -17,6 +17,7 @@ import repro.base.Fmt;
 import repro.base.Json;
 import repro.base.Secrets;
 import repro.client.wire.Pages;
+import repro.result.Request;
 import repro.result.Request.Status;
 
 /** A response as it came off the wire: its bytes and when each was read. Nothing is parsed while the clock runs. */
@@ -79,7 +80,7 @@ public final class Exchange {
 
     /** Only a refusal's headers matter to a text request. Those of hundreds of streams would double a garbage collection. */
     void forgetHeadersIfAccepted() {
-        if (status == 200) {
+        if (status == 200 && path.endsWith("completions")) {
             headers = EmptyHttpHeaders.INSTANCE;
         }
     }
@@ -104,6 +105,26 @@ public final class Exchange {
         return into.fill(received, sentNs);
     }
 
+    /** When it was due and when it went, on {@link Clock}. */
+    public Request.Send send() {
+        return new Request.Send(Clock.seconds(plannedNs) - waitedS, Clock.seconds(sentNs), waitedS);
+    }
+
+    /** The most tokens that its request asked for. */
+    public HttpCall.Limit limit() {
+        return limit;
+    }
+
+    /** Seconds from its send to its end. */
+    public double elapsedS() {
+        return Clock.seconds(endedNs) - Clock.seconds(sentNs);
+    }
+
+    /** Frees its bytes, which nothing may read afterwards. */
+    public void release() {
+        received.recycle();
+    }
+
     /** The HTTP status; 0 if there was no response. */
     public int status() {
         return status;
@@ -119,7 +140,7 @@ public final class Exchange {
     }
 
     /** What became of it, before its body is looked at. */
-    Status outcome() {
+    public Status outcome() {
         return status == 429 ? Status.RATE_LIMITED : status != 0 && status != 200 ? Status.SERVER_ERROR : fault;
     }
 

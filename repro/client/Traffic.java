@@ -4,8 +4,11 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
@@ -15,6 +18,7 @@ import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 import repro.base.Clock;
 import repro.client.Encoder.Message;
+import repro.client.wire.Scheduling;
 
 /** Drives many requests at once. Answers are parsed and handed on by a thread of their own, and none is kept. */
 public final class Traffic {
@@ -35,9 +39,26 @@ public final class Traffic {
         void accept(int index, Completion completion);
     }
 
+    /** Receives each answer as it came, with the number of its conversation and its turn in that, from 1. */
+    public interface RawSink {
+        void accept(int index, int turn, Exchange answer);
+    }
+
+    /** Gives the turn that follows an answer, if one does. */
+    public interface Sequel {
+        Optional<NextTurn> after(int index, int turn, Completion answer);
+    }
+
+    /** A request, and its time on {@link Clock}. */
+    public record NextTurn(HttpCall call, double dueS) {}
+
     private final Client client;
     private final IntFunction<HttpCall> requests;
-    private final Sink sink;
+    private final RawSink sink;
+    /** Makes each next turn at once, which the parser is too slow and the timing thread too busy to do. */
+    private final ExecutorService talker = Executors.newSingleThreadExecutor(
+            Thread.ofPlatform().daemon().name("turns").factory());
+
     private final Runnable tick;
     private final AtomicInteger sent = new AtomicInteger();
     private final AtomicInteger pending = new AtomicInteger();
@@ -53,6 +74,7 @@ public final class Traffic {
     private double nextTickS = Double.NEGATIVE_INFINITY;
     private double limitS = Double.POSITIVE_INFINITY;
     private int cap = NO_CAP;
+    private @Nullable Sequel sequel;
 
     /**
      * @param requests asked once for each number, in order. An open loop asks on the caller's thread, ahead of the send;
@@ -60,6 +82,10 @@ public final class Traffic {
      * @param tick called about once a second on the caller's thread, and may throw to give up
      */
     public Traffic(Client client, IntFunction<HttpCall> requests, Sink sink, Runnable tick) {
+        this(client, requests, (index, _, answer) -> sink.accept(index, client.completion(answer)), tick);
+    }
+
+    public Traffic(Client client, IntFunction<HttpCall> requests, RawSink sink, Runnable tick) {
         this.client = client;
         this.requests = requests;
         this.sink = sink;
@@ -75,6 +101,13 @@ public final class Traffic {
     /** Lets an open loop have at most this many requests at the server. The others wait their turn, first come first. */
     public Traffic cap(int atOnce) {
         cap = atOnce;
+        return this;
+    }
+
+    /** Makes each request of an open loop the start of a conversation, which keeps its place under the cap until it ends. */
+    public Traffic followedBy(Sequel turns) {
+        sequel = turns;
+        talker.execute(Scheduling::prompt);
         return this;
     }
 
@@ -164,6 +197,8 @@ public final class Traffic {
             // Whatever ended the run, an interrupt too, the server must not go on working for it.
             stop();
             throw e;
+        } finally {
+            talker.shutdown();
         }
     }
 
@@ -179,16 +214,7 @@ public final class Traffic {
         client.execute(guarded(() -> gate.enter(freeS -> {
             queued.decrementAndGet();
             double allowedS = Math.max(dueS, freeS);
-            send(message, allowedS, deadlineS, exchange -> {
-                exchange.waitedS = allowedS - dueS;
-                if (cap != NO_CAP && exchange.answered()) {
-                    gate.leave(Clock.seconds(exchange.endedNs));
-                } else if (cap != NO_CAP) {
-                    // As a task of its own, so that a long queue of failures is no deep recursion.
-                    client.execute(guarded(() -> gate.leave(resumeS(exchange))));
-                }
-                hand(index, exchange, parser);
-            });
+            new Visit(index, deadlineS, gate, parser).send(1, message, allowedS, allowedS - dueS);
         })));
     }
 
@@ -210,16 +236,64 @@ public final class Traffic {
         return Clock.seconds(failed.endedNs) + Math.max(PAUSE_S, Math.min(failed.retryAfterS(), limitS));
     }
 
-    private void hand(int index, Exchange exchange, Backlog parser) {
+    private void hand(int index, int turn, Exchange exchange, Backlog parser) {
         if (exchange.withdrawn) {
             pending.decrementAndGet();
             return;
         }
         parser.add(exchange.received.size(), guarded(() -> {
-            Completion completion = client.completion(exchange);
-            sink.accept(index, completion);
+            sink.accept(index, turn, exchange);
             pending.decrementAndGet();
         }));
+    }
+
+    /** One arrival of an open loop, from taking its place under the cap to leaving it. */
+    private final class Visit {
+        private final int index;
+        private final double deadlineS;
+        private final Turnstile gate;
+        private final Backlog parser;
+
+        Visit(int index, double deadlineS, Turnstile gate, Backlog parser) {
+            this.index = index;
+            this.deadlineS = deadlineS;
+            this.gate = gate;
+            this.parser = parser;
+        }
+
+        void send(int turn, Message message, double dueS, double waitedS) {
+            Traffic.this.send(message, dueS, deadlineS, exchange -> {
+                exchange.waitedS = waitedS;
+                Sequel turns = sequel;
+                if (turns == null || stopped) {
+                    leave(exchange);
+                    hand(index, turn, exchange, parser);
+                } else {
+                    talker.execute(
+                            guarded(() -> goOn(turn, exchange, turns.after(index, turn, Completion.of(exchange)))));
+                }
+            });
+        }
+
+        private void goOn(int turn, Exchange ended, Optional<NextTurn> next) {
+            Runnable then = next.<Runnable>map(its -> {
+                        pending.incrementAndGet();
+                        Message message = client.encode(its.call());
+                        return () -> send(turn + 1, message, its.dueS(), 0);
+                    })
+                    .orElse(() -> leave(ended));
+            hand(index, turn, ended, parser);
+            client.execute(guarded(then));
+        }
+
+        private void leave(Exchange last) {
+            if (cap != NO_CAP && last.answered()) {
+                gate.leave(Clock.seconds(last.endedNs));
+            } else if (cap != NO_CAP) {
+                // As a task of its own, so that a long queue of failures is no deep recursion.
+                client.execute(guarded(() -> gate.leave(resumeS(last))));
+            }
+        }
     }
 
     /** One user of a closed loop. It counts as pending itself until it has sent its last request. */
@@ -239,7 +313,7 @@ public final class Traffic {
             pending.incrementAndGet();
             Traffic.this.send(client.encode(requests.apply(index)), Client.NOW, deadlineS, exchange -> {
                 goOnAt(exchange.answered() ? Double.NEGATIVE_INFINITY : resumeS(exchange));
-                hand(index, exchange, parser);
+                hand(index, 1, exchange, parser);
             });
         }
 

@@ -23,7 +23,14 @@ import repro.verdict.Ratio;
  */
 record Measure(String key, boolean headline, Quantity model) {
     private static final List<Metric> USUAL = List.of(
-            Metric.OUTPUT_THROUGHPUT, Metric.TOKENS_PER_S, Metric.TTFT, Metric.TPOT, Metric.E2EL, Metric.GOODPUT);
+            Metric.OUTPUT_THROUGHPUT,
+            Metric.TOKENS_PER_S,
+            Metric.AUDIO_THROUGHPUT,
+            Metric.TTFT,
+            Metric.AUDIO_TTFP,
+            Metric.TPOT,
+            Metric.E2EL,
+            Metric.GOODPUT);
 
     /** What to show of these results. {@code asked} is what --metrics gave, which takes the place of all else. */
     static List<Measure> of(List<Result> results, List<String> asked) {

@@ -23,7 +23,7 @@ import repro.model.Models;
  * @param cold whether the prefix cache must be off
  * @param slots requests to serve at once; 0 for the engine's default, and likewise {@code threads}
  * @param directory where a command runs
- * @param tuning the record's own flags, for "all" devices or for "cuda", "xpu" or "cpu"
+ * @param tuning the record's own flags, for "all" devices or for "cuda", "xpu" or "cpu"; and under "metrics" those that turn them on
  */
 public record EngineSpec(
         String name,
@@ -133,6 +133,13 @@ public record EngineSpec(
             byDevice.merge("all", split, Tuning::plus);
             return withTuning(byDevice);
         });
+    }
+
+    /** This engine with its metrics on, if it needs a flag for that. */
+    public EngineSpec withMetrics() {
+        Map<String, Tuning> parts = new TreeMap<>(tuning);
+        recipe().map(Recipe::metricsOn).filter(on -> !on.equals(Tuning.NONE)).ifPresent(on -> parts.put("metrics", on));
+        return withTuning(parts);
     }
 
     public boolean launched() {

@@ -1,5 +1,6 @@
 package repro.engine;
 
+import com.google.common.collect.Maps;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -82,6 +83,42 @@ public record Recipe(String name, Node data) {
         return weights() == Weights.HUB;
     }
 
+    /** What would give it more "slots", "kv_cache" or "compute", as a sentence without its full stop; empty if we do not know. */
+    public String remedy(String lacking) {
+        return data.at("/metrics/remedies").get(lacking).textOr("");
+    }
+
+    /** What makes it serve its metrics; nothing if it always or never does. */
+    public Tuning metricsOn() {
+        return part("/metrics/on");
+    }
+
+    /** For each role, such as "running", the names that its metric has had, the newest first. */
+    Map<String, List<String>> metricNames() {
+        return Maps.transformValues(data.at("/metrics/names").members(), Node::texts);
+    }
+
+    /** How many requests such an engine serves at once, by its own word or by the command that started it; NaN if neither says. */
+    double slots(Engine engine) {
+        List<String> where = data.at("/metrics/stated_slots").texts();
+        double stated = where.isEmpty()
+                ? 0
+                : engine.client()
+                        .call(HttpCall.get(where.getFirst()), 2)
+                        .json()
+                        .at(where.getLast())
+                        .asDouble();
+        return stated > 0
+                ? stated
+                : part("/slots").args().stream()
+                        .limit(1)
+                        .flatMap(flag -> Pattern.compile(flag.replaceAll("\\b-", "[-_]") + "[= ](\\d{1,9})\\b")
+                                .matcher(engine.command())
+                                .results())
+                        .mapToDouble(match -> Double.parseDouble(match.group(1)))
+                        .reduce(Double.NaN, (_, last) -> last);
+    }
+
     Optional<Sidecar> sidecar() {
         return Optional.of(data.get("sidecar")).filter(Node::present).map(node -> new Sidecar(node.text()));
     }
@@ -136,6 +173,7 @@ public record Recipe(String name, Node data) {
                 .plus(spec.cold() ? part("/cold") : null)
                 .plus(spec.slots() > 0 ? part("/slots") : null)
                 .plus(spec.threads() > 0 ? part("/threads") : null)
+                .plus(spec.tuning().get("metrics"))
                 .plus(spec.tuning().get("all"))
                 .plus(spec.tuning().get(device))
                 .fill(values);

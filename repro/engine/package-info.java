@@ -1,5 +1,8 @@
 //SOURCES Engine.java EngineLog.java EngineSpec.java Launch.java Listener.java Recipe.java Sidecar.java TextApi.java
+//SOURCES MetricsPage.java
+//SOURCES ServerWatch.java
 //SOURCES Tuning.java
+//SOURCES speech/package-info.java
 //FILES repro/builtin/cuda/CudaProbe.java=../../repro/builtin/cuda/CudaProbe.java
 //FILES repro/builtin/cuda/package-info.java=../../repro/builtin/cuda/package-info.java
 //FILES repro/builtin/cuda/spin.ptx=../../repro/builtin/cuda/spin.ptx

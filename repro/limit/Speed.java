@@ -86,7 +86,14 @@ public record Speed(Kind kind, double value, double streams, double input, doubl
                         input,
                         output,
                         false),
-                new Speed(Kind.PREFILL, 1e3 * input / slower(point, Metric.TTFT), 1, input, 0, false)));
+                // Most of a conversation's prompt was read in its earlier turns.
+                new Speed(
+                        Kind.PREFILL,
+                        workload.conversations() ? Double.NaN : 1e3 * input / slower(point, Metric.TTFT),
+                        1,
+                        input,
+                        0,
+                        false)));
         boolean batched = !workload.setting(Workload.BATCHED).isEmpty();
         double decode = Stats.known(point.value(Metric.DECODE), 1e3 / slower(point, Metric.TPOT));
         speeds.add(1, new Speed(Kind.PREFILL, point.value(Metric.PREFILL), 1, input, 0, false));
@@ -181,7 +188,7 @@ public record Speed(Kind kind, double value, double streams, double input, doubl
     private static double streams(Point point) {
         Workload workload = point.workload();
         double inFlight = point.value(Metric.REQUEST_THROUGHPUT) * point.value(Metric.E2EL.key("mean")) / 1e3;
-        double cap = workload.setting(Workload.CONVERSATIONS).isEmpty() ? workload.maxConcurrency() : Double.NaN;
+        double cap = workload.conversations() ? Double.NaN : workload.maxConcurrency();
         double most = Stats.known(Stats.min(cap, workload.count()), Double.POSITIVE_INFINITY);
         boolean binds = Double.isFinite(cap) && !Double.isFinite(workload.requestRate());
         return Math.max(

@@ -43,7 +43,7 @@ public final class Chart extends XYChart {
         style.setXAxisMin(x.low()).setXAxisMax(x.high()).setXAxisLogarithmic(x.scale() == Scale.LOG);
         style.setYAxisMin(y.low()).setYAxisMax(y.high()).setYAxisLogarithmic(y.scale() == Scale.LOG);
         style.setXAxisLogarithmicDecadeOnly(false).setYAxisLogarithmicDecadeOnly(false);
-        style.setXAxisTickMarkSpacingHint(x.spacing(width)).setYAxisTickMarkSpacingHint(62);
+        style.setXAxisTickMarkSpacingHint(x.spacing(width)).setYAxisTickMarkSpacingHint(Math.min(62, height / 4));
         setCustomXAxisTickLabelsFormatter(tick -> x.label(tick, (width - 50) / (widest + 10)));
         setCustomYAxisTickLabelsFormatter(tick -> y.label(tick, height / (2.0 * textSize)));
         // Where it finds the data evenly spaced, XChart puts its ticks at the data, round or not. This is never so.

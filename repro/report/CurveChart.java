@@ -20,38 +20,57 @@ import repro.report.Scene.Anchor;
 final class CurveChart {
     private static final int MOST_NAMES_IN_PLACE = 6;
     private static final double RING = 9;
+    private static final int PANEL_HEIGHT = 150;
+    /** Where the plots of a stack start, whatever the width of their ticks' labels. */
+    private static final int PANEL_INDENT = 56;
 
     private final Plot plot;
     private final Palette palette;
     private final Scene scene;
     private final int margin;
+    private final boolean panel;
+    private final int left;
+    private final String xLabel;
     private final Axis x;
     private final Chart chart;
     private final Rectangle2D area;
     private final double top;
     private final LabelPlacer placer;
 
-    CurveChart(Plot plot, Palette palette, Scene scene, int margin) {
+    /** @param whole the stack that the plot is a panel of, or else the plot itself */
+    CurveChart(Plot plot, Plot whole, Palette palette, Scene scene, int margin) {
         this.plot = plot;
         this.palette = palette;
         this.scene = scene;
         this.margin = margin;
-        x = plot.xAxis();
+        x = whole.xAxis();
+        panel = !whole.panels.isEmpty();
+        xLabel = !panel || whole.panels.getLast().equals(plot) ? whole.xLabel : "";
         Axis y = plot.yAxis();
         scene.paragraph(y.title(plot.yLabel), margin, scene.width - 2 * margin, Anchor.START, Palette.MUTED);
         scene.height += 4;
         top = scene.height;
-        chart = new Chart(scene.width - 2 * margin - 2, scene.width < 500 ? 260 : 320, scene.textSize, x, y);
+        int width = scene.width - 2 * margin - 2;
+        int height = panel ? PANEL_HEIGHT : scene.width < 500 ? 260 : 320;
+        int shift = panel
+                ? Math.max(
+                        0,
+                        PANEL_INDENT
+                                - (int) new Chart(width, height, scene.textSize, x, y)
+                                        .layOut()
+                                        .getX())
+                : 0;
+        left = margin + shift;
+        chart = new Chart(width - shift, height, scene.textSize, x, y);
         area = chart.layOut();
         placer = new LabelPlacer(new Rectangle2D.Double(area.getX() + 2, -2, area.getWidth(), area.getHeight()));
     }
 
     /** Returns the labels that are left for a legend. */
     List<String> draw() {
-        scene.add(chart, margin);
+        scene.add(chart, left);
         scene.height += 6;
-        scene.paragraph(
-                x.title(plot.xLabel), margin + area.getCenterX(), area.getWidth(), Anchor.MIDDLE, Palette.MUTED);
+        scene.paragraph(x.title(xLabel), left + area.getCenterX(), area.getWidth(), Anchor.MIDDLE, Palette.MUTED);
         plot.layers.forEach(this::keepClear);
         List<String> unplaced = annotate();
         List<String> labels = plot.layers.stream()
@@ -59,8 +78,10 @@ final class CurveChart {
                 .filter(label -> !label.isEmpty())
                 .distinct()
                 .toList();
-        boolean inPlace = nameInPlace(labels);
-        Drawing.inPaintingOrder(plot).forEach(layer -> layer.pieces().forEach(piece -> paint(layer, piece, !inPlace)));
+        // In a low panel, a name would be as near to one line as to another.
+        boolean inPlace = !panel && nameInPlace(labels);
+        Drawing.inPaintingOrder(plot)
+                .forEach(layer -> layer.pieces().forEach(piece -> paint(layer, piece, !inPlace && !panel)));
         unplaced.forEach(text -> scene.paragraph(text, margin, scene.width - 2 * margin, Anchor.START, Palette.INK));
         return inPlace ? List.of() : labels;
     }
@@ -161,7 +182,7 @@ final class CurveChart {
             if (box.isPresent() && !String.join("", lines).endsWith("…")) {
                 for (int i = 0; i < lines.size(); i++) {
                     double middle = top + box.get().getY() + (i + 0.5) * scene.lineHeight();
-                    scene.write(lines.get(i), margin + box.get().getCenterX(), middle, Anchor.MIDDLE, colour);
+                    scene.write(lines.get(i), left + box.get().getCenterX(), middle, Anchor.MIDDLE, colour);
                 }
                 return true;
             }

@@ -47,12 +47,14 @@ public final class Drawing {
         if (plot.layers.isEmpty()) {
             scene.paragraph("Nothing was measured.", margin, size.width, Anchor.START, Palette.MUTED);
         } else {
-            Scene area = new Scene(size.width, size.text);
-            List<String> unnamed = plot.rows.isEmpty()
-                    ? new CurveChart(plot, palette, area, margin).draw()
-                    : new RowChart(plot, palette, area, margin, size == Size.NARROW).draw();
-            legend(scene, plot, palette, unnamed, margin);
-            scene.append(area);
+            for (Plot panel : plot.panels.isEmpty() ? List.of(plot) : plot.panels) {
+                Scene area = new Scene(size.width, size.text);
+                List<String> unnamed = plot.rows.isEmpty()
+                        ? new CurveChart(panel, plot, palette, area, margin).draw()
+                        : new RowChart(plot, palette, area, margin, size == Size.NARROW).draw();
+                legend(scene, panel, palette, unnamed, margin);
+                scene.append(area);
+            }
         }
         scene.height = Math.ceil(scene.height + margin);
         return scene;

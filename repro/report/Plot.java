@@ -54,6 +54,9 @@ public final class Plot {
     final Map<Integer, String> notes = new TreeMap<>();
     final List<Layer> layers = new ArrayList<>();
     final List<Annotation> annotations = new ArrayList<>();
+    /** The plots that it stacks, if it does. Its own layers are then all of theirs. */
+    final List<Plot> panels = new ArrayList<>();
+
     boolean logX;
     boolean logY;
     boolean fromZero = true;
@@ -71,6 +74,14 @@ public final class Plot {
 
     public static Plot rows(String title, String xLabel, List<String> rows) {
         return new Plot(title, xLabel, "", rows);
+    }
+
+    /** Plots of curves, one above the other on one horizontal axis. Those with nothing to show are left out. */
+    public static Plot stacked(String title, String xLabel, List<Plot> plots) {
+        Plot whole = xy(title, xLabel, "");
+        plots.stream().filter(plot -> !plot.layers.isEmpty()).forEach(whole.panels::add);
+        whole.panels.forEach(panel -> whole.layers.addAll(panel.layers));
+        return whole;
     }
 
     /** One bar for each entry, with its value written beside it in this format. */
@@ -221,6 +232,7 @@ public final class Plot {
                         List.of(title, xLabel, yLabel),
                         rows,
                         notes.values(),
+                        panels.stream().flatMap(Plot::words).toList(),
                         layers.stream().map(Layer::label).toList(),
                         annotations.stream().map(Annotation::text).toList())
                 .flatMap(texts -> texts.stream());

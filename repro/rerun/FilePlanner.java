@@ -118,7 +118,9 @@ public final class FilePlanner implements RerunPlanner {
     @Override
     public Work workload(Choices choices) {
         Map<Integer, Replay> replays = replays(choices.quick());
-        EngineSpec engine = BenchPlan.leavingACore(engine().applyTo(choices.engine(), wishes.serveFlags()));
+        EngineSpec engine = BenchPlan.fitted(
+                engine().applyTo(choices.engine(), wishes.serveFlags()),
+                replays.values().stream().map(Replay::settings).toList());
         TokenCheck.Checked checked = TokenCheck.of(List.copyOf(replays.values()), () -> tokenizer(choices));
         List<Replay> planned = IntStream.range(0, replays.size())
                 .mapToObj(i -> EachLength.of(checked.replays().get(i), checked.confirms(i)))

@@ -128,7 +128,6 @@ public record FolderPlanner(Study study, Optional<Plan> theirs, Optional<Planner
         if (bench.vary() != null) {
             engine().requireSameEngine(choices.engine());
         }
-        EngineSpec engine = BenchPlan.leavingACore(choices.engine());
         List<PointSettings> points = new ArrayList<>();
         for (int i = 0; i < bench.points().size(); i++) {
             Map<String, String> given = wishes.flagsAt(i, bench.points().size());
@@ -137,6 +136,7 @@ public record FolderPlanner(Study study, Optional<Plan> theirs, Optional<Planner
             given.forEach((key, value) -> facts.add(new RecoveredFact("--" + key, value, RecoveredFact.GIVEN)));
             flags.putAll(given);
             if (!flags.containsKey(Flag.TOKENIZER.key())
+                    && !bench.points().get(i).format().speech()
                     && study.findings().stream()
                             .noneMatch(finding -> finding.id().equals(Warning.APPROXIMATE_LENGTHS.id()))) {
                 // They had the model's own, so one that the hub withholds from us stops the rerun here.
@@ -144,6 +144,7 @@ public record FolderPlanner(Study study, Optional<Plan> theirs, Optional<Planner
             }
             points.add(PointSettings.expand(flags).getFirst());
         }
+        EngineSpec engine = BenchPlan.fitted(choices.engine(), points);
         return Bench.work(
                 new BenchPlan(
                         points.stream().distinct().toList(),
@@ -176,7 +177,8 @@ public record FolderPlanner(Study study, Optional<Plan> theirs, Optional<Planner
                                 case TOKENIZER -> Untrusted.hubName(value);
                                 case EXTRA_BODY, CHAT_TEMPLATE_KWARGS -> Untrusted.plainJson(value);
                                 case ENDPOINT ->
-                                    Optional.of(value).filter(path -> path.matches("/v\\d/(chat/)?completions"));
+                                    Optional.of(value)
+                                            .filter(path -> path.matches("/v\\d/((chat/)?completions|audio/speech)"));
                                 case SERVED_MODEL_NAME, HEADER -> Optional.empty();
                                 case REQUEST_ID_PREFIX ->
                                     Optional.of(value).filter(prefix -> prefix.matches("[\\w.-]*"));

@@ -5,9 +5,10 @@ import static java.util.stream.Collectors.joining;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.regex.Pattern;
+import repro.analysis.Stats;
 import repro.base.Fmt;
 
-/** The limits of --goodput, in milliseconds by "ttft", "tpot" or "e2el". */
+/** The limits of --goodput, in milliseconds by the id of a time: ttft, tpot or e2el, and for speech audio_ttfp, first_sound or stall. */
 public record Goodput(Map<String, Double> limitsMs) {
     /** So many tokens may come in one step. */
     private static final int ONE_STEP = 8;
@@ -56,7 +57,15 @@ public record Goodput(Map<String, Double> limitsMs) {
                         "ttft", waitedMs + (Double.isNaN(request.ttftMs()) ? request.latencyMs() : request.ttftMs()))
                 && !exceeds("tpot", request.tpotMs())
                 && !unproven(request)
+                && heard(request.playback(), waitedMs)
                 && !exceeds("e2el", waitedMs + request.latencyMs());
+    }
+
+    /** Audio with no sound in it meets no limit on the first sound. */
+    private boolean heard(Playback playback, double waitedMs) {
+        return !exceeds("audio_ttfp", waitedMs + playback.firstAudioMs())
+                && !exceeds("first_sound", waitedMs + Stats.known(playback.firstSoundMs(), Double.MAX_VALUE))
+                && !exceeds("stall", playback.stallMs());
     }
 
     private boolean exceeds(String key, double ms) {
@@ -70,6 +79,9 @@ public record Goodput(Map<String, Double> limitsMs) {
                         + switch (limit.getKey()) {
                             case "ttft" -> " ms to the first token";
                             case "tpot" -> " ms a token";
+                            case "audio_ttfp" -> " ms to the first audio";
+                            case "first_sound" -> " ms to the first sound";
+                            case "stall" -> " ms of stalls";
                             default -> " ms in all";
                         })
                 .collect(joining(" and "));

@@ -2,14 +2,15 @@ package repro.result;
 
 import java.nio.DoubleBuffer;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.ToLongFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import repro.analysis.Stats;
 import repro.result.Quantity.Faster;
 
@@ -31,25 +32,30 @@ public enum Metric {
     TTFT("ttft", Quantity.TTFT, "ms"),
     TPOT("tpot", Quantity.TPOT, "ms"),
     ITL("itl", "gap between chunks", "ms"),
-    E2EL("e2el", Quantity.LATENCY, "ms");
+    E2EL("e2el", Quantity.LATENCY, "ms"),
+    /** The last four are of speech, as {@link Playback} defines them. This is also how many could listen at once. */
+    AUDIO_THROUGHPUT("audio_throughput", "audio throughput", "s of audio/s"),
+    AUDIO_TTFP("audio_ttfp", "time to first audio", "ms"),
+    FIRST_SOUND("first_sound", "time to first sound", "ms"),
+    STALL("stall", "time stalled", "ms");
 
     /** The statistics that --json gives for each time. */
     public static final List<String> STATISTICS = List.of("mean", "median", "p90", "p95", "p99");
 
-    /** The keys that --json gives for a point. */
-    public static final List<String> KEYS = Stream.of(values())
-            .flatMap(metric -> STATISTICS.stream().map(metric::key))
-            .distinct()
-            .toList();
+    /** The times of a text request. */
+    public static final List<Metric> TIMES = List.of(TTFT, TPOT, ITL, E2EL);
 
-    public static final List<Metric> TIMES =
-            Stream.of(values()).filter(Metric::isTime).toList();
+    /** The keys that --json gives for every point. */
+    public static final List<String> KEYS = keys(EnumSet.range(OUTPUT_THROUGHPUT, E2EL));
+
+    /** The further keys of a point of speech. */
+    public static final List<String> SPEECH_KEYS = keys(EnumSet.range(AUDIO_THROUGHPUT, STALL));
 
     /** The speeds by which results are told and ranked. Of those that a result has, the first is its main one. */
     public static final List<Metric> SPEEDS =
             List.of(OUTPUT_THROUGHPUT, TOKENS_PER_S, DECODE, UNCLEAR, TOTAL_THROUGHPUT, PREFILL, REAL_TIME_FACTOR);
 
-    static final Pattern TIME_KEY = Pattern.compile("(mean|median|std|p(\\d{1,2}(?:\\.\\d+)?|100))_([a-z2]+)_ms");
+    static final Pattern TIME_KEY = Pattern.compile("(mean|median|std|p(\\d{1,2}(?:\\.\\d+)?|100))_([a-z2_]+)_ms");
 
     private static final Map<String, Optional<Metric>> BY_KEY = new ConcurrentHashMap<>();
 
@@ -68,6 +74,13 @@ public enum Metric {
         return BY_KEY.computeIfAbsent(key, Metric::parse);
     }
 
+    private static List<String> keys(Set<Metric> metrics) {
+        return metrics.stream()
+                .flatMap(metric -> STATISTICS.stream().map(metric::key))
+                .distinct()
+                .toList();
+    }
+
     private static Optional<Metric> parse(String key) {
         var time = TIME_KEY.matcher(key);
         String id = time.matches() ? time.group(3) : key;
@@ -77,7 +90,9 @@ public enum Metric {
     }
 
     static boolean needsTokenTimes(String key) {
-        return ofKey(key).filter(metric -> metric.isTime() && metric != E2EL).isPresent();
+        return ofKey(key)
+                .filter(metric -> TIMES.contains(metric) && metric != E2EL)
+                .isPresent();
     }
 
     /** The percentile that the key of a time stands for, as 99 for {@code p99_ttft_ms}; NaN for any other key. */
@@ -127,6 +142,9 @@ public enum Metric {
             case TPOT -> Stats.of(requests, Request::tpotMs);
             case E2EL -> Stats.of(requests, Request::latencyMs);
             case ITL -> gapsMs(requests);
+            case AUDIO_TTFP -> Stats.of(requests, request -> request.playback().firstAudioMs());
+            case FIRST_SOUND -> Stats.of(requests, request -> request.playback().firstSoundMs());
+            case STALL -> Stats.of(requests, request -> request.playback().stallMs());
             default -> new double[0];
         };
     }

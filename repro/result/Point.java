@@ -106,7 +106,9 @@ public record Point(Workload workload, Setup setup, List<Run> runs, List<Quantit
                         * Stats.percentile(
                                 Stats.of(
                                         run.requests(),
-                                        request -> request.send().queuedS()),
+                                        request -> request.turn() == 1
+                                                ? request.send().queuedS()
+                                                : Double.NaN),
                                 percentile))
                 : Double.NaN;
     }
@@ -157,6 +159,7 @@ public record Point(Workload workload, Setup setup, List<Run> runs, List<Quantit
             json.set(count, whole(value(count)));
         }
         Metric.KEYS.forEach(key -> json.set(key, Json.tree(value(key))));
+        addServing(json);
         String test = workload.setting(Workload.TEST);
         json.put(Workload.TEST, orNull(test));
         Hardware hardware = setup.hardware();
@@ -176,6 +179,25 @@ public record Point(Workload workload, Setup setup, List<Run> runs, List<Quantit
         ObjectNode inferred = json.putObject("inferred");
         place().inferred().forEach(inferred::put);
         return json;
+    }
+
+    /** The keys that only speech, conversations, or a server with metrics give a point. */
+    private void addServing(ObjectNode json) {
+        if (workload.speech()) {
+            Metric.SPEECH_KEYS.forEach(key -> json.set(key, Json.tree(value(key))));
+            json.set(Run.STALLED, whole(value(Run.STALLED)));
+        }
+        if (value(Turns.COMPLETED) >= 0) {
+            ObjectNode conversations = json.putObject(Workload.CONVERSATIONS);
+            conversations.set(Run.COMPLETED, whole(value(Turns.COMPLETED)));
+            conversations.set(Run.FAILED, whole(value(Turns.FAILED)));
+            conversations.set("median_duration_s", Json.tree(value(Turns.DURATION)));
+            json.set("turns", Json.tree(Turns.of(this)));
+        }
+        if (ServerFigure.anyOf(this)) {
+            ObjectNode server = json.putObject("server");
+            Stream.of(ServerFigure.values()).forEach(figure -> server.set(figure.id(), whole(figure.of(this))));
+        }
     }
 
     private static @Nullable String orNull(String text) {

@@ -5,11 +5,12 @@ import java.util.Arrays;
 import java.util.Locale;
 
 /**
- * One timed text request, whichever tool timed it. NaN means that the source does not say.
+ * One timed request, whichever tool timed it. NaN means that the source does not say.
  *
  * @param error the server's or the client's own words, if it failed
+ * @param turn its place in its conversation, from 1. A run lists the turns of each conversation together
  */
-public record Request(Status status, String error, Send send, Times times, Tokens tokens) {
+public record Request(Status status, String error, Send send, Times times, Tokens tokens, int turn, Playback playback) {
     /** What became of a request. Only one that is {@code OK} is a latency sample. */
     public enum Status {
         OK,
@@ -43,6 +44,11 @@ public record Request(Status status, String error, Send send, Times times, Token
      */
     public record Send(double plannedS, double sentS, double queuedS) {
         public static final Send UNKNOWN = new Send(Double.NaN, Double.NaN, Double.NaN);
+
+        /** The same on a clock that starts at this time. */
+        public Send since(double startS) {
+            return new Send(plannedS - startS, sentS - startS, queuedS);
+        }
     }
 
     /**
@@ -95,6 +101,11 @@ public record Request(Status status, String error, Send send, Times times, Token
         status = status == Status.OK && tokens.output() == 0 ? Status.EMPTY : status;
     }
 
+    /** A request for text that stands alone. */
+    public Request(Status status, String error, Send send, Times times, Tokens tokens) {
+        this(status, error, send, times, tokens, 1, Playback.NONE);
+    }
+
     public static Request ok(Send send, Times times, Tokens tokens) {
         return new Request(Status.OK, "", send, times, tokens);
     }
@@ -102,6 +113,10 @@ public record Request(Status status, String error, Send send, Times times, Token
     /** A request of which nothing is known but that it failed. */
     public static Request failed(String error) {
         return new Request(Status.FAILED, error, Send.UNKNOWN, Times.UNKNOWN, Tokens.of(Double.NaN, Double.NaN));
+    }
+
+    public Request with(Times other) {
+        return new Request(status, error, send, other, tokens, turn, playback);
     }
 
     /** When its answer ended, on the clock of its run. */

@@ -34,6 +34,12 @@ public record Run(
     /** Completed requests with fewer tokens than they had to have. */
     public static final String CUT_SHORT = "cut_short";
 
+    /** Completed speech requests whose {@link Playback} stalled. */
+    public static final String STALLED = "stalled";
+    /** Those whose audio is silence or noise. */
+    public static final String UNUSABLE = "unusable";
+
+    public static final String AUDIO_SECONDS = "total_audio_duration_s";
     public static final String DURATION = "duration";
     public static final String INPUT_TOKENS = "total_input_tokens";
     public static final String OUTPUT_TOKENS = "total_output_tokens";
@@ -50,7 +56,8 @@ public record Run(
     /** Before a figure's key, for its own rounding, where a source does not print all figures alike. */
     public static final String ROUNDING_OF = "rounding_of_";
 
-    public static final List<String> COUNTS = List.of(COMPLETED, FAILED, CUT_SHORT, INPUT_TOKENS, OUTPUT_TOKENS);
+    public static final List<String> COUNTS =
+            List.of(COMPLETED, FAILED, CUT_SHORT, STALLED, Turns.COMPLETED, Turns.FAILED, INPUT_TOKENS, OUTPUT_TOKENS);
 
     /** The keys of the figures that stand for a run where its requests are not kept. */
     public static final List<String> SUMMARY_KEYS = Stream.concat(
@@ -97,8 +104,12 @@ public record Run(
 
     /** This run with one more stated figure. */
     public Run with(String key, double value) {
+        return with(Map.of(key, value));
+    }
+
+    public Run with(Map<String, Double> figures) {
         Map<String, Double> more = new TreeMap<>(stated);
-        more.put(key, value);
+        more.putAll(figures);
         return new Run(name, requests, more, rounding, conditions, answers, place);
     }
 
@@ -128,13 +139,8 @@ public record Run(
         return new Run(
                 name,
                 requests.stream()
-                        .map(r -> new Request(
-                                r.status(),
-                                r.error(),
-                                r.send(),
-                                Request.Times.of(
-                                        Double.NaN, Double.NaN, r.times().doneS()),
-                                r.tokens()))
+                        .map(r -> r.with(Request.Times.of(
+                                Double.NaN, Double.NaN, r.times().doneS())))
                         .toList(),
                 kept,
                 rounding,
@@ -203,6 +209,7 @@ public record Run(
         return switch (key) {
             case "output_throughput" -> perSecond(OUTPUT_TOKENS);
             case "total_token_throughput" -> perSecond(INPUT_TOKENS) + perSecond(OUTPUT_TOKENS);
+            case "audio_throughput" -> perSecond(AUDIO_SECONDS);
             case "request_throughput" -> perSecond(COMPLETED);
             // A stream's rate of decoding is its time per token, turned over.
             case "mean_tpot_ms" ->
@@ -226,11 +233,26 @@ public record Run(
                 total(request -> request.ok() ? request.tokens().input() : 0);
             case OUTPUT_TOKENS ->
                 total(request -> request.ok() ? request.tokens().output() : 0);
+            case STALLED -> ofSpeech(Stats::sum, request -> request.playback().stalled() ? 1 : 0);
+            case AUDIO_SECONDS ->
+                ofSpeech(Stats::sum, request -> request.playback().audioMs() / 1e3);
+            case "real_time_factor" ->
+                ofSpeech(
+                        Stats::median,
+                        request -> request.latencyMs() / request.playback().audioMs());
             case DURATION ->
                 Stats.max(Stats.of(requests, Request::endS))
                         - Stats.min(Stats.of(requests, r -> r.send().sentS()));
             default -> Double.NaN;
         };
+    }
+
+    /** A statistic of the requests that brought audio; NaN if none did. */
+    private double ofSpeech(ToDoubleFunction<double[]> statistic, ToDoubleFunction<Request> each) {
+        List<Request> spoken = requests.stream()
+                .filter(request -> request.playback().audioMs() > 0)
+                .toList();
+        return spoken.isEmpty() ? Double.NaN : statistic.applyAsDouble(Stats.of(spoken, each));
     }
 
     private double perSecond(String key) {

@@ -52,6 +52,12 @@ public record Samples(Node raw, double fromS, double toS) {
                 .toArray();
     }
 
+    /** The same, averaged over the cards. */
+    public double[] mean(Signal signal) {
+        int cards = raw.get("cards").listOrEmpty().size();
+        return Arrays.stream(total(signal)).map(sum -> sum / cards).toArray();
+    }
+
     /** The share of samples in which any card's utilisation was above 0. */
     public double busyFraction() {
         return Stats.mean(

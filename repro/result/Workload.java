@@ -43,6 +43,8 @@ public record Workload(
     /** The setting for a load that counts conversations of several requests, with pauses and branches. */
     public static final String CONVERSATIONS = "conversations";
 
+    /** The backend that asks for speech. */
+    public static final String SPEECH = "openai-audio-speech";
     /** The setting for a run that lasts a set time, even if it has nothing to send. */
     public static final String WINDOW = "window";
 
@@ -101,9 +103,22 @@ public record Workload(
         return !Double.isInfinite(requestRate);
     }
 
+    public boolean conversations() {
+        return !setting(CONVERSATIONS).isEmpty();
+    }
+
+    public boolean speech() {
+        return setting("backend").equals(SPEECH);
+    }
+
+    /** What its rate, its cap and its count are of. */
+    public String unit() {
+        return conversations() ? "conversation" : "request";
+    }
+
     /** Whether its figures cover every request that it counts, from the first send on. Other tools may cut a warm-up. */
     public boolean coversWholeRun() {
-        return setting(TOOL).matches("|sglang") && setting(CONVERSATIONS).isEmpty();
+        return setting(TOOL).matches("|sglang") && !conversations();
     }
 
     /** The load in words, such as "10 requests a second, at most 4 at once"; empty if it is unknown. */
@@ -117,7 +132,10 @@ public record Workload(
             return arrivals + (capped ? ", at most " + Fmt.number(maxConcurrency) + " at once" : "");
         }
         if (capped) {
-            return maxConcurrency == 1 ? "one at a time" : Fmt.number(maxConcurrency) + " at once";
+            String of = conversations() ? " conversation" : "";
+            return maxConcurrency == 1
+                    ? "one" + of + " at a time"
+                    : Fmt.number(maxConcurrency) + (of.isEmpty() ? "" : of + "s") + " at once";
         }
         if (Double.isInfinite(requestRate)) {
             return Double.isNaN(count) ? "all at once" : "all " + Fmt.number(count) + " at once";
@@ -139,11 +157,12 @@ public record Workload(
 
     private String arrivals() {
         if (Double.isFinite(requestRate)) {
-            return Fmt.number(requestRate) + (requestRate == 1 ? " request a second" : " requests a second");
+            return Fmt.number(requestRate) + " " + unit() + (requestRate == 1 ? "" : "s") + " a second";
         }
-        if (scheduled()
-                && setting(DATASET).equals("timed_trace")
-                && setting("no-self-timed").isEmpty()) {
+        boolean timed = setting(DATASET).equals("timed_trace")
+                ? setting("no-self-timed").isEmpty()
+                : !setting("self-timed").isEmpty();
+        if (scheduled() && timed) {
             return "the trace's own times";
         }
         return scheduled() && !setting("ramp-up-start-rps").isEmpty()

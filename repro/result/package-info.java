@@ -8,6 +8,7 @@
 //SOURCES Metric.java
 //SOURCES Noise.java
 //SOURCES Place.java
+//SOURCES Playback.java
 //SOURCES Point.java
 //SOURCES Quantity.java
 //SOURCES Repeats.java
@@ -16,8 +17,10 @@
 //SOURCES Run.java
 //SOURCES Samples.java
 //SOURCES ServedModel.java
+//SOURCES ServerFigure.java
 //SOURCES Setup.java
 //SOURCES Signal.java
+//SOURCES Turns.java
 //SOURCES Window.java
 //SOURCES Workload.java
 

@@ -6,6 +6,7 @@ import java.util.function.DoublePredicate;
 import java.util.function.IntFunction;
 import repro.base.Clock;
 import repro.client.Completion;
+import repro.client.Exchange;
 import repro.client.HttpCall;
 import repro.client.Traffic;
 import repro.engine.Engine;
@@ -19,9 +20,15 @@ public final class Driver {
         void accept(int index, Completion answer, double startS);
     }
 
+    /** The same for an answer as it came, which may be speech, or a later turn of a conversation. */
+    public interface RawReceiver {
+        void accept(int index, int turn, Exchange answer, double startS);
+    }
+
     private final Schedule schedule;
     private final Traffic traffic;
     private final AtomicInteger answered = new AtomicInteger();
+    private int planned;
 
     /**
      * Gets the first requests ready. A window of measurement opens with a full collection, and what is made before that,
@@ -36,21 +43,48 @@ public final class Driver {
             Schedule schedule,
             IntFunction<HttpCall> calls,
             Receiver receiver) {
+        this(
+                runner,
+                engine,
+                what,
+                schedule,
+                calls,
+                (index, _, answer, startS) ->
+                        receiver.accept(index, engine.client().completion(answer), startS));
+    }
+
+    public Driver(
+            Runner runner,
+            Engine engine,
+            String what,
+            Schedule schedule,
+            IntFunction<HttpCall> calls,
+            RawReceiver receiver) {
         this.schedule = schedule;
-        String of = schedule.dueS().map(dueS -> " of " + dueS.length).orElse("");
+        planned = schedule.dueS().map(dueS -> dueS.length).orElse(0);
         traffic = new Traffic(
                         engine.client(),
                         calls,
-                        (index, answer) -> {
-                            receiver.accept(index, answer, startS());
+                        (index, turn, answer) -> {
+                            receiver.accept(index, turn, answer, startS());
                             answered.incrementAndGet();
                         },
                         () -> {
                             engine.checkAlive();
-                            runner.status("%s%d%s answered", what.isEmpty() ? "" : what + ", ", answered.get(), of);
+                            runner.status(
+                                    "%s%d%s answered",
+                                    what.isEmpty() ? "" : what + ", ",
+                                    answered.get(),
+                                    planned > 0 ? " of " + planned : "");
                         })
                 .limitEach(runner.plan().requestLimitS());
         schedule.dueS().ifPresent(dueS -> traffic.cap(schedule.atOnce()).prepare(dueS));
+    }
+
+    /** Makes its requests the first turns of conversations, which have so many turns in all. */
+    public void converse(Traffic.Sequel sequel, int turns) {
+        traffic.followedBy(sequel);
+        planned = turns;
     }
 
     /** Returns when every request has ended and the window is over. */

@@ -1,5 +1,7 @@
 package repro.runner;
 
+import repro.engine.speech.SpeechApi;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Suppliers;
@@ -16,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 import repro.base.Failure;
 import repro.base.Json;
 import repro.base.Progress;
+import repro.client.Exchange;
 import repro.client.HttpCall;
 import repro.client.Incidents;
 import repro.engine.Engine;
@@ -43,6 +46,7 @@ public final class MeasuredEngine implements AutoCloseable {
     private final Supplier<Optional<ModelShape>> shape = Suppliers.memoize(this::readShape);
     private final double requestLimitS;
     private @Nullable TextApi text;
+    private @Nullable SpeechApi speech;
     private String lastWarning = "";
 
     MeasuredEngine(EngineSpec spec, Plan plan, Telemetry machine, Path log, String mark) {
@@ -73,6 +77,14 @@ public final class MeasuredEngine implements AutoCloseable {
         return text;
     }
 
+    /** The engine's route for speech, in the same way. */
+    public SpeechApi speech(SpeechApi.Form form, int sampleRate) {
+        if (speech == null) {
+            speech = new SpeechApi(engine, form, sampleRate, requestLimitS);
+        }
+        return speech;
+    }
+
     /**
      * The error of a request that is sent alone, if it fails. That tells a server that has stopped serving from one that
      * was overloaded, or that limits our rate.
@@ -81,7 +93,10 @@ public final class MeasuredEngine implements AutoCloseable {
      */
     Optional<String> trialError(@Nullable HttpCall own) {
         if (text == null) {
-            return Optional.empty();
+            return Optional.ofNullable(own)
+                    .map(request -> engine.client().call(request, requestLimitS))
+                    .filter(answer -> answer.outcome() != Request.Status.RATE_LIMITED)
+                    .flatMap(Exchange::failure);
         }
         Request trial = text.complete(own == null ? text.request("Name a colour.", 2) : own, requestLimitS)
                 .request();

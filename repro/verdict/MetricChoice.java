@@ -14,12 +14,17 @@ import repro.result.Quantity;
 
 /** Chooses what two points are compared on, and which of that decides. */
 public final class MetricChoice {
-    private static final List<Metric> DECIDING =
-            List.of(Metric.TPOT, Metric.TTFT, Metric.OUTPUT_THROUGHPUT, Metric.TOKENS_PER_S);
+    private static final List<Metric> DECIDING = List.of(
+            Metric.TPOT,
+            Metric.TTFT,
+            Metric.OUTPUT_THROUGHPUT,
+            Metric.TOKENS_PER_S,
+            Metric.AUDIO_TTFP,
+            Metric.AUDIO_THROUGHPUT);
     /** These decide only where the two sides share none of the above. */
     private static final List<Metric> FALLBACK = List.of(Metric.E2EL, Metric.REQUEST_THROUGHPUT, Metric.ITL);
 
-    /** A run of requests has none of these, so they decide only between pages. */
+    /** A run of requests for text has none of these. They decide where both sides have them. */
     private static final List<Metric> OF_PAGES = List.of(Metric.PREFILL, Metric.REAL_TIME_FACTOR);
 
     private MetricChoice() {}

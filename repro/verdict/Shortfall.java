@@ -24,14 +24,19 @@ public record Shortfall(String point, Verdict verdict, boolean rerunWorse, Strin
     /** Mean answers in real repeats differ by up to 2%, and tools count tokens a little differently. */
     private static final double SHORTER = 1.1;
 
-    /** A side's requests over all its runs. Empty answers, and those cut under a forced length, are among the bad. */
+    /** A side's requests over all its runs. Empty answers, those cut under a forced length, and audio that stalled or is no speech are among the bad. */
     private record Tally(double bad, double all) {
         static Tally of(Point point) {
             // A request that was to be sent, and is counted neither as completed nor as failed, was lost too.
             ToDoubleFunction<Run> lost =
                     run -> Stats.max(0, run.value(Run.FAILED), point.workload().count() - run.value(Run.COMPLETED));
             return new Tally(
-                    sum(point, run -> Stats.sum(lost.applyAsDouble(run), run.value(Run.CUT_SHORT))),
+                    sum(
+                            point,
+                            run -> Stats.sum(
+                                    lost.applyAsDouble(run),
+                                    run.value(Run.CUT_SHORT),
+                                    Stats.max(run.value(Run.STALLED), run.value(Run.UNUSABLE)))),
                     sum(point, run -> Stats.sum(lost.applyAsDouble(run), run.value(Run.COMPLETED))));
         }
 
@@ -51,8 +56,17 @@ public record Shortfall(String point, Verdict verdict, boolean rerunWorse, Strin
 
     /** {@code points} is the number of points in the verdict, which share its allowance of false alarms. */
     static Optional<Shortfall> of(String point, Point reference, Point rerun, int points) {
-        Optional<Shortfall> failures = failures(point, Tally.of(reference), Tally.of(rerun), points);
-        Optional<Shortfall> lengths = lengths(point, answerLength(reference), answerLength(rerun));
+        Optional<Shortfall> failures = failures(
+                point,
+                Tally.of(reference),
+                Tally.of(rerun),
+                points,
+                rerun.workload().speech() ? ", stalled or were no speech" : " or were cut short");
+        Optional<Shortfall> lengths = lengths(
+                point,
+                answerLength(reference),
+                answerLength(rerun),
+                rerun.workload().speech() ? "s of audio" : "tokens");
         return lengths.filter(found -> found.verdict == Verdict.NOT_REPRODUCED)
                 .map(found ->
                         failures.filter(other -> other.verdict == found.verdict).orElse(found))
@@ -65,7 +79,7 @@ public record Shortfall(String point, Verdict verdict, boolean rerunWorse, Strin
         return point.isEmpty() ? reason : "at " + point + ", " + reason;
     }
 
-    private static Optional<Shortfall> failures(String point, Tally reference, Tally rerun, int points) {
+    private static Optional<Shortfall> failures(String point, Tally reference, Tally rerun, int points, String spoilt) {
         Tally before = reference.or(rerun);
         Tally after = rerun.or(reference);
         double excess = after.share() - before.share();
@@ -83,8 +97,9 @@ public record Shortfall(String point, Verdict verdict, boolean rerunWorse, Strin
                 fails ? Verdict.NOT_REPRODUCED : Verdict.INCONCLUSIVE,
                 excess > 0,
                 Fmt.of(
-                        "%s requests failed or were cut short, against %s in the reference",
+                        "%s requests failed%s, against %s in the reference",
                         rerun.all() > 0 ? after.words() : "it is not known how many",
+                        spoilt,
                         reference.all() > 0 ? before.words() : "none stated")));
     }
 
@@ -92,7 +107,7 @@ public record Shortfall(String point, Verdict verdict, boolean rerunWorse, Strin
         return Fisher.chanceOfSoMany(worse.bad(), worse.all(), other.bad(), other.all());
     }
 
-    private static Optional<Shortfall> lengths(String point, double before, double after) {
+    private static Optional<Shortfall> lengths(String point, double before, double after, String unit) {
         if (!(Math.max(before, after) > SHORTER * Math.min(before, after))) {
             return Optional.empty();
         }
@@ -101,8 +116,8 @@ public record Shortfall(String point, Verdict verdict, boolean rerunWorse, Strin
                 before > (1 + GROSS) * after ? Verdict.NOT_REPRODUCED : Verdict.INCONCLUSIVE,
                 after < before,
                 Fmt.of(
-                        "answers have %s tokens on average, against %s in the reference",
-                        Fmt.number(after), Fmt.number(before))));
+                        "answers have %s %s on average, against %s in the reference",
+                        Fmt.number(after), unit, Fmt.number(before))));
     }
 
     /** Some tools count only the requests that completed. Far fewer of those may be a shorter run, or failures. */
@@ -122,7 +137,10 @@ public record Shortfall(String point, Verdict verdict, boolean rerunWorse, Strin
     }
 
     private static double answerLength(Point point) {
-        return Stats.mean(Stats.of(point.runs(), run -> run.value(Run.OUTPUT_TOKENS) / run.value(Run.COMPLETED)));
+        return Stats.mean(Stats.of(
+                point.runs(),
+                run -> Stats.known(run.value(Run.AUDIO_SECONDS), run.value(Run.OUTPUT_TOKENS))
+                        / run.value(Run.COMPLETED)));
     }
 
     private static double sum(Point point, ToDoubleFunction<Run> each) {

@@ -38,7 +38,9 @@ public final class WorkloadDifferences {
             "ramp-up-start-rps",
             "ramp-up-end-rps",
             "sglang-random-range-ratio",
-            "conversations",
+            Workload.CONVERSATIONS,
+            "turns",
+            "think-time",
             "prompts",
             "answers",
             "window",
@@ -72,6 +74,7 @@ public final class WorkloadDifferences {
             boolean known =
                     isKnown(a.settings().get(name)) && isKnown(b.settings().get(name));
             boolean defining = switch (name) {
+                case "backend" -> a.speech() != b.speech();
                 case "burstiness" -> !Double.isInfinite(a.requestRate());
                 // A copy of a dataset may go by another name, but then its prompts are as long.
                 case "dataset-path" -> within(a.inputLen(), b.inputLen(), PRINTED_RATIO) == Status.DIFFERS;
@@ -80,7 +83,8 @@ public final class WorkloadDifferences {
             if (known) {
                 Status status = plain(a.setting(name)).equals(plain(b.setting(name))) ? Status.SAME : Status.DIFFERS;
                 add(differences, "workload: " + name, a.setting(name), b.setting(name), status, defining);
-            } else if (name.equals("ramp-up-strategy") || name.equals(Workload.TEST)) {
+            } else if (Set.of("ramp-up-strategy", Workload.TEST, Workload.CONVERSATIONS)
+                    .contains(name)) {
                 // Every tool that can do these says when it did, so silence means that it did not.
                 add(differences, "workload: " + name, a.setting(name), b.setting(name), Status.DIFFERS, true);
             }

@@ -4,7 +4,6 @@ import static repro.workload.Flag.CHAT_TEMPLATE_KWARGS;
 import static repro.workload.Flag.CUSTOM_OUTPUT_LEN;
 import static repro.workload.Flag.SKIP_CHAT_TEMPLATE;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Arrays;
 import java.util.List;
@@ -56,30 +55,23 @@ record CustomDataset(
     @Override
     public Sample sample(Draw draw) {
         // Every line is checked, so that whether a file is accepted does not depend on the seed.
-        int[] order = file.order(entry -> !text(entry).isEmpty() && maxTokens(entry) > 0, shuffle, draw.seed());
+        int[] order =
+                file.order(entry -> !entry.text("prompt").isEmpty() && maxTokens(entry) > 0, shuffle, draw.seed());
         int count = draw.count() <= 0 ? order.length : Math.min(order.length, draw.count());
         Limits.checkPrompts(count);
         UnaryOperator<String> template =
                 templated ? new ChatTemplate(draw.tokenizer(), variables)::around : UnaryOperator.identity();
         AtomicLong tokens = new AtomicLong();
         List<Prompt> prompts = file.pick(Arrays.copyOf(order, count), entry -> {
-            String text = template.apply(draw.marked(text(entry)));
+            String text = template.apply(draw.marked(entry.text("prompt")));
             Prompt prompt = new Prompt(text, draw.tokenizer().count(text), maxTokens(entry));
             Limits.checkTokens(tokens.addAndGet(prompt.tokens()));
             return prompt.movedTo(draw.spool());
         });
-        return new Sample(oversample ? draw.filled(prompts) : prompts);
+        return Sample.of(oversample ? draw.filled(prompts) : prompts);
     }
 
     private int maxTokens(DatasetFile.Item entry) {
         return outputLen.orElseGet(() -> entry.whole("output_tokens", 1));
-    }
-
-    private static String text(DatasetFile.Item entry) {
-        JsonNode prompt = entry.get("prompt");
-        if (!prompt.isTextual() || prompt.asText().isEmpty()) {
-            throw entry.wrong("\"prompt\" should be a text that is not empty");
-        }
-        return prompt.asText();
     }
 }

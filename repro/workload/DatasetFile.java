@@ -45,6 +45,43 @@ record DatasetFile(String name) {
             return json.get(key);
         }
 
+        String text(String key) {
+            if (!get(key).isTextual() || get(key).asText().isEmpty()) {
+                throw wrong("\"" + key + "\" should be a text that is not empty");
+            }
+            return get(key).asText();
+        }
+
+        /** The objects in a list of this one's. */
+        List<Item> items(String key) {
+            if (!get(key).isArray() || !get(key).valueStream().allMatch(JsonNode::isObject)) {
+                throw wrong("\"" + key + "\" should be a list of objects");
+            }
+            return get(key).valueStream()
+                    .map(item -> new Item(file, index, line, item))
+                    .toList();
+        }
+
+        /** The hashes of its prompt's blocks; none if it gives none. */
+        List<String> hashes(String key) {
+            if (json.hasNonNull(key)
+                    && !(get(key).isArray() && get(key).valueStream().allMatch(JsonNode::isValueNode))) {
+                throw wrong("\"" + key + "\" should be a list with a hash for each block of the prompt");
+            }
+            return json.path(key).valueStream().map(JsonNode::asText).toList();
+        }
+
+        /** A time of at most a week, in the unit of which a second has so many; NaN if it gives none. */
+        double seconds(String key, int units) {
+            double value = FlagValues.parse(json.path(key).asText()) / units;
+            if (json.hasNonNull(key) && !(value >= 0 && value <= Limits.TRACE_DAYS * 86_400)) {
+                throw wrong(Fmt.of(
+                        "\"%s\" should be %sseconds, from 0 to %d days",
+                        key, units == 1 ? "" : "milli", Limits.TRACE_DAYS));
+            }
+            return value;
+        }
+
         /** A whole number, which spreadsheets and pandas may have written as 12.0 or "12". */
         int whole(String key, int least) {
             double value = FlagValues.parse(get(key).asText());

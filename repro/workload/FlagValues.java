@@ -10,6 +10,7 @@ import java.util.regex.Pattern;
 import repro.base.Failure;
 import repro.base.Fmt;
 import repro.base.Json;
+import repro.result.Workload;
 
 /** Reads the text of flags as numbers, choices and JSON, and says which flag is wrong. */
 record FlagValues(Map<String, String> flags) {
@@ -18,10 +19,25 @@ record FlagValues(Map<String, String> flags) {
     }
 
     String text(Flag flag) {
-        if (flag == Flag.RANDOM_RANGE_RATIO && !has(flag) && Release.of(this).ratioIsLowerBound()) {
-            return "1";
-        }
-        return flags.getOrDefault(flag.key(), flag.byDefault());
+        return has(flag) ? flags.getOrDefault(flag.key(), "") : byDefault(flag);
+    }
+
+    boolean speech() {
+        return Workload.SPEECH.equals(flags.get(Flag.BACKEND.key()));
+    }
+
+    boolean conversations() {
+        return has(Flag.TURNS) || ConversationTrace.NAME.equals(flags.get(Flag.DATASET_NAME.key()));
+    }
+
+    /** Some defaults follow from other flags. */
+    private String byDefault(Flag flag) {
+        return switch (flag) {
+            case RANDOM_RANGE_RATIO -> Release.of(this).ratioIsLowerBound() ? "1" : flag.byDefault();
+            case BACKEND -> conversations() ? "openai-chat" : flag.byDefault();
+            case DATASET_NAME -> !speech() ? flag.byDefault() : has(Flag.DATASET_PATH) ? "custom" : SpokenTexts.NAME;
+            default -> flag.byDefault();
+        };
     }
 
     /** The flag itself, or --input-len or --output-len where that is given and replaces it. */

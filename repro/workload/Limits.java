@@ -6,6 +6,10 @@ import repro.base.Failure;
 final class Limits {
     static final int POINTS = 200;
     static final int PROMPTS = 1_000_000;
+    /** In one conversation. */
+    static final int TURNS = 5_000;
+    /** Between two turns. */
+    static final int THINK_S = 86_400;
     /** In one prompt, or in one answer. */
     static final int TOKENS = 2_000_000;
     /** In all prompts of one point, which are kept in a temporary file. */
@@ -20,7 +24,7 @@ final class Limits {
 
     private Limits() {}
 
-    static void checkPrompts(int count) {
+    static void checkPrompts(long count) {
         if (count > PROMPTS) {
             throw Failure.input("%d prompts are more than the limit of %d; lower --num-prompts", count, PROMPTS);
         }

@@ -30,10 +30,12 @@ public record Load(double rate, double burstiness, Optional<Ramp> ramp, Optional
 
     static Load of(FlagValues values) {
         boolean trace = values.text(Flag.DATASET_NAME).equals("timed_trace");
-        if (!trace && (values.has(Flag.SELF_TIMED) || values.has(Flag.NO_SELF_TIMED))) {
-            throw Failure.input("--self-timed and --no-self-timed go only with --dataset-name timed_trace");
+        boolean conversations = values.text(Flag.DATASET_NAME).equals(ConversationTrace.NAME);
+        if (!trace && !conversations && (values.has(Flag.SELF_TIMED) || values.has(Flag.NO_SELF_TIMED))) {
+            throw Failure.input("--self-timed and --no-self-timed go only with --dataset-name timed_trace or "
+                    + ConversationTrace.NAME);
         }
-        boolean selfTimed = trace && !values.has(Flag.NO_SELF_TIMED);
+        boolean selfTimed = (trace || values.has(Flag.SELF_TIMED)) && !values.has(Flag.NO_SELF_TIMED);
         double rate = values.number(REQUEST_RATE, r -> r >= 1e-6, "a number above 0, or inf");
         Optional<Ramp> ramp = values.has(RAMP_UP_STRATEGY) ? Optional.of(ramp(values, rate)) : Optional.empty();
         return new Load(

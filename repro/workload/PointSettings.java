@@ -20,6 +20,7 @@ import java.util.regex.Pattern;
 import repro.base.Failure;
 import repro.base.Fmt;
 import repro.result.Fact.Basis;
+import repro.result.Playback;
 import repro.result.Workload;
 
 /**
@@ -35,11 +36,18 @@ public record PointSettings(Map<String, String> flags) {
             Flag.INPUT_LEN,
             Flag.OUTPUT_LEN,
             Flag.EACH_INPUT_LEN,
-            Flag.EACH_OUTPUT_LEN);
+            Flag.EACH_OUTPUT_LEN,
+            Flag.NO_SERVER_METRICS);
+
+    /** What a workload says where a trace decides its turns and its pauses. */
+    private static final String ALL_TURNS = "all";
+
+    private static final String OWN_PAUSES = "the trace's";
 
     public PointSettings {
         flags = Collections.unmodifiableSortedMap(new TreeMap<>(flags));
         FlagValues values = new FlagValues(flags);
+        Pacing.of(values);
         Dataset.of(values);
         values.whole(Flag.SEED, 0, Limits.SEED);
         values.integer(Flag.NUM_WARMUPS, 0, Limits.PROMPTS);
@@ -84,6 +92,8 @@ public record PointSettings(Map<String, String> flags) {
     public static PointSettings of(Workload workload) {
         Map<String, String> flags = new LinkedHashMap<>();
         workload.settings().forEach((key, fact) -> flags.put(key, fact.value()));
+        flags.remove(Flag.TURNS.key(), ALL_TURNS);
+        flags.remove(Flag.THINK_TIME.key(), OWN_PAUSES);
         BiConsumer<Flag, Double> put = (flag, value) -> {
             if (Double.isFinite(value)) {
                 flags.put(
@@ -96,7 +106,7 @@ public record PointSettings(Map<String, String> flags) {
         put.accept(Flag.REQUEST_RATE, workload.requestRate());
         put.accept(Flag.MAX_CONCURRENCY, workload.maxConcurrency());
         put.accept(NUM_PROMPTS, workload.count());
-        if (flags.getOrDefault(DATASET_NAME.key(), "random").equals("random")) {
+        if (new FlagValues(flags).text(DATASET_NAME).equals("random")) {
             if (!flags.containsKey(Flag.RANDOM_INPUT_LEN.key())) {
                 put.accept(Flag.RANDOM_INPUT_LEN, Math.rint(workload.inputLen()));
             }
@@ -126,6 +136,14 @@ public record PointSettings(Map<String, String> flags) {
                 dataset.inputLen().isPresent() ? dataset.inputLen().getAsInt() : Double.NaN,
                 dataset.outputLen().isPresent() ? dataset.outputLen().getAsInt() : Double.NaN,
                 Map.of());
+        if (conversations()) {
+            workload = workload.stated(Workload.CONVERSATIONS, "true")
+                    .with(Flag.TURNS.key(), ALL_TURNS, Basis.ASSUMED)
+                    .with(
+                            Flag.THINK_TIME.key(),
+                            dataset instanceof ConversationTrace ? OWN_PAUSES : "0",
+                            Basis.ASSUMED);
+        }
         List<Flag> shaping = new ArrayList<>(dataset.flags());
         shaping.addAll(List.of(DATASET_NAME, Flag.SEED, Flag.BURSTINESS, Flag.BACKEND));
         for (Flag flag : Flag.values()) {
@@ -184,6 +202,20 @@ public record PointSettings(Map<String, String> flags) {
         return Dataset.of(values()).outputLen();
     }
 
+    public boolean conversations() {
+        return values().conversations();
+    }
+
+    /** The turns of a conversation, as far as the flags say; otherwise 1. */
+    public int turns() {
+        return given(Flag.TURNS) ? Pacing.of(values()).orElseThrow().turns() : 1;
+    }
+
+    /** The pause between turns, as far as the flags say; otherwise 0. */
+    public double thinkS() {
+        return Pacing.of(values()).map(pacing -> pacing.thinkS().orElse(0)).orElse(0.0);
+    }
+
     public long seed() {
         return values().whole(Flag.SEED, 0, Limits.SEED);
     }
@@ -200,7 +232,7 @@ public record PointSettings(Map<String, String> flags) {
         return new RequestFormat(values());
     }
 
-    /** The limits of --goodput in milliseconds, by ttft, tpot or e2el. */
+    /** The limits of --goodput in milliseconds, by the id of a time. Speech that stalls is never good, unless they allow it. */
     public Map<String, Double> goodputMs() {
         return goodputOf(values());
     }
@@ -215,7 +247,7 @@ public record PointSettings(Map<String, String> flags) {
 
     /** What a list can vary, so that two points with the same effect can be told from two that differ. */
     private List<Object> effect() {
-        return List.of(load(), Dataset.of(values()));
+        return List.of(load(), Dataset.of(values()), Pacing.of(values()));
     }
 
     private static List<Map<String, String>> combine(List<Map<String, String>> points, Flag flag, String list) {
@@ -241,12 +273,24 @@ public record PointSettings(Map<String, String> flags) {
         Map<String, Double> limits = new LinkedHashMap<>();
         if (values.has(GOODPUT)) {
             for (String pair : values.text(GOODPUT).strip().split("[\\s,]+", -1)) {
-                double ms = pair.matches("(ttft|tpot|e2el):.*") ? FlagValues.parse(pair.substring(5)) : Double.NaN;
-                if (!(ms >= 0)) {
-                    throw values.wrong(GOODPUT, "limits in milliseconds on ttft, tpot or e2el, such as ttft:1000");
+                String[] parts = pair.split(":", 2);
+                // vLLM-Omni calls the first audio audio_ttft here.
+                String key = values.speech() ? parts[0].replaceFirst("^(audio_)?ttft$", "audio_ttfp") : parts[0];
+                double ms = parts.length == 2 ? FlagValues.parse(parts[1]) : Double.NaN;
+                if (!(ms >= 0)
+                        || !key.matches(values.speech() ? "audio_ttfp|first_sound|stall|e2el" : "ttft|tpot|e2el")) {
+                    throw values.wrong(
+                            GOODPUT,
+                            "limits in milliseconds on "
+                                    + (values.speech()
+                                            ? "audio_ttfp, first_sound, stall or e2el, such as audio_ttfp:500"
+                                            : "ttft, tpot or e2el, such as ttft:1000"));
                 }
-                limits.put(pair.substring(0, 4), ms);
+                limits.put(key, ms);
             }
+        }
+        if (values.speech()) {
+            limits.putIfAbsent("stall", Playback.STALLED_MS);
         }
         return limits;
     }

@@ -6,9 +6,11 @@ import static repro.workload.Flag.RANDOM_PREFIX_LEN;
 import static repro.workload.Flag.RANDOM_RANGE_RATIO;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import repro.base.Failure;
@@ -47,8 +49,11 @@ record RandomDataset(
                 values.lengths(Flag.EACH_INPUT_LEN),
                 values.lengths(Flag.EACH_OUTPUT_LEN));
         long count = values.integer(Flag.NUM_PROMPTS, 1, Limits.PROMPTS);
-        Limits.checkTokens(count * (dataset.inputLen().orElse(0) + dataset.prefix));
-        dataset.checkInput(dataset.input);
+        int turns = Pacing.of(values).map(Pacing::turns).orElse(1);
+        Limits.checkPrompts(count * turns);
+        Limits.checkTokens(count * ((long) turns * dataset.inputLen().orElse(0) + dataset.prefix));
+        // A turn has no prefix to fill it.
+        dataset.checkInput(dataset.input, values.conversations() ? 0 : dataset.prefix);
         return dataset;
     }
 
@@ -74,6 +79,27 @@ record RandomDataset(
 
     @Override
     public Sample sample(Draw draw) {
+        return draw.pacing().map(pacing -> conversations(draw, pacing)).orElseGet(() -> Sample.of(prompts(draw)));
+    }
+
+    /** Each turn is a random prompt, and the prefix is the system prompt of all. */
+    private Sample conversations(Draw draw, Pacing pacing) {
+        List<Prompt> turns = new RandomDataset(input, output, 0, inputRatio, outputRatio, release, inputs, outputs)
+                .prompts(draw.single(draw.count() * pacing.turns(), draw.seed()));
+        Optional<Prompt> system = Optional.of(prefix)
+                .filter(tokens -> tokens > 0)
+                .map(tokens -> new RandomDataset(0, 1, tokens, 0, 0, release, List.of(), List.of())
+                        .prompts(draw.single(1, draw.seed()))
+                        .getFirst());
+        return new Sample(
+                Lists.partition(turns, pacing.turns()).stream()
+                        .map(prompts ->
+                                Conversation.of(system, prompts, pacing.thinkS().orElse(0)))
+                        .toList(),
+                new double[0]);
+    }
+
+    private List<Prompt> prompts(Draw draw) {
         Tokenizer tokenizer = draw.tokenizer();
         Vocabulary vocabulary = tokenizer.vocabulary();
         int[] alphabet = release.fitsPrompts()
@@ -102,7 +128,7 @@ record RandomDataset(
             prompts.add(prompt(ids, prefix + plan.inputs()[i], plan.outputs()[i], tokenizer, random)
                     .movedTo(draw.spool()));
         }
-        return new Sample(prompts);
+        return prompts;
     }
 
     /** The order of these draws decides every number that follows. */
@@ -110,7 +136,7 @@ record RandomDataset(
         // The server adds its special tokens to the prompt, and the length that was asked for includes them.
         int added = release.cutsPrompts() ? vocabulary.addedToPrompt() : 0;
         int room = Math.max(0, input - added);
-        checkInput(room);
+        checkInput(room, prefix);
         int[] early = random.between(0, alphabetSize - 1, release.usesPcg() ? 0 : prefix);
         int[] prompts = random.between(shortest(room, inputRatio), longest(room, inputRatio), count);
         // Releases before PCG64 could draw an answer of 0 tokens, which no server takes.
@@ -163,8 +189,8 @@ record RandomDataset(
         return (int) (release.usesPcg() ? Math.ceil(longest) : longest);
     }
 
-    private void checkInput(int room) {
-        if (prefix + (release.fitsPrompts() ? shortest(room, inputRatio) : room) < 1) {
+    private void checkInput(int room, int shared) {
+        if (shared + (release.fitsPrompts() ? shortest(room, inputRatio) : room) < 1) {
             throw Failure.input("%s %d is so small that a prompt could be empty", RANDOM_INPUT_LEN, input);
         }
     }

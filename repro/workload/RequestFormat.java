@@ -4,11 +4,15 @@ import static repro.workload.Flag.BACKEND;
 import static repro.workload.Flag.ENDPOINT;
 import static repro.workload.Flag.EXTRA_BODY;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import repro.base.Failure;
+import repro.base.Fmt;
 import repro.base.Json;
 import repro.base.Secrets;
+import repro.engine.speech.SpeechApi;
+import repro.result.Workload;
 
 /** Where requests go, and what their bodies hold besides the prompt. */
 public final class RequestFormat {
@@ -27,9 +31,16 @@ public final class RequestFormat {
 
     RequestFormat(FlagValues values) {
         this.values = values;
-        chat = values.choice(BACKEND, "openai", "vllm", "openai-chat").equals("openai-chat");
-        if (!path().matches("/[!-~]*") || !("/" + path()).endsWith("completions")) {
-            throw values.wrong(ENDPOINT, "a path that starts with / and ends with completions");
+        chat = values.choice(BACKEND, "openai", "vllm", "openai-chat", Workload.SPEECH)
+                .equals("openai-chat");
+        String route = speech() ? "speech" : "completions";
+        if (!path().matches("/[!-~]*") || !path().endsWith(route)) {
+            throw path().endsWith("audio/speech")
+                    ? Failure.input("%s %s needs %s %s", ENDPOINT, Fmt.line(path()), BACKEND, Workload.SPEECH)
+                    : values.wrong(ENDPOINT, "a path that starts with / and ends with " + route);
+        }
+        if (sampleRate() > 0 && !speech()) {
+            throw Failure.input("%s needs %s %s", Flag.SAMPLE_RATE, BACKEND, Workload.SPEECH);
         }
         if (chat != path().endsWith("chat/completions")) {
             throw Failure.input("%s %s needs %s %s", ENDPOINT, path(), BACKEND, chat ? "openai" : "openai-chat");
@@ -41,17 +52,27 @@ public final class RequestFormat {
         if (values.has(Flag.LOGPROBS)) {
             values.integer(Flag.LOGPROBS, 0, Limits.TOKENS);
         }
-        Release release = Release.of(values);
-        if (release.greedyByDefault()) {
-            fields.put("temperature", 0.0);
-        }
-        if (values.has(Flag.IGNORE_EOS)
-                || (dataset.equals("random") && release.randomIgnoresEos())
-                || dataset.equals("timed_trace")) {
-            fields.put("ignore_eos", true);
+        if (speech()) {
+            checkSpeech();
+        } else {
+            addDefaults(dataset);
         }
         SAMPLING.stream().filter(values::has).forEach(this::addSampling);
         fields.setAll(extraBody(values));
+    }
+
+    public boolean speech() {
+        return values.speech();
+    }
+
+    /** The user's word on raw PCM; 0 if they gave none. */
+    public int sampleRate() {
+        return values.has(Flag.SAMPLE_RATE) ? values.integer(Flag.SAMPLE_RATE, 4000, 384_000) : 0;
+    }
+
+    /** The name that requests give: that of --served-model-name, or else this one. */
+    public String modelName(String model) {
+        return values.has(Flag.SERVED_MODEL_NAME) ? values.text(Flag.SERVED_MODEL_NAME) : model;
     }
 
     public boolean chat() {
@@ -59,7 +80,9 @@ public final class RequestFormat {
     }
 
     public String path() {
-        return values.has(ENDPOINT) ? values.text(ENDPOINT) : chat ? "/v1/chat/completions" : "/v1/completions";
+        return values.has(ENDPOINT)
+                ? values.text(ENDPOINT)
+                : speech() ? SpeechApi.PATH : chat ? "/v1/chat/completions" : "/v1/completions";
     }
 
     /** The fields that the flags add to every request: ignore_eos, sampling and the extra body. */
@@ -70,7 +93,7 @@ public final class RequestFormat {
     /** The body that vLLM sends. --served-model-name replaces {@code model}; an empty name is left out. */
     public ObjectNode body(String model, Prompt prompt) {
         ObjectNode body = Json.object();
-        String name = values.has(Flag.SERVED_MODEL_NAME) ? values.text(Flag.SERVED_MODEL_NAME) : model;
+        String name = modelName(model);
         if (!name.isEmpty()) {
             body.put("model", name);
         }
@@ -89,6 +112,30 @@ public final class RequestFormat {
         }
         body.put("stream", true).putObject("stream_options").put("include_usage", true);
         return body.setAll(fields());
+    }
+
+    /** The body of a turn of a conversation. */
+    public ObjectNode body(String model, ArrayNode messages, int maxTokens) {
+        return body(model, new Prompt("", 0, maxTokens)).set("messages", messages);
+    }
+
+    private void addDefaults(String dataset) {
+        Release release = Release.of(values);
+        if (release.greedyByDefault()) {
+            fields.put("temperature", 0.0);
+        }
+        if (values.has(Flag.IGNORE_EOS)
+                || (dataset.equals("random") && release.randomIgnoresEos())
+                || dataset.endsWith("_trace")) {
+            fields.put("ignore_eos", true);
+        }
+    }
+
+    private void checkSpeech() {
+        if (!values.object(EXTRA_BODY).path("response_format").asText("pcm").matches("pcm|wav")) {
+            throw Failure.input(
+                    "%s asks for compressed audio; only pcm and wav show when each sample came", EXTRA_BODY);
+        }
     }
 
     private void addSampling(Flag flag) {

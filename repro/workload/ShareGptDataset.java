@@ -7,10 +7,11 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import repro.base.Failure;
 
-/** Conversations: the first turn is the prompt, and the second decides the length of the answer. */
+/** Real conversations. What the user said is the prompt, and the file's answer decides the length of the server's. */
 record ShareGptDataset(DatasetFile file, OptionalInt outputLen, boolean shuffle, boolean oversample)
         implements Dataset {
     // vLLM passes over conversations outside these lengths.
@@ -19,8 +20,6 @@ record ShareGptDataset(DatasetFile file, OptionalInt outputLen, boolean shuffle,
     private static final int LONGEST_TOTAL = 2048;
     /** The most conversations held in memory at once. */
     private static final int BATCH = 20_000;
-
-    private record Turns(String prompt, String answer) {}
 
     static ShareGptDataset of(FlagValues values) {
         values.integer(Flag.NUM_PROMPTS, 1, Limits.PROMPTS);
@@ -47,14 +46,16 @@ record ShareGptDataset(DatasetFile file, OptionalInt outputLen, boolean shuffle,
                     "%s: no entry has \"conversations\" with two turns; for lines with a \"prompt\", use %s custom",
                     file.name(), Flag.DATASET_NAME);
         }
-        List<Prompt> prompts = new ArrayList<>();
+        List<Conversation> prompts = new ArrayList<>();
+        int messages = draw.pacing().map(pacing -> 2 * pacing.turns() + 1).orElse(2);
         int from = 0;
         while (from < order.length && prompts.size() < draw.count()) {
             // Each batch costs a pass over the file, so it allows for many being passed over.
             int to = Math.min(order.length, from + Math.min(BATCH, 2 * draw.count() + from + 100));
-            for (DatasetFile.Item entry : file.pick(Arrays.copyOfRange(order, from, to), ShareGptDataset::trimmed)) {
+            for (DatasetFile.Item entry :
+                    file.pick(Arrays.copyOfRange(order, from, to), item -> trimmed(item, messages))) {
                 if (prompts.size() < draw.count()) {
-                    addIfFit(entry, draw, prompts);
+                    conversation(entry, draw).ifPresent(prompts::add);
                 }
             }
             from = to;
@@ -64,44 +65,77 @@ record ShareGptDataset(DatasetFile file, OptionalInt outputLen, boolean shuffle,
                     "%s: no conversation has a prompt of %d to %d tokens and, with its answer, at most %d",
                     file.name(), SHORTEST, LONGEST_PROMPT, LONGEST_TOTAL);
         }
-        return new Sample(oversample ? draw.filled(prompts) : prompts);
+        return new Sample(oversample ? draw.filled(prompts) : prompts, new double[0]);
     }
 
-    private void addIfFit(DatasetFile.Item entry, Draw draw, List<Prompt> prompts) {
-        Turns turns = turns(entry);
-        Tokenizer tokenizer = draw.tokenizer();
-        int input = tokenizer.count(turns.prompt());
-        if (input < SHORTEST || input > LONGEST_PROMPT) {
-            return;
+    /** It ends before the first turn that does not fit. Like vLLM, a single request does not ask who spoke. */
+    private Optional<Conversation> conversation(DatasetFile.Item entry, Draw draw) {
+        JsonNode messages = entry.json().path("conversations");
+        String opener =
+                draw.pacing().isEmpty() ? "" : messages.path(0).path("from").asText();
+        int first = opener.matches("system|gpt|chatgpt|assistant|bing|bard") ? 1 : 0;
+        boolean system = opener.equals("system");
+        List<Prompt> prompts = new ArrayList<>();
+        for (int i = first;
+                i + 1 < messages.size()
+                        && prompts.size() < draw.pacing().map(Pacing::turns).orElse(1);
+                i += 2) {
+            boolean alternates =
+                    messages.get(i).path("from").equals(messages.get(first).path("from"));
+            Optional<Prompt> prompt = alternates ? prompt(entry, i, i == first, draw) : Optional.empty();
+            if (prompt.isEmpty()) {
+                break;
+            }
+            prompts.add(prompt.get());
         }
-        int output = outputLen.orElseGet(() -> tokenizer.count(turns.answer()));
-        if ((outputLen.isEmpty() && output < SHORTEST) || input + output > LONGEST_TOTAL) {
-            return;
+        if (prompts.isEmpty()) {
+            return Optional.empty();
         }
         if (!entry.json().path("image").asText("").isEmpty()
                 || !entry.json().path("video").asText("").isEmpty()) {
             throw entry.wrong("it has an image or a video, and repro sends only text");
         }
-        String text = draw.marked(turns.prompt());
-        prompts.add(new Prompt(text, draw.variant() == 0 ? input : tokenizer.count(text), output));
+        return Optional.of(Conversation.of(
+                system ? Optional.of(draw.prompt(draw.marked(text(entry, 0)), 0)) : Optional.empty(),
+                prompts,
+                draw.pacing().map(pacing -> pacing.thinkS().orElse(0)).orElse(0.0)));
     }
 
-    /** Drops the later turns, which are most of a conversation. */
-    private static DatasetFile.Item trimmed(DatasetFile.Item entry) {
+    /** A later turn may be as short as "go on". */
+    private Optional<Prompt> prompt(DatasetFile.Item entry, int place, boolean opens, Draw draw) {
+        String text = text(entry, place);
+        String answer = text(entry, place + 1);
+        int shortest = opens ? SHORTEST : 1;
+        int input = draw.tokenizer().count(text);
+        if (input < shortest || input > LONGEST_PROMPT) {
+            return Optional.empty();
+        }
+        int output = outputLen.orElseGet(() -> draw.tokenizer().count(answer));
+        if ((outputLen.isEmpty() && output < shortest) || input + output > LONGEST_TOTAL) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                opens && draw.variant() != 0
+                        ? draw.prompt(draw.marked(text), output)
+                        : new Prompt(text, input, output).movedTo(draw.spool()));
+    }
+
+    /** Drops the messages that are not wanted, which may be most of a conversation. */
+    private static DatasetFile.Item trimmed(DatasetFile.Item entry, int kept) {
         if (entry.json().get("conversations") instanceof ArrayNode turns) {
-            while (turns.size() > 2) {
+            while (turns.size() > kept) {
                 turns.remove(turns.size() - 1);
             }
         }
         return entry;
     }
 
-    private static Turns turns(DatasetFile.Item entry) {
-        JsonNode prompt = entry.json().at("/conversations/0/value");
-        JsonNode answer = entry.json().at("/conversations/1/value");
-        if (!prompt.isTextual() || !answer.isTextual()) {
-            throw entry.wrong("each of the first two turns of \"conversations\" needs a text under \"value\"");
+    private static String text(DatasetFile.Item entry, int place) {
+        JsonNode text = entry.json().path("conversations").path(place).path("value");
+        if (!text.isTextual()) {
+            throw entry.wrong("each " + (place < 2 ? "of the first two turns" : "turn")
+                    + " of \"conversations\" needs a text under \"value\"");
         }
-        return new Turns(prompt.asText(), answer.asText());
+        return text.asText();
     }
 }

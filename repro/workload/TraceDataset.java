@@ -7,7 +7,6 @@ import static repro.workload.Flag.TIMED_TRACE_LABEL_OUTPUT_LENGTH;
 import static repro.workload.Flag.TIMED_TRACE_LABEL_TIMESTAMP;
 import static repro.workload.Flag.TIMED_TRACE_SEC_MULTIPLIER;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -63,7 +62,7 @@ record TraceDataset(
             Limits.checkTokens(tokens.addAndGet(prompts.getLast().tokens()));
             return prompts.size() < draw.count();
         });
-        return new Sample(prompts, times.stream().mapToDouble(time -> time).toArray());
+        return Sample.of(prompts, times.stream().mapToDouble(time -> time).toArray());
     }
 
     private double seconds(DatasetFile.Item entry) {
@@ -81,14 +80,14 @@ record TraceDataset(
 
     private int[] ids(DatasetFile.Item entry, PythonHash hash, int[] ordinary) {
         int[] ids = new int[entry.whole(inputKey, 1)];
-        JsonNode hashes = entry.get(hashesKey);
-        if (!hashes.isArray() || hashes.isEmpty() || !hashes.valueStream().allMatch(JsonNode::isValueNode)) {
+        List<String> hashes = entry.hashes(hashesKey);
+        if (entry.get(hashesKey).isEmpty()) {
             throw entry.wrong("\"" + hashesKey + "\" should be a list with a hash for each block of the prompt");
         }
         int length = 0;
         for (int i = 0; i < hashes.size() && length < ids.length; i++) {
             int size = Math.min(blockTokens, ids.length - length);
-            long seed = hash.of(hashes.get(i).asText() + ":" + size) & Limits.SEED;
+            long seed = hash.of(hashes.get(i) + ":" + size) & Limits.SEED;
             System.arraycopy(new PythonRandom(seed).choices(ordinary, size), 0, ids, length, size);
             length += size;
         }

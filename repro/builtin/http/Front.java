@@ -62,7 +62,7 @@ public final class Front {
         return name;
     }
 
-    /** Serves until the process is ended. */
+    /** Serves until the process is ended. A route of /metrics gets a GET, and so an empty request. */
     public int serve(String version, Map<String, Route> routes) throws IOException, InterruptedException {
         // Nagle's algorithm would hold a token back for 40 ms.
         System.setProperty("sun.net.httpserver.nodelay", "true");

@@ -29,7 +29,7 @@ record Completions(Generator generator, String model, boolean chat) implements F
         boolean running = request.at("/stream_options/continuous_usage_stats").asBoolean();
         String id = "cmpl-" + UUID.randomUUID();
         reply.start(200, "text/event-stream");
-        Generator.Ending ending = generator.generate(prompt, maxTokens, request, (text, tokens) -> {
+        Generator.Ending ending = generator.generate(prompt, promptTokens, maxTokens, request, (text, tokens) -> {
             ObjectNode chunk = chunk(id);
             choice(chunk, text).putNull("finish_reason");
             reply.event(running ? usage(chunk, promptTokens, tokens) : chunk);

@@ -7,6 +7,8 @@ import de.kherud.llama.LlamaIterator;
 import de.kherud.llama.LlamaModel;
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import repro.builtin.http.Front;
 
 /** Streams text from llama.cpp, and counts its tokens. */
@@ -22,8 +24,14 @@ final class Generator {
     private final LlamaModel model;
     private final int context;
     private final boolean prefixCache;
+    private final int slots;
+    private final AtomicInteger open = new AtomicInteger();
+    private final AtomicLong finished = new AtomicLong();
+    private final AtomicLong read = new AtomicLong();
+    private final AtomicLong written = new AtomicLong();
 
-    Generator(LlamaModel model, int context, boolean prefixCache) {
+    Generator(LlamaModel model, int slots, int context, boolean prefixCache) {
+        this.slots = slots;
         this.model = model;
         this.context = context;
         this.prefixCache = prefixCache;
@@ -65,7 +73,34 @@ final class Generator {
         return tokens;
     }
 
-    Ending generate(String prompt, int maxTokens, JsonNode request, TokenSink listener) throws IOException {
+    /** In Prometheus's format. llama.cpp gives each request a slot as soon as one is free. */
+    String metrics() {
+        int now = open.get();
+        return """
+                builtin:slots %s
+                builtin:requests_running %s
+                builtin:requests_waiting %s
+                builtin:requests_total %s
+                builtin:prompt_tokens_total %s
+                builtin:output_tokens_total %s
+                """.formatted(slots, Math.min(now, slots), Math.max(0, now - slots), finished, read, written);
+    }
+
+    Ending generate(String prompt, int promptTokens, int maxTokens, JsonNode request, TokenSink listener)
+            throws IOException {
+        open.incrementAndGet();
+        try {
+            Ending ending = decode(prompt, maxTokens, request, listener);
+            finished.incrementAndGet();
+            read.addAndGet(promptTokens);
+            written.addAndGet(ending.tokens());
+            return ending;
+        } finally {
+            open.decrementAndGet();
+        }
+    }
+
+    private Ending decode(String prompt, int maxTokens, JsonNode request, TokenSink listener) throws IOException {
         InferenceParameters parameters = new InferenceParameters(prompt)
                 .setNPredict(maxTokens)
                 .setTemperature((float) request.path("temperature").asDouble(1))

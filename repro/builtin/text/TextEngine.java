@@ -1,5 +1,7 @@
 package repro.builtin.text;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import de.kherud.llama.LlamaModel;
 import de.kherud.llama.ModelParameters;
 import java.io.IOException;
@@ -47,12 +49,19 @@ public final class TextEngine implements Callable<Integer> {
         if (threads > 0) {
             parameters.setThreads(threads).setThreadsBatch(threads);
         }
-        Generator generator = new Generator(load(parameters), context, prefixCache);
+        Generator generator = new Generator(load(parameters), slots, context, prefixCache);
         return front.serve(
                 "llama.cpp b4916",
                 Map.of(
-                        "/v1/chat/completions", new Completions(generator, front.name(), true),
-                        "/v1/completions", new Completions(generator, front.name(), false)));
+                        "/v1/chat/completions",
+                        new Completions(generator, front.name(), true),
+                        "/v1/completions",
+                        new Completions(generator, front.name(), false),
+                        "/metrics",
+                        (_, reply) -> {
+                            reply.start(200, "text/plain; version=0.0.4");
+                            reply.bytes(generator.metrics().getBytes(UTF_8));
+                        }));
     }
 
     private static LlamaModel load(ModelParameters parameters) {

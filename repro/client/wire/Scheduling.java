@@ -18,7 +18,7 @@ public final class Scheduling {
     private Scheduling() {}
 
     /** Since Linux 6.12, a thread that asks for a short time slice gets a core as soon as it wakes. That needs no privilege. */
-    static void prompt() {
+    public static void prompt() {
         Thread.currentThread().setPriority(Thread.MAX_PRIORITY);
         request(0, 100_000);
     }

@@ -1,8 +1,10 @@
 package repro.client.wire;
 
+import io.netty.handler.ssl.JdkSslContext;
 import io.netty.handler.ssl.NotSslRecordException;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
+import io.netty.handler.ssl.SslProvider;
 import java.io.File;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -15,6 +17,7 @@ import java.util.stream.Stream;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLEngineResult;
 import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLSocketFactory;
 import repro.base.Env;
 import repro.base.Failure;
 import repro.base.Fmt;
@@ -33,9 +36,19 @@ public final class Tls {
 
     /** For an endpoint that needs it. It trusts the authorities in SSL_CERT_FILE, as curl and Python do, or else Java's. */
     public static Optional<SslContext> of(Endpoint endpoint) {
-        if (!endpoint.secure()) {
-            return Optional.empty();
-        }
+        return endpoint.secure() ? Optional.of(build(trusting())) : Optional.empty();
+    }
+
+    /** The same trust for Java's own client. */
+    public static Optional<SSLSocketFactory> sockets(Endpoint endpoint) {
+        return endpoint.secure()
+                ? Optional.of(((JdkSslContext) build(trusting().sslProvider(SslProvider.JDK)))
+                        .context()
+                        .getSocketFactory())
+                : Optional.empty();
+    }
+
+    private static SslContextBuilder trusting() {
         Optional<String> file =
                 Env.get(AUTHORITIES).filter(_ -> System.getProperty("javax.net.ssl.trustStore") == null);
         SslContextBuilder builder = SslContextBuilder.forClient();
@@ -46,7 +59,7 @@ public final class Tls {
                     "%s names %s, which is not a readable file of PEM certificates",
                     AUTHORITIES, Fmt.line(file.orElseThrow()));
         }
-        return Optional.of(build(builder.endpointIdentificationAlgorithm("HTTPS")));
+        return builder.endpointIdentificationAlgorithm("HTTPS");
     }
 
     public static SslContext build(SslContextBuilder builder) {

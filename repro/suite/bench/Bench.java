@@ -28,9 +28,9 @@ import repro.suite.Experiment;
 import repro.suite.Planner;
 import repro.verdict.Criteria;
 import repro.view.Reports;
+import repro.workload.Flag;
 import repro.workload.PointSettings;
 import repro.workload.Requests;
-import repro.workload.Tokenizer;
 
 /** A workload of the user's own, measured with no published record beside it. */
 public final class Bench implements Experiment {
@@ -77,16 +77,13 @@ public final class Bench implements Experiment {
         if (!headers.isEmpty()) {
             throw Failure.input("--header is never saved, so it cannot reach the tasks of --slurm");
         }
-        PointSettings first = BenchPlan.of(plan).points().getFirst();
-        try (Tokenizer tokenizer = Tokenizer.open(first, plan.engine().model())) {
-            Requests.of(first, tokenizer, 0);
-        }
+        Requests.of(BenchPlan.of(plan).points().getFirst(), plan.engine().model());
     }
 
     @Override
     public ObjectNode rehearsalRow(Completion answer) {
         return RequestRows.write(
-                0, RequestRows.timed(answer, 1, answer.tokens(), 0), answer.unshownSteps(), answer.text());
+                0, RequestRows.timed(answer, 1, 1, answer.tokens(), 0), answer.unshownSteps(), answer.text());
     }
 
     @Override
@@ -124,12 +121,19 @@ public final class Bench implements Experiment {
         PointSettings first = plan.points().getFirst();
         String what = plan.search() != null
                 ? Fmt.of(
-                        "%s; the highest rate with %s%% of requests within %s",
-                        prompts(first), Fmt.number(plan.search().attainment()), new Goodput(first.goodputMs()).words())
+                        "%s; the highest rate with %s%% of %ss within %s",
+                        prompts(first),
+                        Fmt.number(plan.search().attainment()),
+                        first.describe().unit(),
+                        new Goodput(first.goodputMs()).words())
                 : plan.points().stream()
                         .limit(MOST_POINTS_NAMED)
                         .collect(groupingBy(
-                                point -> (point.numPrompts() > 0 ? point.numPrompts() + " " : "all ") + prompts(point),
+                                point -> (point.numPrompts() <= 0
+                                                ? "all "
+                                                : (point.dataset().endsWith("_trace") ? "up to " : "")
+                                                        + point.numPrompts() + " ")
+                                        + prompts(point),
                                 LinkedHashMap::new,
                                 mapping(point -> point.describe().load(), joining(" | "))))
                         .entrySet()
@@ -148,6 +152,16 @@ public final class Bench implements Experiment {
 
     private static String prompts(PointSettings point) {
         String lengths = point.describe().lengths();
-        return point.dataset() + " prompts" + (lengths.isEmpty() ? "" : " (" + lengths + ")");
+        if (point.dataset().equals("sentences")) {
+            return "texts of repro's own to speak";
+        }
+        String kind = point.format().speech()
+                ? " texts to speak"
+                : !point.conversations()
+                        ? " prompts"
+                        : " conversations" + (point.given(Flag.TURNS) ? " of " + Fmt.count(point.turns(), "turn") : "");
+        return point.dataset().replace("conversation_trace", "recorded")
+                + kind
+                + (lengths.isEmpty() ? "" : " (" + lengths + ")");
     }
 }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.DoubleFunction;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
@@ -31,17 +32,25 @@ record BenchFigures(BenchRecord record) {
         List<Point> points = record.points();
         if (record.capacity().isEmpty() && points.size() > 1) {
             List<Sweep> sweeps = record.sweeps();
+            if (record.medium() == Medium.SPEECH) {
+                figures.add(new Listeners(record).figure());
+            }
             if (sweeps.size() < points.size()) {
-                Stream.of(Metric.E2EL, Metric.TTFT, Metric.TPOT).forEach(metric -> figures.add(curves(sweeps, metric)));
+                Stream.of(Metric.E2EL, record.medium().first, Metric.TPOT)
+                        .forEach(metric -> figures.add(curves(sweeps, metric)));
             } else {
-                Stream.of(Metric.OUTPUT_THROUGHPUT, Metric.TTFT, Metric.TPOT)
+                Stream.of(throughput(), record.medium().first, Metric.TPOT)
                         .forEach(metric -> figures.add(bars(metric)));
             }
         }
+        figures.addAll(TurnFigure.of(record));
+        Optional<Figure> server = ServerTimeline.of(record);
+        server.ifPresent(figures::add);
         if (!points.isEmpty() && points.size() <= MOST_DISTRIBUTIONS) {
-            Stream.of(Metric.TTFT, Metric.ITL).forEach(metric -> figures.add(distribution(metric)));
+            Stream.of(record.medium().first, Metric.ITL, Metric.STALL)
+                    .forEach(metric -> figures.add(distribution(metric)));
         }
-        if (record.capacity().isEmpty() && points.size() == 1) {
+        if (record.capacity().isEmpty() && points.size() == 1 && server.isEmpty()) {
             figures.add(timeline(points.getFirst().runs().getFirst()));
         }
         return figures.stream().filter(figure -> !figure.isEmpty()).toList();
@@ -51,13 +60,16 @@ record BenchFigures(BenchRecord record) {
         String key = metric.key("median");
         Plot plot = Plot.xy(
                 "Over these loads, the median " + metric.label() + " is " + span(key, Units::ms)
-                        + " while the server gives " + span(Metric.OUTPUT_THROUGHPUT.key("median"), Units::tokensPerS),
-                "Output throughput (tokens/s)",
+                        + " while the server gives "
+                        + span(
+                                throughput().key("median"),
+                                value -> Units.with(value, throughput().unit())),
+                Fmt.capitalised(throughput().label()) + " (" + throughput().unit() + ")",
                 "Median " + metric.label() + " (ms)");
         for (Sweep sweep : sweeps) {
             plot.curve(
                     sweep.name(),
-                    each(sweep.points(), point -> point.value(Metric.OUTPUT_THROUGHPUT)),
+                    each(sweep.points(), point -> point.value(throughput())),
                     each(sweep.points(), point -> point.value(key)),
                     each(sweep.points(), point -> point.runs().size() > 1 ? Stats.min(point.values(key)) : Double.NaN),
                     each(sweep.points(), point -> point.runs().size() > 1 ? Stats.max(point.values(key)) : Double.NaN));
@@ -65,13 +77,13 @@ record BenchFigures(BenchRecord record) {
                 sweep.points().stream()
                         .filter(point -> sweep.knee().filter(point::equals).isEmpty())
                         .forEach(point -> plot.label(
-                                point.workload().load().replace(" requests", "").replace(" request", ""),
-                                point.value(Metric.OUTPUT_THROUGHPUT),
+                                point.workload().load().replaceFirst(" (request|conversation)s?", ""),
+                                point.value(throughput()),
                                 point.value(key)));
             }
             sweep.knee()
-                    .ifPresent(knee -> plot.mark(
-                            "knee: " + knee.workload().load(), knee.value(Metric.OUTPUT_THROUGHPUT), knee.value(key)));
+                    .ifPresent(knee ->
+                            plot.mark("knee: " + knee.workload().load(), knee.value(throughput()), knee.value(key)));
         }
         Sweep first = sweeps.getFirst();
         return plot.figure(
@@ -143,6 +155,10 @@ record BenchFigures(BenchRecord record) {
                         "Time (ms)")
                 .points("whole answer", sentS, each(run.requests(), request -> request.latencyMs()))
                 .points("first token", sentS, each(run.requests(), request -> request.ttftMs()))
+                .points(
+                        "first audio",
+                        sentS,
+                        each(run.requests(), request -> request.playback().firstAudioMs()))
                 .figure("timeline", "The first repeat. Times that climb through the run show a queue that is growing.");
     }
 
@@ -156,9 +172,10 @@ record BenchFigures(BenchRecord record) {
                 capacity.typical()
                         .search()
                         .best()
-                        .map(best -> "The highest rate that held is " + Fmt.number(best.rate()) + " requests a second")
+                        .map(best -> "The highest rate that held is " + Fmt.number(best.rate()) + " " + capacity.unit()
+                                + "s a second")
                         .orElse("None of the rates that were tried held"),
-                "Requests offered a second",
+                Fmt.capitalised(capacity.unit()) + "s offered a second",
                 "Within the limits (%)");
         for (Probe.Ending outcome : Probe.Ending.values()) {
             List<Probe> same =
@@ -183,14 +200,17 @@ record BenchFigures(BenchRecord record) {
         Plot plot = Plot.xy(
                 found.search()
                         .bound()
-                        .map(bound ->
-                                "The lowest rate that failed is " + Fmt.number(bound.rate()) + " requests a second")
+                        .map(bound -> "The lowest rate that failed is " + Fmt.number(bound.rate()) + " "
+                                + capacity.unit() + "s a second")
                         .orElse("The server kept up at the highest rate that was tried"),
                 "Arrival (s)",
-                "From arrival to last token (ms)");
+                "From arrival to the answer's end (ms)");
         Stream.concat(found.search().best().stream(), found.search().bound().stream())
                 .forEach(probe -> {
-                    List<Request> requests = found.run(probe).figures().completed();
+                    List<Request> requests = found.run(probe).figures().completed().stream()
+                            .sorted(Comparator.comparingDouble(
+                                    request -> request.send().plannedS()))
+                            .toList();
                     plot.line(
                             Fmt.number(probe.rate()) + " a second",
                             each(requests, request -> request.send().plannedS()),
@@ -204,6 +224,10 @@ record BenchFigures(BenchRecord record) {
                 "Each request of the two probes that bracket the result. A growing queue shows as a line that climbs.");
     }
 
+    private Metric throughput() {
+        return record.medium().throughput;
+    }
+
     /** The range of a metric over the points. */
     private String span(String key, DoubleFunction<String> format) {
         return Units.range(Stats.of(record.points(), point -> point.value(key)), format);
@@ -214,7 +238,7 @@ record BenchFigures(BenchRecord record) {
     }
 
     /** Absent values stay in place, so that two such arrays line up. */
-    private static <T> double[] each(List<T> rows, ToDoubleFunction<T> value) {
+    static <T> double[] each(List<T> rows, ToDoubleFunction<T> value) {
         return rows.stream().mapToDouble(value).toArray();
     }
 }

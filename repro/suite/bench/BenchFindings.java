@@ -34,6 +34,7 @@ final class BenchFindings {
     static List<Finding> notes(BenchRecord record) {
         BenchFindings found = new BenchFindings(record);
         record.sweeps().forEach(found::knee);
+        found.findings.addAll(ServerFindings.causes(record.saturation()));
         found.costs();
         return found.findings;
     }
@@ -42,6 +43,10 @@ final class BenchFindings {
         BenchFindings found = new BenchFindings(record);
         record.capacity().ifPresent(found::search);
         found.tokens();
+        found.caveats.addAll(ServerFindings.caveats(record));
+        if (record.medium() == Medium.SPEECH) {
+            found.caveats.addAll(new Listeners(record).caveats());
+        }
         return found.caveats;
     }
 
@@ -101,10 +106,10 @@ final class BenchFindings {
                                     ? ", or lower"
                                     : ""),
                     "There the server gives the most throughput for its latency: %s, with %s for a median request. Going on to %s gives %s times the throughput at %s times the latency.",
-                    Units.tokensPerS(best.value(Metric.OUTPUT_THROUGHPUT)),
+                    record.medium().speed(best),
                     Units.ms(best.value(Metric.E2EL)),
                     last.workload().load(),
-                    Fmt.of("%.2f", last.value(Metric.OUTPUT_THROUGHPUT) / best.value(Metric.OUTPUT_THROUGHPUT)),
+                    Fmt.of("%.2f", last.value(record.medium().throughput) / best.value(record.medium().throughput)),
                     Fmt.of("%.2f", last.value(Metric.E2EL) / best.value(Metric.E2EL))));
         });
     }
@@ -112,14 +117,15 @@ final class BenchFindings {
     /** The cheapest point of a sweep, or the rate that a search found. */
     private void costs() {
 
-        cheapest(Costs.USD)
+        cheapest(record.medium().price)
                 .ifPresent(point -> findings.add(Finding.of(
-                        "The price of a token",
-                        "At %s an hour, a million output tokens cost %s with %s%s. Reading the prompts is included in that.",
+                        record.medium() == Medium.TEXT ? "The price of a token" : "The price of audio",
+                        "At %s an hour, %s with %s%s.%s",
                         Units.usd(record.usdPerHour()),
-                        Units.usd(point.value(Costs.USD)),
+                        record.medium().costs(point.value(record.medium().price)),
                         record.name(point),
-                        record.points().size() > 1 ? ", the cheapest point" : "")));
+                        record.points().size() > 1 ? ", the cheapest point" : "",
+                        record.medium() == Medium.TEXT ? " Reading the prompts is included in that." : "")));
         cheapest(Costs.JOULES)
                 .ifPresent(point -> findings.add(Finding.of(
                         "The energy of a token",

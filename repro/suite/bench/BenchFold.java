@@ -63,11 +63,13 @@ final class BenchFold {
         }
         run.putNull("summary");
         List<Node> rows = log.rows("request");
-        int[] indices =
-                rows.stream().mapToInt(row -> row.get("index").integer()).toArray();
-        List<Integer> order = IntStream.range(0, indices.length)
+        long[] places = rows.stream()
+                .mapToLong(row -> (long) row.get("index").integer() << Integer.SIZE
+                        | row.get("turn").json().asInt())
+                .toArray();
+        List<Integer> order = IntStream.range(0, places.length)
                 .boxed()
-                .sorted(Comparator.comparingInt(i -> indices[i]))
+                .sorted(Comparator.comparingLong(i -> places[i]))
                 .toList();
         run.set("requests", Shelf.list(order, i -> UnitLog.content(rows.get(i))));
         run.set(

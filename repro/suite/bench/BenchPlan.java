@@ -3,9 +3,12 @@ package repro.suite.bench;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import repro.base.Failure;
 import repro.base.Json;
 import repro.engine.EngineSpec;
+import repro.model.Models;
 import repro.runner.Plan;
+import repro.workload.Flag;
 import repro.workload.PointSettings;
 
 /**
@@ -51,10 +54,25 @@ public record BenchPlan(
         }
     }
 
-    /** On a small machine the built-in engine's threads would otherwise leave no core for the stopwatch. */
-    public static EngineSpec leavingACore(EngineSpec engine) {
+    /**
+     * The engine as these points need it. Speech has a built-in engine of its own. On a small machine the threads of that
+     * for text would otherwise leave no core for the stopwatch.
+     */
+    public static EngineSpec fitted(EngineSpec engine, List<PointSettings> points) {
+        if (points.getFirst().format().speech() && engine.servesTextHere()) {
+            if (!engine.builtin()) {
+                throw Failure.input(
+                        "repro starts %s for text only; for speech use --engine builtin, --engine-cmd or --url",
+                        engine.name());
+            }
+            return EngineSpec.recipe(
+                    "builtin-speech",
+                    engine.model().equals(Models.small()) ? Models.smallVoice() : engine.model(),
+                    engine.flags());
+        }
         int spare = Math.max(1, Runtime.getRuntime().availableProcessors() - 1);
-        return engine.builtin() && spare < 4 ? engine.withThreads(spare) : engine;
+        EngineSpec spec = engine.builtin() && spare < 4 ? engine.withThreads(spare) : engine;
+        return points.getFirst().given(Flag.NO_SERVER_METRICS) ? spec : spec.withMetrics();
     }
 
     public static BenchPlan of(Plan plan) {

@@ -13,6 +13,7 @@ import repro.base.Fmt;
 import repro.base.Secrets;
 import repro.check.QueueGrowth;
 import repro.engine.EngineSpec;
+import repro.result.Workload;
 import repro.suite.Planner;
 import repro.workload.Flag;
 import repro.workload.PointSettings;
@@ -70,7 +71,7 @@ public final class BenchPlanner implements Planner {
             throw Failure.input("--price should be above 0: it is what the machine costs an hour");
         }
         List<PointSettings> points = PointSettings.expand(flags(choices.quick()));
-        EngineSpec engine = BenchPlan.leavingACore(choices.engine());
+        EngineSpec engine = BenchPlan.fitted(choices.engine(), points);
         BenchPlan plan = new BenchPlan(
                 points,
                 choices.repeat().orElse(vary == null ? 1 : ROUNDS),
@@ -88,7 +89,8 @@ public final class BenchPlanner implements Planner {
             if (!findRate) {
                 flags.putIfAbsent(Flag.NUM_PROMPTS.key(), "" + QUICK_REQUESTS);
             }
-            switch (flags.getOrDefault(Flag.DATASET_NAME.key(), "random")) {
+            boolean speech = Workload.SPEECH.equals(flags.get(Flag.BACKEND.key()));
+            switch (speech ? "" : flags.getOrDefault(Flag.DATASET_NAME.key(), "random")) {
                 case "random" -> {
                     shorten(flags, Flag.INPUT_LEN, Flag.RANDOM_INPUT_LEN, QUICK_INPUT);
                     shorten(flags, Flag.OUTPUT_LEN, Flag.RANDOM_OUTPUT_LEN, QUICK_OUTPUT);

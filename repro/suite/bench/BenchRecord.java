@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Suppliers;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -13,7 +14,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import repro.analysis.Claim;
 import repro.analysis.Stats;
 import repro.analysis.Units;
@@ -31,12 +34,13 @@ import repro.result.Point;
 import repro.result.Quantity;
 import repro.result.Result;
 import repro.result.Run;
+import repro.result.Samples;
 import repro.result.Setup;
+import repro.result.Turns;
 import repro.result.Workload;
 import repro.study.Gist;
 import repro.study.Reading;
 import repro.workload.Flag;
-import repro.workload.PointSettings;
 import tech.tablesaw.api.Table;
 
 /** The record of a bench run, once it is read. docs/run-folder.md describes its format. */
@@ -49,7 +53,8 @@ final class BenchRecord implements Reading {
     private final List<BenchRun> runs;
     private final Optional<Capacity> capacity;
     private final List<Point> points = new ArrayList<>();
-    private final IdentityHashMap<Point, PointSettings> settings = new IdentityHashMap<>();
+    private final IdentityHashMap<Point, List<BenchRun>> repeatsOf = new IdentityHashMap<>();
+    private final Supplier<List<Saturation>> saturation = Suppliers.memoize(() -> Saturation.of(this));
 
     BenchRecord(Node record) {
         this.record = record;
@@ -59,8 +64,8 @@ final class BenchRecord implements Reading {
         double usdPerHour = record.get("usd_per_hour").numberOrNaN();
         boolean buffered = notes.buffered();
         runs = logged.stream()
-                .map(run ->
-                        Costs.addTo(buffered ? run.with(run.figures().withoutTokenTimes()) : run, usdPerHour, notes))
+                .map(run -> buffered ? run.with(run.figures().withoutTokenTimes()) : run)
+                .map(run -> Costs.addTo(run.completed(), usdPerHour, notes))
                 .toList();
         record.get("runs").require(!runs.isEmpty(), "a list of at least one run");
         capacity = Optional.of(record.get("attainment"))
@@ -73,12 +78,30 @@ final class BenchRecord implements Reading {
                         .values());
         for (List<BenchRun> same : repeats) {
             points.add(BenchRun.point(same, setup()));
-            settings.put(points.getLast(), same.getFirst().point());
+            repeatsOf.put(points.getLast(), same);
         }
     }
 
     List<BenchRun> runs() {
         return runs;
+    }
+
+    /** The repeats of one of its points. */
+    List<BenchRun> runs(Point point) {
+        return requireNonNull(repeatsOf.get(point));
+    }
+
+    Medium medium() {
+        return runs.getFirst().medium();
+    }
+
+    List<Saturation> saturation() {
+        return saturation.get();
+    }
+
+    /** What the GPUs did during a run. */
+    Samples samples(BenchRun run) {
+        return notes.samples(run.unit());
     }
 
     /** What the report is about. Of a search, that is each repeat at the rate that it found. */
@@ -97,7 +120,7 @@ final class BenchRecord implements Reading {
     }
 
     private Map<String, String> flags(Point point) {
-        return requireNonNull(settings.get(point)).flags();
+        return runs(point).getFirst().point().flags();
     }
 
     Optional<Capacity> capacity() {
@@ -136,6 +159,9 @@ final class BenchRecord implements Reading {
     public String title() {
         String model = setup().model().name().value();
         String subject = model.isEmpty() ? "this server" : BenchFold.withoutFolders(model);
+        if (medium() == Medium.SPEECH) {
+            return "How many can listen to " + subject + "?";
+        }
         return capacity.isPresent()
                 ? "How much traffic can " + subject + " take?"
                 : "How fast is " + subject + " served?";
@@ -143,10 +169,18 @@ final class BenchRecord implements Reading {
 
     @Override
     public String answer() {
+        boolean speech = medium() == Medium.SPEECH;
         if (capacity.isPresent()) {
-            double usd = Stats.min(Stats.of(points, point -> point.value(Costs.USD)));
+            double usd = Stats.min(Stats.of(points, point -> point.value(medium().price)));
+            double listeners = speech ? new Listeners(this).count() : 0;
             return capacity.get().words()
-                    + (usd > 0 ? " At the sustained rate, a million output tokens cost " + Units.usd(usd) + "." : "");
+                    + (listeners > 0
+                            ? " At the sustained rate, about " + Fmt.rough(listeners) + " streams play at once."
+                            : "")
+                    + (usd > 0 ? " At the sustained rate, " + medium().costs(usd) + "." : "");
+        }
+        if (speech) {
+            return new Listeners(this).words();
         }
         Point first = points.getFirst();
         if (points.size() == 1) {
@@ -192,7 +226,20 @@ final class BenchRecord implements Reading {
 
         headline.put(
                 "max_output_throughput", Stats.max(Stats.of(points, point -> point.value(Metric.OUTPUT_THROUGHPUT))));
-        headline.put("usd_per_million_tokens", Stats.min(Stats.of(points, point -> point.value(Costs.USD))));
+        Stream.of(Medium.TEXT, medium())
+                .forEach(medium ->
+                        headline.put(medium.price, Stats.min(Stats.of(points, point -> point.value(medium.price)))));
+        if (medium() == Medium.SPEECH) {
+            Listeners listeners = new Listeners(this);
+            headline.put("listeners", listeners.count());
+            headline.put(
+                    "last_without_stall",
+                    listeners
+                            .smooth()
+                            .filter(_ -> capacity.isEmpty())
+                            .map(points::indexOf)
+                            .orElse(null));
+        }
         headline.put("joules_per_token", Stats.min(Stats.of(points, point -> point.value(Costs.JOULES))));
         headline.put(
                 "knees",
@@ -211,6 +258,13 @@ final class BenchRecord implements Reading {
     @Override
     public List<Caveat> caveats() {
         return BenchFindings.caveats(this);
+    }
+
+    @Override
+    public Map<String, String> audio() {
+        Map<String, String> clips = new LinkedHashMap<>();
+        PreparedSpeech.CLIPS.forEach(file -> clips.put(file, "Answer " + (clips.size() + 1) + " of the first load"));
+        return medium() == Medium.SPEECH ? clips : Map.of();
     }
 
     /** These points as a result, with the record's notes. */
@@ -261,7 +315,7 @@ final class BenchRecord implements Reading {
                         .stated("attainment", Fmt.number(found.attainment())),
                 setup(),
                 found.reported().stream().map(BenchRun::figures).toList(),
-                List.of(Quantity.of(HIGHEST_RATE, "requests/s", Quantity.Faster.HIGHER, rates)
+                List.of(Quantity.of(HIGHEST_RATE, workload.unit() + "s/s", Quantity.Faster.HIGHER, rates)
                         .deciding(true)))));
         return drift().map(how -> result.with(new Condition(Drift.CONDITION, how)))
                 .orElse(result);
@@ -282,6 +336,12 @@ final class BenchRecord implements Reading {
             return "no request completed.";
         }
         String rate = "the server gave " + Units.tokensPerS(point.value(Metric.OUTPUT_THROUGHPUT)) + ". ";
+        if (point.workload().conversations()) {
+            return rate
+                    + Fmt.of(
+                            "The median first token took %s, and a whole conversation %s.",
+                            TurnFigure.span(point), Units.seconds(point.value(Turns.DURATION)));
+        }
         if (Double.isNaN(point.value(Metric.TPOT))) {
             return rate + "The median request took " + Units.ms(point.value(Metric.E2EL)) + ".";
         }

@@ -19,6 +19,7 @@ import repro.result.Point;
 import repro.result.Request;
 import repro.result.Run;
 import repro.result.Setup;
+import repro.result.Turns;
 import repro.result.Workload;
 import repro.workload.PointSettings;
 import repro.workload.RequestFormat;
@@ -46,13 +47,15 @@ record BenchRun(Node node, PointSettings point, List<Request> requests, Run figu
         // One at a time, since those of a long run are on the disk.
         List<Request> timed = new ArrayList<>();
         int uncounted = 0;
+        int unusable = 0;
         List<String> hashes = new ArrayList<>();
         for (int i = 0; i < rows.json().size(); i++) {
             Node row = rows.get(i);
             timed.add(RequestRows.read(row));
             uncounted += row.get("uncounted").flag() && timed.getLast().ok() ? 1 : 0;
+            unusable += row.get("flaw").textOr("").isEmpty() ? 0 : 1;
             // A probe that was given up lacks some requests, and the places of those after them would be wrong.
-            if (i < AnswerHashes.MOST && row.get("index").numberOrNaN() == i) {
+            if (i < AnswerHashes.MOST && row.get("index").numberOrNaN() == i && !point.conversations()) {
                 hashes.add(
                         timed.getLast().ok() && row.get("text").present()
                                 ? AnswerHashes.hash(row.get("text").text())
@@ -69,6 +72,7 @@ record BenchRun(Node node, PointSettings point, List<Request> requests, Run figu
                 .with(Run.REPEATED_PROMPTS, node.get("repeated_prompts").numberOrNaN())
                 .with(Run.STAND_IN_TOKENIZER, node.get("approximate").flag() ? 1 : Double.NaN)
                 .with(UNCOUNTED, uncounted > 0 ? uncounted : Double.NaN)
+                .with(Run.UNUSABLE, unusable > 0 ? unusable : Double.NaN)
                 .with(answers(node, point, hashes))
                 .with(new Condition(Lateness.CONDITION, late.orElse("")));
         Goodput goodput = new Goodput(point.goodputMs());
@@ -77,7 +81,10 @@ record BenchRun(Node node, PointSettings point, List<Request> requests, Run figu
                     Metric.GOODPUT.id(), timed.stream().filter(goodput::met).count() / durationS);
         }
         // A report asks for each statistic many times, and a long run has millions of gaps.
-        for (Metric metric : Metric.TIMES) {
+        for (String key : List.of(Run.STALLED, Run.AUDIO_SECONDS)) {
+            run = run.with(key, run.value(key));
+        }
+        for (Metric metric : Medium.of(point.describe()).times) {
             TimeCounts samples = TimeCounts.of(metric, timed);
             for (String statistic : statistics(point)) {
                 run = run.with(metric.key(statistic), samples.named(statistic));
@@ -93,7 +100,7 @@ record BenchRun(Node node, PointSettings point, List<Request> requests, Run figu
         boolean greedy = fields.path("temperature").asDouble(1) == 0
                 || fields.path("top_k").asInt() == 1;
         String prompts = node.get("prompts_sha256").textOr("");
-        return greedy && !prompts.isEmpty()
+        return greedy && !prompts.isEmpty() && !format.speech()
                 ? AnswerHashes.of(prompts + format.chat() + fields, hashes)
                 : AnswerHashes.NONE;
     }
@@ -106,6 +113,20 @@ record BenchRun(Node node, PointSettings point, List<Request> requests, Run figu
         return point.describe().scheduled() || Stats.sum(lateMs) > IDLE_SHARE * busyMs
                 ? Lateness.fault(lateMs)
                 : Optional.empty();
+    }
+
+    Medium medium() {
+        return Medium.of(point.describe());
+    }
+
+    ServerLog server() {
+        return new ServerLog(node.get("server"), figures);
+    }
+
+    /** This run with what follows from its figures: those of its conversations, and the server's. */
+    BenchRun completed() {
+        return with(figures.with(point.conversations() ? Turns.figures(figures.requests()) : Map.of())
+                .with(server().figures()));
     }
 
     BenchRun with(Run other) {
@@ -154,11 +175,11 @@ record BenchRun(Node node, PointSettings point, List<Request> requests, Run figu
         return Optional.of(node.get("probe")).filter(Node::present).map(probe -> probe.as(Probe.class));
     }
 
-    /** How many requests really went out a second. A cap, a late client or an early stop makes it another than was offered. */
+    /** How many requests or conversations really went out a second. A cap, a late client or an early stop makes it another than was offered. */
     double sentRate() {
-        return requests.size()
-                / Stats.max(
-                        Stats.of(figures.requests(), request -> request.send().sentS()));
+        double[] sentS = Stats.of(
+                Turns.conversations(requests), turns -> turns.getFirst().send().sentS());
+        return sentS.length / Stats.max(sentS);
     }
 
     /** The statistics to give for each time: the usual ones, and those of --metric-percentiles. */
@@ -176,18 +197,17 @@ record BenchRun(Node node, PointSettings point, List<Request> requests, Run figu
     /** Its figures, as the record states them beside the rows. */
     Map<String, Double> summary() {
         Map<String, Double> summary = new LinkedHashMap<>();
-        Stream.concat(
-                        Stream.of(
-                                Run.DURATION,
-                                Run.COMPLETED,
-                                Run.FAILED,
-                                Run.INPUT_TOKENS,
-                                Run.OUTPUT_TOKENS,
-                                Metric.REQUEST_THROUGHPUT.id(),
-                                Metric.GOODPUT.id(),
-                                Metric.OUTPUT_THROUGHPUT.id()),
-                        Metric.TIMES.stream()
+        Medium medium = medium();
+        Stream.of(
+                        Stream.of(Run.DURATION, Run.COMPLETED, Run.FAILED),
+                        medium == Medium.TEXT
+                                ? Stream.of(Run.INPUT_TOKENS, Run.OUTPUT_TOKENS)
+                                : Stream.of(Run.STALLED, Run.AUDIO_SECONDS, Metric.REAL_TIME_FACTOR.id()),
+                        Stream.of(Metric.REQUEST_THROUGHPUT, Metric.GOODPUT, medium.throughput)
+                                .map(Metric::id),
+                        medium.times.stream()
                                 .flatMap(metric -> statistics().stream().map(metric::key)))
+                .flatMap(keys -> keys)
                 .forEach(key -> summary.put(key, figures.value(key)));
         return summary;
     }

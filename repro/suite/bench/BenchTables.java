@@ -9,6 +9,7 @@ import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import repro.analysis.Columns;
 import repro.analysis.Stats;
 import repro.check.CountChecks;
@@ -18,6 +19,9 @@ import repro.result.Metric;
 import repro.result.Point;
 import repro.result.Request;
 import repro.result.Run;
+import repro.result.ServerFigure;
+import repro.result.Turns;
+import repro.workload.Flag;
 import tech.tablesaw.api.Table;
 
 /** The tables of a bench run. */
@@ -27,6 +31,9 @@ record BenchTables(BenchRecord record) {
         List<Table> tables = new ArrayList<>();
         record.capacity().ifPresent(_ -> tables.add(probes()));
         tables.addAll(List.of(points(), latencies(), failures(), runs(), requests()));
+        Stream.of(turns(), conversations(), server())
+                .filter(table -> !table.isEmpty())
+                .forEach(tables::add);
         return tables;
     }
 
@@ -37,8 +44,8 @@ record BenchTables(BenchRecord record) {
                 .ifPresent(_ -> section.table(TableView.of(probes())
                         .caption(
                                 "Each rate that the search tried. A probe that had already failed was stopped early. One that comes twice was repeated, to see that the server had kept its speed.")
-                        .head("request_rate", "Requests offered", "per s")
-                        .head("sent_rate", "Requests sent", "per s")
+                        .head("request_rate", "Offered", "per s")
+                        .head("sent_rate", "Sent", "per s")
                         .head("within_limits_share", "Within the limits", "%")));
         Table points = points();
         boolean rates = record.points().stream()
@@ -52,19 +59,57 @@ record BenchTables(BenchRecord record) {
                         .only(
                                 "point",
                                 points.doubleColumn(Run.FAILED).max() > 0 ? Run.FAILED : "",
+                                Run.STALLED,
                                 Metric.OUTPUT_THROUGHPUT.id(),
+                                Metric.AUDIO_THROUGHPUT.id(),
                                 rates ? Metric.REQUEST_THROUGHPUT.id() : "",
-                                Metric.GOODPUT.id(),
+                                record.runs().getFirst().point().given(Flag.GOODPUT) ? Metric.GOODPUT.id() : "",
+                                "median_audio_ttfp_ms",
+                                "median_first_sound_ms",
+                                Metric.REAL_TIME_FACTOR.id(),
                                 "median_ttft_ms",
                                 "p99_ttft_ms",
                                 "median_tpot_ms",
                                 "median_e2el_ms",
                                 "median_wait_ms",
-                                "usd_per_million_tokens",
+                                record.medium().price,
                                 "energy_per_token_j")
                         .head("median_wait_ms", "Median wait", "ms")
                         .head("usd_per_million_tokens", "A million tokens", "$")
+                        .head(Medium.SPEECH.price, "An hour of audio", "$")
+                        .head(Metric.AUDIO_THROUGHPUT.id(), "Audio made", "s/s")
+                        .head("median_audio_ttfp_ms", "Median first audio", "ms")
+                        .head("median_first_sound_ms", "Median first sound", "ms")
                         .head("energy_per_token_j", "Energy a token", "J"))
+                .table(TableView.of(turns())
+                        .caption("Each turn of the conversations. Its prompt holds all that went before.")
+                        .head("input_len", "Median prompt", "tokens")
+                        .head("output_len", "Median answer", "tokens")
+                        .head("cached_share", "Cached", "%"))
+                .table(
+                        TableView.of(conversations())
+                                .caption(
+                                        "Whole conversations, with their time to think. One that failed ended at its failed turn."))
+                .table(TableView.of(server())
+                        .caption(
+                                "The server's own metrics. Running, waiting and the cache are medians over time. llama-server counts only the prompt tokens that were not cached.")
+                        .only(
+                                "point",
+                                "runs_out_of",
+                                "running",
+                                "waiting",
+                                "kv_cache_share",
+                                "preemptions",
+                                "prefix_hit_share",
+                                "draft_acceptance",
+                                "requests",
+                                "our_requests",
+                                "prompt_tokens",
+                                "our_prompt_tokens",
+                                "output_tokens",
+                                "our_output_tokens")
+                        .head("kv_cache_share", "KV cache", "%")
+                        .head("draft_acceptance", "Drafts accepted", "share"))
                 .table(TableView.of(latencies()).caption("How each time is spread over the requests of a run."))
                 .table(TableView.of(failures()).caption("Failed requests, by cause."));
     }
@@ -97,8 +142,19 @@ record BenchTables(BenchRecord record) {
                 "median_e2el_ms")) {
             columns.number(key, point -> point.value(key));
         }
+        if (record.medium() == Medium.SPEECH) {
+            Stream.of(
+                            Run.STALLED,
+                            Metric.AUDIO_THROUGHPUT.id(),
+                            "median_audio_ttfp_ms",
+                            "p99_audio_ttfp_ms",
+                            "median_first_sound_ms",
+                            Metric.REAL_TIME_FACTOR.id(),
+                            Medium.SPEECH.price)
+                    .forEach(key -> columns.number(key, point -> point.value(key)));
+        }
         return columns.number("median_wait_ms", point -> point.waitMs(50))
-                .number(Costs.USD, point -> point.value(Costs.USD))
+                .number(Medium.TEXT.price, point -> point.value(Medium.TEXT.price))
                 .number(Costs.JOULES, point -> point.value(Costs.JOULES))
                 .number("max_concurrency", point -> limit(point.workload().maxConcurrency()))
                 .number("request_rate", point -> limit(point.workload().requestRate()))
@@ -111,7 +167,7 @@ record BenchTables(BenchRecord record) {
     Table latencies() {
         record Row(Point point, Metric metric, double samples) {}
         List<Row> rows = record.points().stream()
-                .flatMap(point -> Metric.TIMES.stream()
+                .flatMap(point -> record.medium().times.stream()
                         .map(metric -> new Row(
                                 point,
                                 metric,
@@ -127,6 +183,57 @@ record BenchTables(BenchRecord record) {
                 .text(
                         "too_few_for",
                         row -> row.samples() == 0 ? "" : String.join(", ", unsupported(statistics, row.samples())))
+                .table();
+    }
+
+    Table turns() {
+        record Row(Point point, Turns.Row turn) {}
+        return Columns.of(
+                        "turns",
+                        record.points().stream()
+                                .flatMap(point -> Turns.of(point).stream().map(turn -> new Row(point, turn)))
+                                .toList())
+                .text("point", row -> record.name(row.point()))
+                .integer("turn", row -> row.turn().turn())
+                .number(Run.COMPLETED, row -> row.turn().completed())
+                .number(Run.FAILED, row -> row.turn().failed())
+                .number("input_len", row -> row.turn().inputLen())
+                .number("output_len", row -> row.turn().outputLen())
+                .number("median_ttft_ms", row -> row.turn().medianTtftMs())
+                .number("cached_share", row -> row.turn().cachedShare())
+                .table();
+    }
+
+    Table conversations() {
+        return Columns.of(
+                        "conversations",
+                        record.points().stream()
+                                .filter(point -> point.workload().conversations())
+                                .toList())
+                .text("point", record::name)
+                .number(Run.COMPLETED, point -> point.value(Turns.COMPLETED))
+                .number(Run.FAILED, point -> point.value(Turns.FAILED))
+                .number("median_duration_s", point -> point.value(Turns.DURATION))
+                .table();
+    }
+
+    /** The server's counts stand beside ours, and both are means of the repeats. */
+    Table server() {
+        Columns<Point> columns = Columns.of(
+                        "server",
+                        record.points().stream().filter(ServerFigure::anyOf).toList())
+                .text("point", record::name)
+                .text(
+                        "runs_out_of",
+                        point -> record.saturation().stream()
+                                .filter(found -> found.load().equals(record.name(point)))
+                                .map(found -> found.cause().words)
+                                .findFirst()
+                                .orElse(""));
+        Stream.of(ServerFigure.values()).forEach(figure -> columns.number(figure.id(), figure::of));
+        return columns.number("our_requests", point -> Stats.mean(point.values(Run.COMPLETED)))
+                .number("our_prompt_tokens", point -> Stats.mean(point.values(Run.INPUT_TOKENS)))
+                .number("our_output_tokens", point -> Stats.mean(point.values(Run.OUTPUT_TOKENS)))
                 .table();
     }
 
@@ -148,6 +255,7 @@ record BenchTables(BenchRecord record) {
     }
 
     Table probes() {
+        Medium medium = record.medium();
         return Columns.of("probes", record.runs())
                 .text("probe", BenchRun::unit)
                 .number(
@@ -163,9 +271,9 @@ record BenchTables(BenchRecord record) {
                 .number(
                         "within_limits_share",
                         run -> (double) probe(run).good() / probe(run).sent())
-                .number("output_throughput", run -> run.figures().value(Metric.OUTPUT_THROUGHPUT))
-                .number("median_ttft_ms", run -> run.figures().value(Metric.TTFT))
-                .number("median_tpot_ms", run -> run.figures().value(Metric.TPOT))
+                .number(medium.throughput.id(), run -> run.figures().value(medium.throughput))
+                .number(medium.first.key("median"), run -> run.figures().value(medium.first))
+                .number(medium.pace.key("median"), run -> run.figures().value(medium.pace))
                 .number("sent_rate", run -> probe(run).rate() == 0 ? Double.NaN : run.sentRate())
                 .table();
     }
@@ -195,7 +303,7 @@ record BenchTables(BenchRecord record) {
                 .flatMap(run -> IntStream.range(0, run.requests().size())
                         .mapToObj(i -> new Row(run.unit(), i, run.requests().get(i))))
                 .toList();
-        return Columns.of("requests", rows)
+        Columns<Row> columns = Columns.of("requests", rows)
                 .text("run", Row::run)
                 .integer("index", Row::index)
                 .text("status", row -> row.request().status().toString())
@@ -207,8 +315,17 @@ record BenchTables(BenchRecord record) {
                 .number("e2el_ms", row -> row.request().latencyMs())
                 .number("input_tokens", row -> row.request().tokens().input())
                 .number("output_tokens", row -> row.request().tokens().output())
-                .number("cached_tokens", row -> row.request().tokens().cached())
-                .table();
+                .number("cached_tokens", row -> row.request().tokens().cached());
+        if (record.runs().getFirst().point().conversations()) {
+            columns.integer("turn", row -> row.request().turn());
+        }
+        if (record.medium() == Medium.SPEECH) {
+            columns.number("audio_ttfp_ms", row -> row.request().playback().firstAudioMs())
+                    .number("first_sound_ms", row -> row.request().playback().firstSoundMs())
+                    .number("audio_ms", row -> row.request().playback().audioMs())
+                    .number("stall_ms", row -> row.request().playback().stallMs());
+        }
+        return columns.table();
     }
 
     private static Probe probe(BenchRun run) {

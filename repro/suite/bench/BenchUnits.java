@@ -22,11 +22,12 @@ final class BenchUnits {
     /** The requests of a search's first probe, which go one at a time. */
     private static final int ALONE_REQUESTS = 5;
 
-    /** A search usually takes this many probes. It serves the estimate of its duration only, as do the next three. */
+    /** A search usually takes this many probes. It serves the estimate of its duration only, as do the next four. */
     private static final int USUAL_PROBES = 8;
 
     private static final double USUAL_PROBE_S = 20;
     private static final double USUAL_TOKEN_S = 0.025;
+    private static final double USUAL_SPEECH_S = 1;
     private static final int USUAL_BATCH = 16;
 
     private final Plan plan;
@@ -93,7 +94,7 @@ final class BenchUnits {
                 1,
                 runner -> {
                     Probe probe = measurer.probe(runner, job, options.attainment(), search.provenRate());
-                    Progress.say("%s", probe.words());
+                    Progress.say("%s", probe.words(point.describe().unit()));
                     runner.conclude((ObjectNode) Json.tree(probe));
                 },
                 conclusion -> {
@@ -129,6 +130,9 @@ final class BenchUnits {
         // Reading a token of the prompt takes a small part of the time that writing one does.
         double answerS =
                 (point.outputLen().orElse(256) + point.inputLen().orElse(200) / (cpu ? 4.0 : 200.0)) * USUAL_TOKEN_S;
+        answerS = point.format().speech()
+                ? USUAL_SPEECH_S
+                : point.turns() * answerS + (point.turns() - 1) * point.thinkS();
         double rate = point.load()
                 .ramp()
                 .map(ramp -> Math.sqrt((double) ramp.startRps() * ramp.endRps()))

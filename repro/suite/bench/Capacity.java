@@ -14,9 +14,10 @@ import repro.result.Goodput;
  * What the searches in a record found. Each repeat is a search of its own.
  *
  * @param attainment the percentage of requests that had to meet the limits
+ * @param unit what its rates count: a request, or a conversation
  * @param repeats from the lowest result to the highest
  */
-record Capacity(double attainment, Goodput goodput, List<Found> repeats) {
+record Capacity(double attainment, Goodput goodput, String unit, List<Found> repeats) {
     /** One search, with the runs that were its probes. */
     record Found(RateSearch search, List<BenchRun> runs) {
         /** The highest sustained rate; NaN if there was none. */
@@ -61,7 +62,11 @@ record Capacity(double attainment, Goodput goodput, List<Found> repeats) {
                         .sorted(Comparator.comparingDouble(
                                 found -> found.search().best().isEmpty() ? 0 : found.rate()))
                         .toList();
-        return new Capacity(attainment, new Goodput(runs.getFirst().point().goodputMs()), repeats);
+        return new Capacity(
+                attainment,
+                new Goodput(runs.getFirst().point().goodputMs()),
+                runs.getFirst().point().describe().unit(),
+                repeats);
     }
 
     /** The median search, or the lower of the middle two, so that its rate was really sustained. One that drifted spoils all. */
@@ -78,22 +83,25 @@ record Capacity(double attainment, Goodput goodput, List<Found> repeats) {
         if (found.drift().isPresent()) {
             return "No capacity can be given, because " + found.drift().get() + ".";
         }
-        String limits = Fmt.of("%s%% of requests within %s", Fmt.number(attainment), goodput.words());
+        String limits = Fmt.of(
+                "%s%% of %ss within %s%s",
+                Fmt.number(attainment), unit, goodput.words(), unit.equals("request") ? "" : " at every turn");
         Optional<Probe> failed = found.search().bound();
         if (found.search().best().isEmpty()) {
             return Fmt.of(
                     "No rate kept %s: %s.",
                     limits,
                     failed.map(probe -> Fmt.of("even at %s a second %s", Fmt.number(probe.rate()), why(probe)))
-                            .orElse("even one at a time, no request met the limits"));
+                            .orElse("even one at a time, no " + unit + " met the limits"));
         }
         String bracket = failed.map(probe -> Fmt.of(
                         "At %s a second %s, so the limit seems to lie between the two.",
                         Fmt.number(probe.rate()), why(probe)))
                 .orElse("No rate failed before the search reached its own limit, so the server may take more.");
         return Fmt.of(
-                "The server sustains %s requests a second with %s. %s%s%s",
+                "The server sustains %s %ss a second with %s. %s%s%s",
                 Fmt.number(found.rate()),
+                unit,
                 limits,
                 bracket,
                 closeCall(found.search()),
@@ -120,10 +128,10 @@ record Capacity(double attainment, Goodput goodput, List<Found> repeats) {
                 .collect(Collectors.joining());
     }
 
-    private static String why(Probe probe) {
+    private String why(Probe probe) {
         return probe.outcome() == Probe.Ending.QUEUE_GREW
                 ? "its queue kept growing"
-                : Fmt.of("only %d of %d requests met them", probe.good(), probe.sent());
+                : Fmt.of("only %d of %d %ss met them", probe.good(), probe.sent(), unit);
     }
 
     /** The run that stands for each search, that of the typical one first. For a search that found no rate it is its first probe. */

@@ -1,27 +1,37 @@
 package repro.suite.bench;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.DoublePredicate;
 import java.util.function.ObjIntConsumer;
-import repro.base.Failure;
 import repro.base.Json;
 import repro.client.Traffic;
+import repro.engine.Engine;
 import repro.engine.EngineSpec;
+import repro.engine.ServerWatch;
 import repro.result.Goodput;
 import repro.result.Request;
 import repro.runner.Driver;
 import repro.runner.MeasuredEngine;
 import repro.runner.Runner;
+import repro.workload.Flag;
 import repro.workload.PointSettings;
 import repro.workload.Schedule;
 
 /** Sends one point's requests to an engine, and writes each answer to the journal as it comes. */
 final class Measurer {
-    private final BenchPlan bench;
+    private final Preparer preparer;
     private final Map<String, String> headers;
-    private final ContextCheck context = new ContextCheck();
+    private final Map<Engine, ServerWatch> watches = new HashMap<>();
 
     /**
      * One run of a point.
@@ -32,12 +42,12 @@ final class Measurer {
     record Assignment(PointSettings point, EngineSpec engine, int value, int repeat, int variant) {}
 
     Measurer(BenchPlan bench, Map<String, String> headers) {
-        this.bench = bench;
+        preparer = new Preparer(bench, headers);
         this.headers = headers;
     }
 
     void measure(Runner runner, Assignment job) {
-        try (PreparedRequests requests = prepare(runner, job)) {
+        try (Prepared requests = preparer.prepare(runner, job)) {
             run(runner, job, requests, (_, _) -> {}, _ -> false);
         }
     }
@@ -46,28 +56,20 @@ final class Measurer {
     Probe probe(Runner runner, Assignment job, double attainment, double provenRate) {
         double rate =
                 Double.isFinite(job.point().load().rate()) ? job.point().load().rate() : 0;
-        try (PreparedRequests requests = prepare(runner, job)) {
+        try (Prepared requests = preparer.prepare(runner, job)) {
             ProbeJudge judge = new ProbeJudge(
                     rate, requests.dueS(), new Goodput(job.point().goodputMs()), attainment);
-            run(runner, job, requests, (request, index) -> judge.add(index, request), judge::hopeless);
+            run(runner, job, requests, (turns, index) -> judge.add(index, turns), judge::hopeless);
             return judge.verdict(provenRate);
         }
     }
 
-    private PreparedRequests prepare(Runner runner, Assignment job) {
-        if (!headers.keySet().containsAll(bench.headerNames())) {
-            throw Failure.input(
-                    "this run sends the header %s, whose value was not saved; give it again with --header KEY=VALUE",
-                    String.join(" and ", bench.headerNames()));
-        }
-        return PreparedRequests.of(runner, job, bench.points(), headers, context);
-    }
-
-    private static void run(
+    /** @param ended gets the requests of each conversation, or each request alone, once that is over */
+    private void run(
             Runner runner,
             Assignment job,
-            PreparedRequests requests,
-            ObjIntConsumer<Request> seen,
+            Prepared requests,
+            ObjIntConsumer<List<Request>> ended,
             DoublePredicate givenUp) {
         MeasuredEngine measured = runner.measuredEngine(job.engine());
         int cap = job.point().load().maxConcurrency().orElse(Traffic.NO_CAP);
@@ -79,9 +81,10 @@ final class Measurer {
                             "warming up",
                             Schedule.at(new double[job.point().numWarmups()], cap),
                             _ -> requests.call(0).withId("warm-up"),
-                            (_, _, _) -> {})
+                            (_, _, answer, _) -> answer.release())
                     .play();
         }
+        Map<Integer, List<Request>> open = new ConcurrentHashMap<>();
         AtomicInteger served = new AtomicInteger();
         Driver driver = new Driver(
                 runner,
@@ -89,20 +92,34 @@ final class Measurer {
                 "",
                 Schedule.at(requests.dueS(), cap),
                 requests::call,
-                (index, answer, startS) -> {
-                    Request request = RequestRows.timed(
-                            answer, requests.promptTokens(index), requests.requiredTokens(index), startS);
-                    runner.log("request", RequestRows.write(index, request, answer.unshownSteps(), answer.text()));
-                    seen.accept(request, index);
-                    if (request.ok()) {
+                (index, turn, exchange, startS) -> {
+                    Prepared.Answer answer = requests.read(index, turn, exchange, startS);
+                    runner.log("request", answer.row());
+                    open.computeIfAbsent(index, _ -> new ArrayList<>()).add(answer.request());
+                    if (turn == requests.turns(index) || !answer.request().ok()) {
+                        ended.accept(requireNonNull(open.remove(index)), index);
+                    }
+                    if (answer.request().ok()) {
                         served.set(index);
                     }
                 });
-        runner.measure("requests", measured, () -> driver.playUntil(givenUp));
+        requests.followUp(driver);
+        Optional<ServerWatch.Watch> watch = watch(job, measured.engine());
+        Runnable play = () -> driver.playUntil(givenUp);
+        runner.measure("requests", measured, () -> watch.ifPresentOrElse(its -> its.during(play), play));
         // A request that was served before shows best whether the server has changed.
         runner.trial(requests.call(served.get()).withId("trial"));
         ObjectNode row = Json.object().put("value", job.value()).put("repeat", job.repeat());
         row.put("start_t", driver.startS()).set("flags", Json.tree(job.point().flags()));
+        watch.ifPresent(its -> row.set("server", its.end(driver.startS())));
         runner.log("run", row.setAll(requests.describe()));
+    }
+
+    private Optional<ServerWatch.Watch> watch(Assignment job, Engine engine) {
+        watches.keySet().retainAll(Set.of(engine));
+        return job.point().given(Flag.NO_SERVER_METRICS)
+                ? Optional.empty()
+                : Optional.of(watches.computeIfAbsent(engine, _ -> new ServerWatch(engine, headers))
+                        .begin());
     }
 }

@@ -6,6 +6,7 @@ import repro.base.Fmt;
 
 /**
  * What one step of a search for the highest rate found. It is the conclusion of its unit, so it is in the journal.
+ * In a search with conversations, each of those counts as one request.
  *
  * @param rate requests offered a second; 0 for the first step, which sends a few requests one at a time
  * @param sent how many were sent, which is fewer than planned if it was stopped early
@@ -32,9 +33,9 @@ record Probe(double rate, Ending outcome, int sent, int good, double latencyS, d
     }
 
     /** One line for the progress output. */
-    String words() {
+    String words(String unit) {
         return Fmt.of(
-                "%s: %s; %d of %d requests met the limits",
-                rate == 0 ? "One at a time" : Fmt.number(rate) + " a second", outcome, good, sent);
+                "%s: %s; %d of %d %ss met the limits",
+                rate == 0 ? "One at a time" : Fmt.number(rate) + " a second", outcome, good, sent, unit);
     }
 }

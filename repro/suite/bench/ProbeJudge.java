@@ -1,11 +1,13 @@
 package repro.suite.bench;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
 import repro.analysis.Stats;
 import repro.check.QueueGrowth;
 import repro.result.Goodput;
 import repro.result.Request;
+import repro.result.Turns;
 
 /** Follows the answers of one probe, says when it has become hopeless, and judges it at the end. */
 final class ProbeJudge {
@@ -37,12 +39,12 @@ final class ProbeJudge {
         Arrays.fill(latenciesS, Double.NaN);
     }
 
-    /** Takes an answer, whose times count from the start of the probe. */
-    synchronized void add(int index, Request request) {
+    /** Takes an answer, or all of a conversation, which is good if each of its turns is. Times count from the start of the probe. */
+    synchronized void add(int index, List<Request> turns) {
         answered++;
-        misses += (rate == 0 ? goodput.met(request) : goodput.metWithWait(request)) ? 0 : 1;
-        endedS[index] = request.send().sentS() + request.times().doneS();
-        latenciesS[index] = request.latencyMs() / 1e3;
+        misses += turns.stream().allMatch(rate == 0 ? goodput::met : goodput::metWithWait) ? 0 : 1;
+        endedS[index] = turns.getLast().endS();
+        latenciesS[index] = Turns.seconds(turns);
     }
 
     /** Whether the probe has failed already, whatever becomes of its other requests. */

@@ -60,7 +60,7 @@ record Sweep(String name, List<Point> points) {
     }
 
     private static double power(Point point) {
-        return point.value(Metric.OUTPUT_THROUGHPUT) / point.value(Metric.E2EL);
+        return point.value(Medium.of(point.workload()).throughput) / point.value(Metric.E2EL);
     }
 
     /** Such as "random-input-len 512". The number of requests is left out, since a search sets it for each rate. */

@@ -49,6 +49,11 @@ final class VllmLines {
     private VllmLines() {}
 
     static void write(Path folder, List<BenchRecord> records) {
+        PointSettings first = records.getFirst().runs().getFirst().point();
+        if (first.conversations() || first.format().speech()) {
+            // That shape has a place for neither, and would pass them off as requests for text that stand alone.
+            return;
+        }
         Disk.replace(folder.resolve(FILE), temporary -> {
             ObjectWriter writer = Json.MAPPER
                     .writer()

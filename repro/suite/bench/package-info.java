@@ -12,14 +12,25 @@
 //SOURCES ContextCheck.java
 //SOURCES Costs.java
 //SOURCES Drift.java
+//SOURCES Listeners.java
 //SOURCES Measurer.java
-//SOURCES PreparedRequests.java
+//SOURCES Medium.java
+//SOURCES Prepared.java
+//SOURCES PreparedConversations.java
+//SOURCES PreparedSpeech.java
+//SOURCES PreparedText.java
+//SOURCES Preparer.java
 //SOURCES Probe.java
 //SOURCES ProbeJudge.java
 //SOURCES RateSearch.java
 //SOURCES RequestRows.java
+//SOURCES Saturation.java
+//SOURCES ServerFindings.java
+//SOURCES ServerLog.java
+//SOURCES ServerTimeline.java
 //SOURCES Sweep.java
 //SOURCES TimeCounts.java
+//SOURCES TurnFigure.java
 //SOURCES VllmLines.java
 
 /** A workload of the user's own, with no published record: repro bench. */

@@ -6,8 +6,6 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import repro.base.Clock;
@@ -15,35 +13,34 @@ import repro.base.Json;
 import repro.base.Node;
 import repro.client.Client;
 import repro.client.Exchange;
-import repro.client.HttpCall;
 import repro.client.Speech;
 import repro.engine.Engine;
+import repro.engine.speech.SpeechApi;
 
 /** OpenAI's /v1/audio/speech: a request for each job. It has no setting for jobs at once, so the client keeps to that. */
 final class HttpProtocol implements Protocol {
-    /** What OpenAI's own PCM has. */
-    private static final int USUAL_RATE = 24_000;
-
     private final Engine engine;
     private final Texts texts;
-    private final Node work;
     private final double limitS;
-    private final OptionalInt knownRate;
-    private final int channels;
+    private final SpeechApi api;
 
-    /** Warms the engine up with a request for WAV, whose header gives the rate and the channels that raw PCM leaves out. */
     HttpProtocol(Engine engine, Texts texts, Node work, double limitS) {
         this.engine = engine;
         this.texts = texts;
-        this.work = work;
         this.limitS = limitS;
-        Exchange warmUp = engine.client().call(request("One moment, please.", "wav"), limitS);
-        int chosen = work.get("sample_rate").integer();
-        Optional<Speech> heard = Optional.of(warmUp).filter(Speech::audible).map(Speech::of);
-        knownRate = chosen > 0
-                ? OptionalInt.of(chosen)
-                : heard.map(Speech::sampleRate).orElse(OptionalInt.empty());
-        channels = heard.map(Speech::channels).orElse(1);
+        ObjectNode fields = switch (work.get("format").text()) {
+            case "wav" -> Json.object().put("response_format", "wav");
+            case "sse" -> Json.object().put("stream_format", "sse");
+            default -> Json.object();
+        };
+        if (!work.get("voice").text().isEmpty()) {
+            fields.put("voice", work.get("voice").text());
+        }
+        api = new SpeechApi(
+                engine,
+                new SpeechApi.Form(SpeechApi.PATH, Map.of(), engine.servedName(), fields),
+                work.get("sample_rate").integer(),
+                limitS);
     }
 
     @Override
@@ -87,8 +84,8 @@ final class HttpProtocol implements Protocol {
     private void add(TrialRecording recording, String id, Speech speech, double submittedS) {
         recording.submittedMs.put(id, recording.ms(submittedS));
         speech.cut().ifPresent(how -> recording.flaws.put(id, "was cut short: " + how));
-        int rate = speech.sampleRate().orElse(knownRate.orElse(USUAL_RATE));
-        recording.rateAssumed |= speech.sampleRate().isEmpty() && knownRate.isEmpty();
+        int rate = api.rate(speech);
+        recording.rateAssumed |= api.assumesRate(speech);
         int from = 0;
         for (Speech.Arrival arrival : speech.arrivals()) {
             recording.audio(id, Arrays.copyOfRange(speech.samples(), from, from + arrival.samples()), rate);
@@ -114,26 +111,10 @@ final class HttpProtocol implements Protocol {
         exchange.failure().ifPresent(cause -> {
             throw engine.failure("the speech request failed: " + cause);
         });
-        return Speech.of(exchange, channels);
+        return api.read(exchange);
     }
 
     private CompletableFuture<Exchange> send(int job, Consumer<Exchange> onBytes) {
-        return engine.client()
-                .send(
-                        request(texts.sentences().get(job), work.get("format").text()),
-                        Client.NOW,
-                        Clock.now() + limitS,
-                        onBytes);
-    }
-
-    private HttpCall request(String text, String format) {
-        ObjectNode body = Json.object().put("input", text).put("response_format", format.equals("wav") ? "wav" : "pcm");
-        body.put("stream", true).put("stream_format", format.equals("sse") ? "sse" : "audio");
-        Map.of("model", engine.servedName(), "voice", work.get("voice").text()).forEach((field, value) -> {
-            if (!value.isEmpty()) {
-                body.put(field, value);
-            }
-        });
-        return HttpCall.post("/v1/audio/speech", body);
+        return engine.client().send(api.request(texts.sentences().get(job)), Client.NOW, Clock.now() + limitS, onBytes);
     }
 }

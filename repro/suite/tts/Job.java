@@ -2,9 +2,11 @@ package repro.suite.tts;
 
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.DoubleStream;
 import repro.analysis.Stats;
 import repro.base.Node;
+import repro.engine.speech.Sound;
+import repro.result.Playback;
+import repro.result.Playback.Piece;
 
 /**
  * One text to be spoken. Times are milliseconds on the client's clock; NaN where the server does not say.
@@ -22,8 +24,9 @@ record Job(
         List<Piece> chunks,
         Node done,
         Optional<Sound> sound) {
-    /** A chunk of audio: when it came, and how long it plays. */
-    record Piece(double atMs, double audioMs) {}
+    Playback playback() {
+        return Playback.of(chunks, submittedMs, sound.map(Sound::silenceMs).orElse(Double.NaN));
+    }
 
     double prefillFromMs() {
         return startedMs - prefillMs;
@@ -35,23 +38,12 @@ record Job(
 
     /** From the submission until the first audio arrived, which may be silence. */
     double waitedMs() {
-        return firstAudioMs() - submittedMs;
+        return playback().firstAudioMs();
     }
 
     /** From the submission until a player that starts at once has played the opening silence; NaN if no sound is known. */
     double firstSoundMs() {
-        double leftMs = sound.map(Sound::silenceMs).orElse(Double.NaN);
-        double dryAtMs = firstAudioMs();
-        for (Piece chunk : chunks) {
-            double fromMs = Math.max(dryAtMs, chunk.atMs());
-            // The slack is far below one sample, and keeps a sound that opens a chunk out of the chunk before.
-            if (leftMs < chunk.audioMs() - 1e-6) {
-                return fromMs + leftMs - submittedMs;
-            }
-            leftMs -= chunk.audioMs();
-            dryAtMs = fromMs + chunk.audioMs();
-        }
-        return Double.NaN;
+        return playback().firstSoundMs();
     }
 
     /** Why its audio is no whole piece of speech; empty if nothing shows that. */
@@ -84,15 +76,7 @@ record Job(
 
     /** The silences of a player that starts at once, and goes on whenever it can. */
     double[] stallsMs() {
-        DoubleStream.Builder stalls = DoubleStream.builder();
-        double dryAtMs = firstAudioMs();
-        for (Piece chunk : chunks) {
-            if (chunk.atMs() > dryAtMs) {
-                stalls.add(chunk.atMs() - dryAtMs);
-            }
-            dryAtMs = Math.max(dryAtMs, chunk.atMs()) + chunk.audioMs();
-        }
-        return stalls.build().toArray();
+        return Playback.stallsMs(chunks);
     }
 
     String label(List<Trial> trials) {

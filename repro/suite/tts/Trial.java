@@ -11,6 +11,8 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import repro.base.Node;
+import repro.engine.speech.Sound;
+import repro.result.Playback;
 
 /** One session of jobs. {@code performance} is the server's own account, which only the publisher's server gives. */
 record Trial(int index, Node node, List<Job> jobs, Node performance) {
@@ -69,8 +71,8 @@ record Trial(int index, Node node, List<Job> jobs, Node performance) {
     }
 
     /** The publisher's events do not give a chunk's length, but its protocol fixes it: 2 frames, then 5 at a time, then the rest. */
-    private static List<Job.Piece> pieces(List<Node> chunks, Node done, Node counted) {
-        List<Job.Piece> pieces = new ArrayList<>();
+    private static List<Playback.Piece> pieces(List<Node> chunks, Node done, Node counted) {
+        List<Playback.Piece> pieces = new ArrayList<>();
         double left = done.get("samples").number();
         for (int i = 0; i < chunks.size(); i++) {
             double planned = i == chunks.size() - 1
@@ -79,7 +81,7 @@ record Trial(int index, Node node, List<Job> jobs, Node performance) {
             double samples = counted.present() ? counted.get(i).number() : planned;
             Node rate = chunks.get(i).get("sample_rate");
             rate.require(rate.number() > 0, "above 0");
-            pieces.add(new Job.Piece(chunks.get(i).get("at_ms").number(), 1e3 * samples / rate.number()));
+            pieces.add(new Playback.Piece(chunks.get(i).get("at_ms").number(), 1e3 * samples / rate.number()));
             left -= samples;
         }
         return pieces;

@@ -9,6 +9,7 @@ import repro.analysis.Stats;
 import repro.base.Fmt;
 import repro.report.Figure;
 import repro.report.Plot;
+import repro.result.Playback;
 
 /** The pictures of a speech record. Those of the scheduler are left out where the server does not report one. */
 final class TtsFigures {
@@ -67,7 +68,7 @@ final class TtsFigures {
                             "generating",
                             new double[] {told ? job.startedMs() : job.firstAudioMs(), job.doneMs()},
                             new double[] {-row, -row})
-                    .dot("a chunk of audio", row, Stats.of(job.chunks(), Job.Piece::atMs));
+                    .dot("a chunk of audio", row, Stats.of(job.chunks(), Playback.Piece::atMs));
         }
         return plot.figure("timeline", "Job 0 is submitted first, and the others when its first audio arrives.");
     }

@@ -13,6 +13,7 @@ import repro.base.Fmt;
 import repro.base.Node;
 import repro.check.Caveat;
 import repro.check.Warning;
+import repro.engine.speech.Sound;
 import repro.report.Finding;
 import repro.result.LiveNotes;
 

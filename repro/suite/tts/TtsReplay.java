@@ -8,6 +8,7 @@ import repro.base.Failure;
 import repro.base.Json;
 import repro.base.Node;
 import repro.engine.Engine;
+import repro.engine.speech.Sound;
 import repro.runner.MeasuredEngine;
 import repro.runner.Plan;
 import repro.runner.Runner;
@@ -61,7 +62,7 @@ final class TtsReplay {
                     throw Failure.run("job %s of trial %d brought no audio", job, trial);
                 }
                 String file = "audio/" + prefix + "trial-" + trial + "-job-" + job + ".wav";
-                Waves.save(wave, rate, runner.folder().resolve(file));
+                Sound.save(wave, rate, runner.folder().resolve(file));
                 extra.withObjectProperty("wav").put(job, file);
                 extra.withObjectProperty("sha256").put(job, Waves.sha256(wave));
                 extra.withObjectProperty("chunk_samples").set(job, Json.tree(recording.chunkSamples(job)));

@@ -6,6 +6,7 @@ import java.util.stream.Stream;
 import repro.analysis.Columns;
 import repro.analysis.Stats;
 import repro.base.Fmt;
+import repro.engine.speech.Sound;
 import repro.page.Section;
 import repro.page.TableView;
 import tech.tablesaw.api.Table;

@@ -1,19 +1,12 @@
 package repro.suite.tts;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.io.ByteArrayInputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.file.Path;
-import javax.sound.sampled.AudioFileFormat;
-import javax.sound.sampled.AudioFormat;
-import javax.sound.sampled.AudioInputStream;
-import javax.sound.sampled.AudioSystem;
-import repro.base.Disk;
 import repro.base.Json;
 import repro.base.Sha256;
 
-/** Compares and saves audio. */
+/** Compares audio. */
 final class Waves {
     private Waves() {}
 
@@ -37,16 +30,5 @@ final class Waves {
         ByteBuffer bytes = ByteBuffer.allocate(4 * samples.length).order(ByteOrder.LITTLE_ENDIAN);
         bytes.asFloatBuffer().put(samples);
         return Sha256.of(bytes.array());
-    }
-
-    /** As a 16-bit mono WAV file. */
-    static void save(float[] samples, int rate, Path file) {
-        ByteBuffer pcm = ByteBuffer.allocate(2 * samples.length).order(ByteOrder.LITTLE_ENDIAN);
-        for (float sample : samples) {
-            pcm.putShort((short) Math.clamp(Math.round(sample * 32768), Short.MIN_VALUE, Short.MAX_VALUE));
-        }
-        AudioInputStream audio = new AudioInputStream(
-                new ByteArrayInputStream(pcm.array()), new AudioFormat(rate, 16, 1, true, false), samples.length);
-        Disk.replace(file, temporary -> AudioSystem.write(audio, AudioFileFormat.Type.WAVE, temporary.toFile()));
     }
 }

@@ -4,7 +4,6 @@
 //SOURCES Protocol.java
 //SOURCES PublishedTexts.java
 //SOURCES SocketProtocol.java
-//SOURCES Sound.java
 //SOURCES Texts.java
 //SOURCES Trial.java
 //SOURCES TrialRecording.java

@@ -40,7 +40,7 @@ class RateSearchTest {
             PriorityQueue<Open> open = new PriorityQueue<>(Comparator.comparingDouble(Open::endS));
             for (int i = 0; i < count; i++) {
                 while (!open.isEmpty() && open.peek().endS() <= arrivalsS[i]) {
-                    judge.add(open.peek().index(), open.remove().request());
+                    judge.add(open.peek().index(), List.of(open.remove().request()));
                 }
                 if (judge.hopeless(arrivalsS[i])) {
                     break;
@@ -57,7 +57,7 @@ class RateSearchTest {
                                 Request.Times.of(startS + 0.05 - sentS, endS - sentS, endS - sentS),
                                 Request.Tokens.of(10, 10))));
             }
-            open.forEach(last -> judge.add(last.index(), last.request()));
+            open.forEach(last -> judge.add(last.index(), List.of(last.request())));
             return judge.verdict(provenRate);
         }
 

@@ -17,6 +17,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import repro.Repro;
 import repro.base.Json;
 import repro.base.Node;
+import repro.engine.speech.Sound;
+import repro.result.Playback;
 import repro.testing.Cli;
 import repro.testing.ScriptedServer;
 import tech.tablesaw.api.Table;
@@ -88,7 +90,7 @@ class SoundTest {
                 0,
                 Double.NaN,
                 Double.NaN,
-                List.of(new Job.Piece(50, 600), new Job.Piece(secondAtMs, 400)),
+                List.of(new Playback.Piece(50, 600), new Playback.Piece(secondAtMs, 400)),
                 new Node("", "", Json.object()),
                 Optional.of(new Sound(silenceMs, "")));
         assertThat(job.waitedMs()).isEqualTo(50);

@@ -1,16 +1,25 @@
-package repro.suite.tts;
+package repro.engine.speech;
 
+import java.io.ByteArrayInputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.stream.IntStream;
+import javax.sound.sampled.AudioFileFormat;
+import javax.sound.sampled.AudioFormat;
+import javax.sound.sampled.AudioInputStream;
+import javax.sound.sampled.AudioSystem;
 import repro.analysis.Stats;
+import repro.base.Disk;
 
 /**
- * What is in a job's audio.
+ * What is in an answer's audio.
  *
  * @param silenceMs how long it plays before its first sound; NaN if it has none
  * @param flaw why it cannot be speech, such as "is silent"; empty if it can
  */
-record Sound(double silenceMs, String flaw) {
+public record Sound(double silenceMs, String flaw) {
     private static final double WINDOW_S = 0.01;
     /** A sound lasts this many windows, and a click does not. */
     private static final int SUSTAINED = 3;
@@ -23,7 +32,7 @@ record Sound(double silenceMs, String flaw) {
     /** The correlation of neighbouring samples is over 0.8 in speech, and near 0 in hiss or in bytes that are no samples. */
     private static final double LEAST_CORRELATION = 0.3;
 
-    static Sound of(float[] samples, int rate) {
+    public static Sound of(float[] samples, int rate) {
         if (IntStream.range(0, samples.length).anyMatch(i -> !Float.isFinite(samples[i]))) {
             return new Sound(Double.NaN, "has samples that are not numbers");
         }
@@ -56,6 +65,17 @@ record Sound(double silenceMs, String flaw) {
                 .findFirst()
                 .orElseThrow();
         return new Sound(1e3 * onset / rate, "");
+    }
+
+    /** Saves samples as a 16-bit mono WAV file. */
+    public static void save(float[] samples, int rate, Path file) {
+        ByteBuffer pcm = ByteBuffer.allocate(2 * samples.length).order(ByteOrder.LITTLE_ENDIAN);
+        for (float sample : samples) {
+            pcm.putShort((short) Math.clamp(Math.round(sample * 32768), Short.MIN_VALUE, Short.MAX_VALUE));
+        }
+        AudioInputStream audio = new AudioInputStream(
+                new ByteArrayInputStream(pcm.array()), new AudioFormat(rate, 16, 1, true, false), samples.length);
+        Disk.replace(file, temporary -> AudioSystem.write(audio, AudioFileFormat.Type.WAVE, temporary.toFile()));
     }
 
     /** A high-pass filter that starts from the first window's mean. */
