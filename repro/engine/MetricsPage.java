@@ -27,7 +27,7 @@ import repro.client.wire.Tls;
 
 /**
  * Reads a server's Prometheus page, on a connection of its own. Of its hundreds of lines only those that a recipe names
- * become objects, since garbage would bring the stopwatch's next pause nearer. For one thread.
+ * become objects, since garbage would bring the stopwatch's next pause nearer.
  */
 final class MetricsPage {
     private static final int MOST_MIB = 4;
@@ -49,7 +49,7 @@ final class MetricsPage {
             .map(name -> name.getBytes(UTF_8))
             .toList();
     private byte[] page = new byte[1 << 17];
-    private double quickestS = Double.POSITIVE_INFINITY;
+    private volatile double quickestS = Double.POSITIVE_INFINITY;
 
     /** The values of one reading, by the roles that the engine's recipe gives its names. */
     record Values(Recipe engine, Map<String, Double> byRole) {}
@@ -66,7 +66,7 @@ final class MetricsPage {
     }
 
     /** The exception's message says why there are none, and holds nothing that the server said. */
-    Values read() throws IOException {
+    synchronized Values read() throws IOException {
         Map<String, Map<String, Double>> series = series(fetch());
         for (Recipe recipe : recipes) {
             Map<String, Double> values = new TreeMap<>();

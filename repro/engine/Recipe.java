@@ -88,6 +88,11 @@ public record Recipe(String name, Node data) {
         return data.at("/metrics/remedies").get(lacking).textOr("");
     }
 
+    /** Whether its count of running requests may be long out of date. */
+    public boolean runningLags() {
+        return data.at("/metrics/running_lags").flag();
+    }
+
     /** What makes it serve its metrics; nothing if it always or never does. */
     public Tuning metricsOn() {
         return part("/metrics/on");

@@ -11,10 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Future;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import repro.analysis.Stats;
@@ -40,16 +37,6 @@ public final class ServerWatch {
 
     private final Engine engine;
     private final MetricsPage page;
-    private final ExecutorService thread = new ThreadPoolExecutor(
-            0,
-            1,
-            10,
-            TimeUnit.SECONDS,
-            new LinkedBlockingQueue<>(),
-            work -> Thread.ofPlatform().daemon().name("metrics").unstarted(() -> {
-                Scheduling.background();
-                work.run();
-            }));
     /** Why the server's first page could not be read. It is then not asked again. */
     private String fault = "";
 
@@ -81,7 +68,7 @@ public final class ServerWatch {
 
         /** Does the run, and reads the gauges meanwhile. */
         public void during(Runnable work) {
-            before.ifPresent(_ -> thread.execute(this::poll));
+            before.ifPresent(_ -> Thread.ofPlatform().daemon().name("metrics").start(this::poll));
             try {
                 work.run();
             } finally {
@@ -109,6 +96,9 @@ public final class ServerWatch {
                     Json.tree(taken.stream()
                             .map(sample -> sample.values().byRole().get(role))
                             .toList())));
+            if (!first.byRole().containsKey("running") && !first.byRole().containsKey("waiting")) {
+                json.put("note", "its /metrics has no number of requests that run or wait");
+            }
             try {
                 ObjectNode counts = json.putObject("counts");
                 // SGLang shows a counter only once it has counted something. One that fell has been reset.
@@ -125,6 +115,7 @@ public final class ServerWatch {
         }
 
         private void poll() {
+            Scheduling.background();
             double fromS = Clock.now();
             double gapS = SHORTEST_GAP_S;
             while (!Uninterruptibles.awaitUninterruptibly(over, Duration.ofNanos(Clock.nanos(gapS)))) {
@@ -142,14 +133,15 @@ public final class ServerWatch {
         }
     }
 
+    /** Nothing is timed meanwhile, and a thread of low priority would make the server look slow. */
     private MetricsPage.Values readNow() throws IOException {
-        Future<MetricsPage.Values> reading = thread.submit(page::read);
+        FutureTask<MetricsPage.Values> reading = new FutureTask<>(page::read);
+        Thread.ofPlatform().daemon().start(reading);
         try {
             return reading.get(Clock.nanos(PATIENCE_S), TimeUnit.NANOSECONDS);
         } catch (ExecutionException e) {
             throw e.getCause() instanceof IOException cause ? cause : new IOException("cannot be asked for", e);
         } catch (TimeoutException e) {
-            reading.cancel(false);
             throw new IOException("took longer than " + Fmt.duration(PATIENCE_S), e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

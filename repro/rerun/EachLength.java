@@ -26,7 +26,7 @@ final class EachLength {
     static Replay of(Replay replay, boolean confirmed) {
         List<Request> rows = replay.reference().runs().getFirst().requests();
         // A part of the rows would have another mean than the whole, whose figures the run is held against.
-        if (!replay.settings().dataset().equals("random")
+        if (!replay.settings().dataset().equals("random") || replay.settings().conversations()
                 || rows.size() != replay.settings().numPrompts()) {
             return replay;
         }

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import repro.base.Failure;
@@ -100,9 +101,14 @@ final class Recovery {
     /** {@code given} has the user's flags, each with one value. They supply what the file lacks, and replace what it says. */
     static Replay of(Point published, Map<String, String> given, boolean quick) {
         Recovery recovery = new Recovery(published, given);
-        boolean sameText = new PromptRecovery(recovery, published).recover();
+        boolean own = recovery.isOwnServing();
+        boolean sameText = !own && new PromptRecovery(recovery, published).recover();
         recovery.load(quick);
-        recovery.requestFormat();
+        if (own) {
+            recovery.copyAll();
+        } else {
+            recovery.requestFormat();
+        }
         given.forEach((key, value) -> {
             if (Flag.named(key).isPresent()) {
                 recovery.facts.put(key, new RecoveredFact("--" + key, value, RecoveredFact.GIVEN));
@@ -119,13 +125,41 @@ final class Recovery {
                 sameText);
     }
 
+    /** Whether it is of conversations or speech that repro sent, whose settings are its flags. */
+    private boolean isOwnServing() {
+        return !setting(Flag.TURNS.key()).isEmpty()
+                || (published.workload().speech()
+                        && setting(Workload.DATASET).matches("sentences|custom|random|sharegpt"));
+    }
+
+    /** Copies each flag that is numbers or plain words, and so can name no host and no path. */
+    private void copyAll() {
+        if (!setting(Flag.DATASET_PATH.key()).isEmpty()
+                && given(Flag.DATASET_PATH).isEmpty()) {
+            throw Failure.input(
+                    "its texts come from a file, and repro reads no path that a result names; give %s with your copy",
+                    Flag.DATASET_PATH);
+        }
+        PointSettings.flagsOf(published.workload())
+                .forEach((key, value) -> Flag.named(key)
+                        .filter(flag ->
+                                !given.containsKey(key) && flag != Flag.TOKENIZER && flag != Flag.SERVED_MODEL_NAME)
+                        .ifPresent(flag -> Optional.of(value)
+                                .filter(text -> text.matches("[\\w.:, -]+"))
+                                .or(() -> Untrusted.plainJson(value))
+                                .ifPresentOrElse(
+                                        safe -> put(flag, safe, basis(flag)),
+                                        () -> note(withheld(key, value, UNSAFE)))));
+    }
+
     private void load(boolean quick) {
         Workload workload = published.workload();
         double rate = givenOr(Flag.REQUEST_RATE, workload.requestRate());
         double cap = givenOr(Flag.MAX_CONCURRENCY, workload.maxConcurrency());
         double count = givenOr(Flag.NUM_PROMPTS, workload.count());
         boolean ownTimes = !text(Flag.RAMP_UP_STRATEGY).isEmpty()
-                || text(Flag.DATASET_NAME).equals("timed_trace");
+                || text(Flag.DATASET_NAME).equals("timed_trace")
+                || !text(Flag.SELF_TIMED).isEmpty();
         Fact.Basis unstated = ASSUMED;
         if (isNaN(rate) && !isFinite(cap) && !ownTimes) {
             requireAllAtOnce();
@@ -230,6 +264,15 @@ final class Recovery {
                                 json -> put(flag, json, basis(flag)),
                                 () -> note(withheld(flag.key(), setting(flag.key()), UNSAFE)));
             }
+        }
+        if (published.workload().conversations() && given(Flag.TURNS).isEmpty()) {
+            note(Finding.of(
+                    "flag-not-replayed",
+                    Severity.WARNING,
+                    "Its conversations are not replayed",
+                    "The file does not say what their turns were, so this run sends single requests and gets no verdict. Give %s, %s and the length of a turn.",
+                    Flag.TURNS,
+                    Flag.THINK_TIME));
         }
         for (String lacking : List.of("lora-modules", "lora-name", "use-beam-search")) {
             if (!setting(lacking).isEmpty()) {

@@ -1,7 +1,5 @@
 package repro.runner;
 
-import repro.engine.speech.SpeechApi;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Suppliers;
@@ -24,6 +22,7 @@ import repro.client.Incidents;
 import repro.engine.Engine;
 import repro.engine.EngineSpec;
 import repro.engine.TextApi;
+import repro.engine.speech.SpeechApi;
 import repro.gpu.Card;
 import repro.gpu.CardFinder;
 import repro.gpu.CpuMemory;

@@ -28,6 +28,10 @@ public interface Planner {
             boolean dryRun) {
         private static final int ENOUGH_FOR_A_VERDICT = 3;
 
+        public Choices with(EngineSpec other) {
+            return new Choices(other, engineNamed, model, quick, repeat, comparable, dryRun);
+        }
+
         public int repeats() {
             return repeat.orElse(comparable && engine.launched() && !quick ? ENOUGH_FOR_A_VERDICT : 1);
         }

@@ -49,6 +49,8 @@ public final class Redaction {
             "jobs",
             "backend",
             "goodput",
+            "turns",
+            "think-time",
             "ramp-up-strategy",
             "vllm-release");
 

@@ -20,6 +20,7 @@ public final class MetricChoice {
             Metric.OUTPUT_THROUGHPUT,
             Metric.TOKENS_PER_S,
             Metric.AUDIO_TTFP,
+            Metric.FIRST_SOUND,
             Metric.AUDIO_THROUGHPUT);
     /** These decide only where the two sides share none of the above. */
     private static final List<Metric> FALLBACK = List.of(Metric.E2EL, Metric.REQUEST_THROUGHPUT, Metric.ITL);

@@ -90,10 +90,7 @@ public record PointSettings(Map<String, String> flags) {
      * are known, and its lengths where the dataset is random and no setting gives them.
      */
     public static PointSettings of(Workload workload) {
-        Map<String, String> flags = new LinkedHashMap<>();
-        workload.settings().forEach((key, fact) -> flags.put(key, fact.value()));
-        flags.remove(Flag.TURNS.key(), ALL_TURNS);
-        flags.remove(Flag.THINK_TIME.key(), OWN_PAUSES);
+        Map<String, String> flags = flagsOf(workload);
         BiConsumer<Flag, Double> put = (flag, value) -> {
             if (Double.isFinite(value)) {
                 flags.put(
@@ -121,6 +118,15 @@ public record PointSettings(Map<String, String> flags) {
         return points.getFirst();
     }
 
+    /** A workload's settings, without those that only say that a flag was not given. */
+    public static Map<String, String> flagsOf(Workload workload) {
+        Map<String, String> flags = new LinkedHashMap<>();
+        workload.settings().forEach((key, fact) -> flags.put(key, fact.value()));
+        flags.remove(Flag.TURNS.key(), ALL_TURNS);
+        flags.remove(Flag.THINK_TIME.key(), OWN_PAUSES);
+        return flags;
+    }
+
     /**
      * The point in the terms of a result. A flag that was given is stated, and a default that shapes the requests is
      * assumed. The rate, the cap and the count are not repeated among the settings.
@@ -136,14 +142,6 @@ public record PointSettings(Map<String, String> flags) {
                 dataset.inputLen().isPresent() ? dataset.inputLen().getAsInt() : Double.NaN,
                 dataset.outputLen().isPresent() ? dataset.outputLen().getAsInt() : Double.NaN,
                 Map.of());
-        if (conversations()) {
-            workload = workload.stated(Workload.CONVERSATIONS, "true")
-                    .with(Flag.TURNS.key(), ALL_TURNS, Basis.ASSUMED)
-                    .with(
-                            Flag.THINK_TIME.key(),
-                            dataset instanceof ConversationTrace ? OWN_PAUSES : "0",
-                            Basis.ASSUMED);
-        }
         List<Flag> shaping = new ArrayList<>(dataset.flags());
         shaping.addAll(List.of(DATASET_NAME, Flag.SEED, Flag.BURSTINESS, Flag.BACKEND));
         for (Flag flag : Flag.values()) {
@@ -155,7 +153,21 @@ public record PointSettings(Map<String, String> flags) {
                 workload = workload.with(flag.key(), text(source), given(source) ? Basis.STATED : Basis.ASSUMED);
             }
         }
-        return workload;
+        return conversations() ? withPacing(workload, dataset) : workload;
+    }
+
+    /** Each has one spelling, so that .5 and 0.50 are the same pause. */
+    private Workload withPacing(Workload workload, Dataset dataset) {
+        boolean ownPauses = dataset instanceof ConversationTrace && !given(Flag.THINK_TIME);
+        return workload.stated(Workload.CONVERSATIONS, "true")
+                .stated(Flag.TURNS.key(), given(Flag.TURNS) ? "" + turns() : ALL_TURNS)
+                .stated(
+                        Flag.THINK_TIME.key(),
+                        ownPauses
+                                ? OWN_PAUSES
+                                : BigDecimal.valueOf(thinkS())
+                                        .stripTrailingZeros()
+                                        .toPlainString());
     }
 
     /** The same settings with one flag replaced. */

@@ -52,7 +52,8 @@ record SpokenTexts(DatasetFile file, boolean shuffle, boolean oversample) implem
         if (file.name().isEmpty() || file.name().toLowerCase(Locale.ROOT).endsWith(".txt")) {
             Source source =
                     file.name().isEmpty() ? Source.bundled("data/sentences.txt") : Source.of(Path.of(file.name()));
-            source.text().replace("\uFEFF", "")
+            source.text()
+                    .replace("\uFEFF", "")
                     .lines()
                     .map(String::strip)
                     .filter(line -> !line.isEmpty())

@@ -47,8 +47,7 @@ public final class SpeechApi {
      */
     public SpeechApi(Engine engine, Form form, int sampleRate, double limitS) {
         this.form = form;
-        Exchange warmUp =
-                engine.client().call(form.call(form.body(WARM_UP).put("response_format", "wav")), limitS);
+        Exchange warmUp = engine.client().call(form.call(form.body(WARM_UP).put("response_format", "wav")), limitS);
         if (warmUp.failure().isPresent()) {
             // Not every server has WAV.
             engine.client().call(request(WARM_UP), limitS).failure().ifPresent(cause -> {

@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import repro.analysis.Units;
 import repro.base.Failure;
 import repro.base.Fmt;
 import repro.base.Source;
@@ -159,7 +160,8 @@ public final class Bench implements Experiment {
                 ? " texts to speak"
                 : !point.conversations()
                         ? " prompts"
-                        : " conversations" + (point.given(Flag.TURNS) ? " of " + Fmt.count(point.turns(), "turn") : "");
+                        : " conversations" + (point.given(Flag.TURNS) ? " of " + Fmt.count(point.turns(), "turn") : "")
+                                + (point.thinkS() > 0 ? ", with " + Units.seconds(point.thinkS()) + " to think" : "");
         return point.dataset().replace("conversation_trace", "recorded")
                 + kind
                 + (lengths.isEmpty() ? "" : " (" + lengths + ")");

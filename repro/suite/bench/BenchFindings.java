@@ -94,7 +94,7 @@ final class BenchFindings {
                         Severity.NOTE,
                         "The sweep" + which + " ends before the knee",
                         "Up to its heaviest load, %s, throughput grew faster than latency. Add heavier points to find where that stops.",
-                        last.workload().load()));
+                        record.name(last)));
                 return;
             }
             findings.add(Finding.of(

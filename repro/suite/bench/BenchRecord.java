@@ -112,7 +112,13 @@ final class BenchRecord implements Reading {
     /** A point's load, and the values of any other flags that have lists. */
     String name(Point point) {
         String others = Sweep.others(point, points, this::flags, Flag.REQUEST_RATE, Flag.MAX_CONCURRENCY);
-        return point.workload().load() + (others.isEmpty() ? "" : ", " + others);
+        Workload workload = point.workload();
+        boolean unreached = !workload.scheduled()
+                && workload.count() < workload.maxConcurrency()
+                && Double.isFinite(workload.maxConcurrency());
+        return workload.load()
+                + (unreached ? " (only " + Fmt.number(workload.count()) + " were sent)" : "")
+                + (others.isEmpty() ? "" : ", " + others);
     }
 
     List<Sweep> sweeps() {

@@ -66,6 +66,7 @@ record BenchTables(BenchRecord record) {
                                 record.runs().getFirst().point().given(Flag.GOODPUT) ? Metric.GOODPUT.id() : "",
                                 "median_audio_ttfp_ms",
                                 "median_first_sound_ms",
+                                "median_stall_ms",
                                 Metric.REAL_TIME_FACTOR.id(),
                                 "median_ttft_ms",
                                 "p99_ttft_ms",
@@ -78,6 +79,7 @@ record BenchTables(BenchRecord record) {
                         .head("usd_per_million_tokens", "A million tokens", "$")
                         .head(Medium.SPEECH.price, "An hour of audio", "$")
                         .head(Metric.AUDIO_THROUGHPUT.id(), "Audio made", "s/s")
+                        .head("median_stall_ms", "Median stall", "ms")
                         .head("median_audio_ttfp_ms", "Median first audio", "ms")
                         .head("median_first_sound_ms", "Median first sound", "ms")
                         .head("energy_per_token_j", "Energy a token", "J"))
@@ -92,7 +94,7 @@ record BenchTables(BenchRecord record) {
                                         "Whole conversations, with their time to think. One that failed ended at its failed turn."))
                 .table(TableView.of(server())
                         .caption(
-                                "The server's own metrics. Running, waiting and the cache are medians over time. llama-server counts only the prompt tokens that were not cached.")
+                                "The server's own metrics. Running, waiting and the cache are medians over time. An engine may count only the prompt tokens that were not cached.")
                         .only(
                                 "point",
                                 "runs_out_of",
@@ -148,6 +150,7 @@ record BenchTables(BenchRecord record) {
                             Metric.AUDIO_THROUGHPUT.id(),
                             "median_audio_ttfp_ms",
                             "p99_audio_ttfp_ms",
+                            "median_stall_ms",
                             "median_first_sound_ms",
                             Metric.REAL_TIME_FACTOR.id(),
                             Medium.SPEECH.price)

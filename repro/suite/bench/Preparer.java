@@ -66,8 +66,11 @@ final class Preparer {
         Requests requests = Requests.of(job.point(), job.engine().model());
         Engine engine = runner.measuredEngine(job.engine()).engine();
         RequestFormat format = job.point().format();
-        SpeechApi api = runner.measuredEngine(job.engine()).speech(
-                new SpeechApi.Form(format.path(), headers, format.modelName(engine.servedName()), format.fields()), format.sampleRate());
+        SpeechApi api = runner.measuredEngine(job.engine())
+                .speech(
+                        new SpeechApi.Form(
+                                format.path(), headers, format.modelName(engine.servedName()), format.fields()),
+                        format.sampleRate());
         boolean first = job.variant() == 0 && job.repeat() == 1 && job.value() == 0;
         return new PreparedSpeech(
                 requests, api, description(requests, 0), first ? Optional.of(runner.folder()) : Optional.empty());

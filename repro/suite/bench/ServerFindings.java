@@ -146,7 +146,7 @@ final class ServerFindings {
         double theirs = run.figures().value(ServerFigure.OUTPUT_TOKENS.key());
         return theirs < WHOLE * ours - FEWEST_TOKENS
                 ? Warning.SERVER_METRICS_PARTIAL.found(
-                        "In %s the server counted %.0f output tokens, and our requests got %.0f. Its metrics may be those of one server among several behind the address.",
+                        "In %s the server counted %.0f output tokens, and our requests got %.0f. Its metrics may be those of one server among several behind the address, or be out of date, or it was restarted.",
                         run.unit(), theirs, ours)
                 : Optional.empty();
     }

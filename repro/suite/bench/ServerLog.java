@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.DoubleToIntFunction;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -47,19 +48,27 @@ record ServerLog(Node node, Run run) {
         return Stats.max(node.get("running").numbersOrNaN()) > stated ? Double.NaN : stated;
     }
 
-    /** The samples that were taken while the run was under way. */
+    /** The samples that were taken while the run was under way. Where the engine's count lags, at least those of ours that were streaming ran. */
     List<Moment> samples() {
         double[] times = node.get("t").numbersOrNaN();
-        DoubleToIntFunction open = open();
+        DoubleToIntFunction open = open(_ -> 0);
+        DoubleToIntFunction streaming = open(request ->
+                Stats.known(request.times().firstTokenS(), request.times().doneS()));
+        boolean lags = engine().filter(Recipe::runningLags).isPresent();
         return IntStream.range(0, times.length)
                 .filter(i -> times[i] >= 0 && times[i] <= run.value(Run.DURATION))
-                .mapToObj(i -> new Moment(
-                        times[i],
-                        open.applyAsInt(times[i]),
-                        gauge("running", i),
-                        gauge("waiting", i),
-                        gauge("kv_cache_share", i),
-                        gauge("draft_acceptance", i)))
+                .mapToObj(i -> {
+                    int ours = open.applyAsInt(times[i]);
+                    double waiting = gauge("waiting", i);
+                    double least = lags ? Stats.min(streaming.applyAsInt(times[i]), ours - waiting) : 0;
+                    return new Moment(
+                            times[i],
+                            ours,
+                            Math.max(gauge("running", i), least),
+                            waiting,
+                            gauge("kv_cache_share", i),
+                            gauge("draft_acceptance", i));
+                })
                 .toList();
     }
 
@@ -117,14 +126,14 @@ record ServerLog(Node node, Run run) {
     /** The most of our requests that were at the server together. */
     int mostInFlight() {
         return Arrays.stream(Stats.of(run.requests(), request -> request.send().sentS()))
-                .mapToInt(open())
+                .mapToInt(open(_ -> 0))
                 .max()
                 .orElse(0);
     }
 
-    /** How many of our requests were open at a time. */
-    private DoubleToIntFunction open() {
-        double[] sentS = Stats.of(run.requests(), request -> request.send().sentS());
+    /** How many of our requests were open at a time, each counted from so many seconds after its send. */
+    private DoubleToIntFunction open(ToDoubleFunction<Request> afterS) {
+        double[] sentS = Stats.of(run.requests(), request -> request.send().sentS() + afterS.applyAsDouble(request));
         double[] endS = Stats.of(run.requests(), Request::endS);
         Arrays.sort(sentS);
         Arrays.sort(endS);

@@ -187,7 +187,7 @@ class ConversationsTest {
     @Test
     void aRerunHoldsTheSameConversationsAndOtherTurnsAreOtherWork() {
         try (ScriptedServer server = chatty()) {
-            run(server, SMALL + "--turns 2 --num-prompts 2");
+            run(server, SMALL + "--turns 2 --num-prompts 2 --think-time .010");
             Benches.run(server, folder.resolve("single"), SMALL + "--backend openai-chat --num-prompts 2");
             Benches.run(server, folder.resolve("longer"), SMALL + "--turns 3 --num-prompts 2");
             for (String other : List.of("single", "longer")) {
@@ -204,21 +204,25 @@ class ConversationsTest {
                                 .text())
                         .isEqualTo("not-comparable");
             }
-            Node again = Cli.run(
-                            "rerun",
-                            folder.resolve("run"),
-                            "--url",
-                            server.url(),
-                            "--same-setup",
-                            "--repeat",
-                            1,
-                            Benches.TOKENIZER,
-                            "--json",
-                            "--out",
-                            folder.resolve("again"))
-                    .json();
-            assertThat(again.get("verdict").text()).isNotEqualTo("not-comparable");
-            assertThat(again.at("/points/0/turns").list()).hasSize(2);
+            for (String stored : List.of("run", "run/summary.json")) {
+                Node again = Cli.run(
+                                "rerun",
+                                folder.resolve(stored),
+                                "--url",
+                                server.url(),
+                                "--same-setup",
+                                "--repeat",
+                                1,
+                                "--think-time",
+                                "0.01",
+                                Benches.TOKENIZER,
+                                "--json",
+                                "--out",
+                                folder.resolve("again-" + stored.length()))
+                        .json();
+                assertThat(again.get("verdict").text()).isNotEqualTo("not-comparable");
+                assertThat(again.at("/points/0/turns").list()).hasSize(2);
+            }
         }
     }
 

@@ -84,6 +84,22 @@ class SpeechLoadTest {
                 ScriptedServer rough = new ScriptedServer(call -> speak(call, 1))) {
             run(smooth, "before", "--num-prompts 8");
             run(rough, "after", "--num-prompts 8");
+            assertThat(Cli.run(
+                                    "rerun",
+                                    folder.resolve("before/summary.json"),
+                                    "--url",
+                                    smooth.url(),
+                                    "--same-setup",
+                                    "--repeat",
+                                    1,
+                                    "--json",
+                                    "--out",
+                                    folder.resolve("again"))
+                            .json()
+                            .get("ratios")
+                            .json()
+                            .toString())
+                    .contains("first sound");
             Cli gate = Cli.run(
                             "compare",
                             folder.resolve("before/summary.json"),
