@@ -26,7 +26,8 @@ final class EachLength {
     static Replay of(Replay replay, boolean confirmed) {
         List<Request> rows = replay.reference().runs().getFirst().requests();
         // A part of the rows would have another mean than the whole, whose figures the run is held against.
-        if (!replay.settings().dataset().equals("random") || replay.settings().conversations()
+        if (!replay.settings().dataset().equals("random")
+                || replay.settings().conversations()
                 || rows.size() != replay.settings().numPrompts()) {
             return replay;
         }

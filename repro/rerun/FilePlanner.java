@@ -145,7 +145,9 @@ public final class FilePlanner implements RerunPlanner {
                         checked.findings().stream(),
                         aboutTheSetup(choices).stream(),
                         planned.stream().flatMap(replay -> replay.findings().stream()),
-                        engine().findings(choices.with(BenchPlan.fitted(choices.engine(), points)), wishes.serveFlags()).stream())
+                        engine()
+                                .findings(choices.with(BenchPlan.fitted(choices.engine(), points)), wishes.serveFlags())
+                                .stream())
                 .flatMap(each -> each)
                 .forEach(finding -> findings.putIfAbsent(finding.id() + finding.severity(), finding));
         List<RecoveredFact> facts = RecoveredFact.ofPoints(
