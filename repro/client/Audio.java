@@ -4,6 +4,7 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.netty.util.AsciiString;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -19,6 +20,7 @@ import javax.sound.sampled.UnsupportedAudioFileException;
 import repro.base.Failure;
 import repro.base.Fmt;
 import repro.base.Secrets;
+import repro.result.Wave;
 
 /**
  * The audio in a stream's bytes. A server that streams WAV cannot know its length, so the header may give 0, the largest
@@ -27,7 +29,7 @@ import repro.base.Secrets;
  * @param stretches where the samples are, between the headers and other chunks
  * @param missing how many bytes the last header promises beyond those that came
  */
-record Audio(byte[] bytes, AudioFormat format, List<Stretch> stretches, long missing) {
+record Audio(byte[] bytes, int size, AudioFormat format, List<Stretch> stretches, long missing) {
     private static final Pattern WAV = Pattern.compile("RIFF.{4}WAVE", Pattern.DOTALL);
 
     /** A length above this, some 20 minutes of speech, stands for "unknown". */
@@ -42,26 +44,26 @@ record Audio(byte[] bytes, AudioFormat format, List<Stretch> stretches, long mis
     record Stretch(int from, int to) {}
 
     /** Reads WAV if the bytes start like it, and otherwise takes them for raw samples of the given format. */
-    static Audio of(byte[] bytes, AudioFormat raw) {
-        String text = new String(bytes, ISO_8859_1);
+    static Audio of(byte[] bytes, int size, AudioFormat raw) {
+        CharSequence text = new AsciiString(bytes, 0, size, false);
         Matcher words = WORDS.matcher(text);
         if (words.find()) {
             throw Failure.run(
                     "the speech server sent text in place of audio: %s",
-                    Fmt.line(Secrets.hide(new String(words.group().getBytes(ISO_8859_1), UTF_8))));
+                    Fmt.line(Secrets.hide(new String(bytes, words.start(), words.end() - words.start(), UTF_8))));
         }
         if (COMPRESSED.matcher(text).lookingAt()) {
             throw Failure.run("the speech server sent compressed audio, though it calls it PCM or WAV");
         }
-        if (!"RIFF".startsWith(text.substring(0, Math.min(4, bytes.length)))) {
-            return new Audio(bytes, raw, List.of(new Stretch(0, bytes.length)), 0);
+        if (!"RIFF".startsWith(new String(bytes, 0, Math.min(4, size), ISO_8859_1))) {
+            return new Audio(bytes, size, raw, List.of(new Stretch(0, size)), 0);
         }
         int[] starts = WAV.matcher(text).results().mapToInt(MatchResult::start).toArray();
         List<Stretch> stretches = new ArrayList<>();
         AudioFormat format = raw;
         long missing = 0;
         for (int i = 0; i < starts.length; i++) {
-            int end = i + 1 < starts.length ? starts[i + 1] : bytes.length;
+            int end = i + 1 < starts.length ? starts[i + 1] : size;
             ByteArrayInputStream in = new ByteArrayInputStream(bytes, starts[i], end - starts[i]);
             try {
                 AudioFormat found = AudioSystem.getAudioInputStream(in).getFormat();
@@ -78,7 +80,7 @@ record Audio(byte[] bytes, AudioFormat format, List<Stretch> stretches, long mis
                 break;
             }
         }
-        return new Audio(bytes, format, stretches, missing);
+        return new Audio(bytes, size, format, stretches, missing);
     }
 
     /** What shows that these bytes are not all of the audio. */
@@ -86,8 +88,7 @@ record Audio(byte[] bytes, AudioFormat format, List<Stretch> stretches, long mis
         if (missing > 0) {
             return Optional.of("its WAV header promises " + Fmt.count(missing, "more byte"));
         }
-        return Optional.of("it ends inside a sample")
-                .filter(_ -> bytesBefore(bytes.length) % format.getFrameSize() != 0);
+        return Optional.of("it ends inside a sample").filter(_ -> bytesBefore(size) % format.getFrameSize() != 0);
     }
 
     /** How many whole frames, of a sample for each channel, lie before this byte. */
@@ -101,26 +102,30 @@ record Audio(byte[] bytes, AudioFormat format, List<Stretch> stretches, long mis
                 .sum();
     }
 
-    /** A sample for each frame: the mean of its channels. */
-    float[] mono() {
-        ByteBuffer joined = ByteBuffer.allocate(bytes.length).order(LITTLE_ENDIAN);
+    /** A sample for each frame: the mean of its channels. This moves the samples together, over the headers, so it is done once. */
+    Wave mono() {
+        ByteBuffer joined = ByteBuffer.wrap(bytes).order(LITTLE_ENDIAN);
         stretches.forEach(stretch -> joined.put(bytes, stretch.from(), stretch.to() - stretch.from()));
-        float[] mono = new float[framesBefore(bytes.length)];
         int channels = format.getChannels();
         int width = format.getFrameSize() / channels;
-        for (int i = 0; i < mono.length * channels; i++) {
-            mono[i / channels] += sample(joined, i * width, width) / channels;
+        int frames = framesBefore(size);
+        boolean floating = format.getEncoding().equals(AudioFormat.Encoding.PCM_FLOAT);
+        if (frames > 0 && !floating && !format.getEncoding().equals(AudioFormat.Encoding.PCM_SIGNED)) {
+            throw Failure.run("the speech server sent %s, not signed or floating-point PCM", format);
         }
-        return mono;
+        return new Wave(frames, frame -> {
+            float mean = 0;
+            for (int i = frame * channels; i < (frame + 1) * channels; i++) {
+                mean += sample(joined, i * width, width, floating) / channels;
+            }
+            return mean;
+        });
     }
 
     /** Java's own conversion divides positive samples by 32,767, so saved audio would not be the server's bit for bit. */
-    private float sample(ByteBuffer bytes, int at, int width) {
-        if (format.getEncoding().equals(AudioFormat.Encoding.PCM_FLOAT)) {
+    private static float sample(ByteBuffer bytes, int at, int width, boolean floating) {
+        if (floating) {
             return width == Float.BYTES ? bytes.getFloat(at) : (float) bytes.getDouble(at);
-        }
-        if (!format.getEncoding().equals(AudioFormat.Encoding.PCM_SIGNED)) {
-            throw Failure.run("the speech server sent %s, not signed or floating-point PCM", format);
         }
         int value = 0;
         for (int i = 0; i < width; i++) {

@@ -20,11 +20,12 @@ import repro.base.Clock;
 import repro.base.Failure;
 import repro.base.Fmt;
 import repro.base.Json;
+import repro.result.Wave;
 
 /**
  * A streamed answer of /v1/audio/speech: raw PCM, a WAV file or server-sent events, by its content type.
  *
- * @param samples mixed down to one channel
+ * @param wave mixed down to one channel
  * @param sampleRate absent where the answer does not say
  * @param channels how many the server sent
  * @param arrivals the reads that completed at least one sample; a header is no audio
@@ -33,15 +34,33 @@ import repro.base.Json;
 public record Speech(
         double sentS,
         double doneS,
-        float[] samples,
+        Wave wave,
         OptionalInt sampleRate,
         int channels,
         List<Arrival> arrivals,
         Optional<String> cut) {
+    private static final int TAIL_BYTES = 256;
+
     /** Audio that arrived together, in seconds from the send. */
     public record Arrival(double offsetS, int samples) {}
 
     private record Piece(double offsetS, int end) {}
+
+    /**
+     * Room for one answer at a time, whose wave can be read until the next is put there. Java would move large new arrays
+     * to its old generation, and let that grow with all the audio before it collected them.
+     */
+    public static final class Room extends ByteArrayOutputStream {
+        private final Body body = new Body();
+
+        private Audio audio(AudioFormat raw) {
+            return Audio.of(buf, count, raw);
+        }
+    }
+
+    public float[] samples() {
+        return wave.toArray();
+    }
 
     /** Whether a whole sample has arrived yet. What is wrong with the answer shows when it is complete. */
     public static boolean audible(Exchange exchange) {
@@ -53,18 +72,18 @@ public record Speech(
     }
 
     public static Speech of(Exchange exchange) {
-        return of(exchange, 1);
+        return of(exchange, 1, new Room());
     }
 
     /** Decodes what has arrived so far. Raw PCM is taken to have this many channels, unless the answer says otherwise. */
-    public static Speech of(Exchange exchange, int usualChannels) {
+    public static Speech of(Exchange exchange, int usualChannels, Room audio) {
         exchange.failure().ifPresent(cause -> {
             throw Failure.run("the speech request failed: %s", cause);
         });
         String type = exchange.headers.get("Content-Type", "").toLowerCase(Locale.ROOT);
-        ByteArrayOutputStream audio = new ByteArrayOutputStream();
+        audio.reset();
         List<Piece> pieces = new ArrayList<>();
-        Body body = exchange.body(new Body());
+        Body body = exchange.body(audio.body);
         boolean ended = true;
         if (type.startsWith("text/event-stream")) {
             ended = readEvents(body, audio, pieces);
@@ -74,14 +93,12 @@ public record Speech(
         } else {
             throw Failure.run("the speech server answered with '%s', not PCM, WAV or events", Fmt.line(type));
         }
-        Audio sound = Audio.of(
-                audio.toByteArray(),
-                new AudioFormat(
-                        stated(exchange, "rate", "X-Sample-Rate").orElse(AudioSystem.NOT_SPECIFIED),
-                        stated(exchange, "bits", "X-Bit-Depth").orElse(16),
-                        stated(exchange, "channels", "X-Channels").orElse(usualChannels),
-                        true,
-                        false));
+        Audio sound = audio.audio(new AudioFormat(
+                stated(exchange, "rate", "X-Sample-Rate").orElse(AudioSystem.NOT_SPECIFIED),
+                stated(exchange, "bits", "X-Bit-Depth").orElse(16),
+                stated(exchange, "channels", "X-Channels").orElse(usualChannels),
+                true,
+                false));
         List<Arrival> arrivals = new ArrayList<>();
         int total = 0;
         for (Piece piece : pieces) {
@@ -95,7 +112,7 @@ public record Speech(
         return new Speech(
                 Clock.seconds(exchange.sentNs),
                 Clock.seconds(exchange.endedNs),
-                total == 0 ? new float[0] : sound.mono(),
+                sound.mono(),
                 rate > 0 ? OptionalInt.of(rate) : OptionalInt.empty(),
                 sound.format().getChannels(),
                 arrivals,
@@ -121,7 +138,13 @@ public record Speech(
                 }
             });
             return ended.get()
-                    || new String(body.bytes, 0, body.size, UTF_8).strip().endsWith("[DONE]");
+                    || new String(
+                                    body.bytes,
+                                    Math.max(0, body.size - TAIL_BYTES),
+                                    Math.min(body.size, TAIL_BYTES),
+                                    UTF_8)
+                            .strip()
+                            .endsWith("[DONE]");
         } catch (IOException e) {
             throw Failure.run("the speech server sent an event that is not JSON with base64 audio");
         }

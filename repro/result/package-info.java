@@ -21,6 +21,7 @@
 //SOURCES Setup.java
 //SOURCES Signal.java
 //SOURCES Turns.java
+//SOURCES Wave.java
 //SOURCES Window.java
 //SOURCES Workload.java
 

@@ -12,6 +12,7 @@ import javax.sound.sampled.AudioInputStream;
 import javax.sound.sampled.AudioSystem;
 import repro.analysis.Stats;
 import repro.base.Disk;
+import repro.result.Wave;
 
 /**
  * What is in an answer's audio.
@@ -32,14 +33,43 @@ public record Sound(double silenceMs, String flaw) {
     /** The correlation of neighbouring samples is over 0.8 in speech, and near 0 in hiss or in bytes that are no samples. */
     private static final double LEAST_CORRELATION = 0.3;
 
-    public static Sound of(float[] samples, int rate) {
-        if (IntStream.range(0, samples.length).anyMatch(i -> !Float.isFinite(samples[i]))) {
+    /** A high-pass filter that starts from the first window's mean. */
+    private static final class Centred {
+        private final Wave wave;
+        private final double memory;
+        private double offset;
+        private int at;
+
+        Centred(Wave wave, int window, int rate) {
+            this.wave = wave;
+            memory = Math.exp(-2 * Math.PI * LOWEST_HZ / rate);
+            offset = IntStream.range(0, window).mapToDouble(wave.sample()).sum() / window;
+        }
+
+        double next() {
+            double value = wave.sample().applyAsDouble(at++) - offset;
+            offset += (1 - memory) * value;
+            return value;
+        }
+    }
+
+    public static Sound of(Wave wave, int rate) {
+        int window = Math.clamp(Math.round(rate * WINDOW_S), 1, wave.length());
+        double[] energies = new double[wave.length() / window + 1];
+        double shared = 0;
+        double before = 0;
+        Centred centred = new Centred(wave, window, rate);
+        for (int i = 0; i < wave.length(); i++) {
+            double value = centred.next();
+            energies[i / window] += value * value;
+            shared += value * before;
+            before = value;
+        }
+        if (!Double.isFinite(before)) {
             return new Sound(Double.NaN, "has samples that are not numbers");
         }
-        int window = Math.clamp(Math.round(rate * WINDOW_S), 1, samples.length);
-        double[] wave = withoutOffset(samples, window, Math.exp(-2 * Math.PI * LOWEST_HZ / rate));
-        double[] levels = IntStream.range(0, wave.length / window)
-                .mapToDouble(i -> Math.sqrt(product(wave, i * window, (i + 1) * window, 0) / window))
+        double[] levels = Arrays.stream(energies, 0, energies.length - 1)
+                .map(energy -> Math.sqrt(energy / window))
                 .toArray();
         int span = Math.min(SUSTAINED, levels.length);
         double[] held = IntStream.rangeClosed(0, levels.length - span)
@@ -49,7 +79,7 @@ public record Sound(double silenceMs, String flaw) {
         if (loudest <= AUDIBLE) {
             return new Sound(Double.NaN, "is silent");
         }
-        if (Math.abs(product(wave, 1, wave.length, 1)) < LEAST_CORRELATION * product(wave, 0, wave.length, 0)) {
+        if (Math.abs(shared) < LEAST_CORRELATION * Stats.sum(energies)) {
             return new Sound(Double.NaN, "is noise, or samples of another format than was stated");
         }
         // A sound stands out from the noise floor, which is the quietest part that is not plain zeros.
@@ -60,10 +90,11 @@ public record Sound(double silenceMs, String flaw) {
                 .filter(i -> held[i] > threshold)
                 .findFirst()
                 .orElseThrow();
-        int onset = IntStream.range(first * window, wave.length)
-                .filter(i -> Math.abs(wave[i]) > threshold)
-                .findFirst()
-                .orElseThrow();
+        Centred again = new Centred(wave, window, rate);
+        int onset = 0;
+        while (Math.abs(again.next()) <= threshold || onset < first * window) {
+            onset++;
+        }
         return new Sound(1e3 * onset / rate, "");
     }
 
@@ -76,22 +107,5 @@ public record Sound(double silenceMs, String flaw) {
         AudioInputStream audio = new AudioInputStream(
                 new ByteArrayInputStream(pcm.array()), new AudioFormat(rate, 16, 1, true, false), samples.length);
         Disk.replace(file, temporary -> AudioSystem.write(audio, AudioFileFormat.Type.WAVE, temporary.toFile()));
-    }
-
-    /** A high-pass filter that starts from the first window's mean. */
-    private static double[] withoutOffset(float[] samples, int window, double memory) {
-        double offset = IntStream.range(0, window).mapToDouble(i -> samples[i]).sum() / window;
-        double[] wave = new double[samples.length];
-        for (int i = 0; i < wave.length; i++) {
-            wave[i] = samples[i] - offset;
-            offset += (1 - memory) * wave[i];
-        }
-        return wave;
-    }
-
-    private static double product(double[] wave, int from, int to, int lag) {
-        return IntStream.range(from, to)
-                .mapToDouble(i -> wave[i] * wave[i - lag])
-                .sum();
     }
 }

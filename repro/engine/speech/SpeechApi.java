@@ -18,6 +18,8 @@ public final class SpeechApi {
 
     private static final String WARM_UP = "One moment, please.";
 
+    private static final ThreadLocal<Speech.Room> ROOM = ThreadLocal.withInitial(Speech.Room::new);
+
     private final Form form;
     private final OptionalInt knownRate;
     private final int channels;
@@ -65,9 +67,9 @@ public final class SpeechApi {
         return form.call(form.body(text));
     }
 
-    /** Fails if the answer is no audio. */
+    /** Fails if the answer is no audio. Its wave can be read until this thread reads the next. */
     public Speech read(Exchange answer) {
-        return Speech.of(answer, channels);
+        return Speech.of(answer, channels, ROOM.get());
     }
 
     public int rate(Speech speech) {

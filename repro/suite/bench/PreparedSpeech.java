@@ -78,7 +78,7 @@ final class PreparedSpeech implements Prepared {
                     RequestRows.ended(row, Request.Status.OK, ""),
                     speech.arrivals(),
                     rate,
-                    Sound.of(speech.samples(), rate));
+                    Sound.of(speech.wave(), rate));
             if (api.assumesRate(speech)) {
                 description.put("sample_rate_assumed", true);
             }

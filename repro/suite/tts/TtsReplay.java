@@ -9,6 +9,7 @@ import repro.base.Json;
 import repro.base.Node;
 import repro.engine.Engine;
 import repro.engine.speech.Sound;
+import repro.result.Wave;
 import repro.runner.MeasuredEngine;
 import repro.runner.Plan;
 import repro.runner.Runner;
@@ -66,7 +67,7 @@ final class TtsReplay {
                 extra.withObjectProperty("wav").put(job, file);
                 extra.withObjectProperty("sha256").put(job, Waves.sha256(wave));
                 extra.withObjectProperty("chunk_samples").set(job, Json.tree(recording.chunkSamples(job)));
-                Sound sound = Sound.of(wave, rate);
+                Sound sound = Sound.of(Wave.of(wave), rate);
                 extra.withObjectProperty("silence_ms").set(job, Json.tree(sound.silenceMs()));
                 extra.withObjectProperty("flaw").put(job, recording.flaws.getOrDefault(job, sound.flaw()));
                 if (trial > 0) {

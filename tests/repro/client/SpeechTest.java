@@ -116,7 +116,8 @@ class SpeechTest {
         Exchange described = new Recorded("audio/pcm").bytes(1, UP).bytes(2, DOWN).exchange;
         described.headers.set("X-Sample-Rate", "48000").set("X-Channels", "2");
         assertHalves(Speech.of(described));
-        assertHalves(Speech.of(new Recorded("audio/pcm;rate=48000").bytes(1, UP).bytes(2, DOWN).exchange, 2));
+        assertHalves(Speech.of(
+                new Recorded("audio/pcm;rate=48000").bytes(1, UP).bytes(2, DOWN).exchange, 2, new Speech.Room()));
     }
 
     @Test

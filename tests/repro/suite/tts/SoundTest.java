@@ -19,6 +19,7 @@ import repro.base.Json;
 import repro.base.Node;
 import repro.engine.speech.Sound;
 import repro.result.Playback;
+import repro.result.Wave;
 import repro.testing.Cli;
 import repro.testing.ScriptedServer;
 import tech.tablesaw.api.Table;
@@ -54,7 +55,8 @@ class SoundTest {
     @ParameterizedTest
     @CsvSource({"0.3, 0, 0, 0", "0.005, 0, 0, 0", "0.3, 0.2, 0, 0", "0.3, 0, 0.02, 0", "0.3, -0.1, 0.002, 0.01"})
     void anOffsetHissOrHumIsNoSound(double tone, double offset, double hiss, double hum) {
-        assertThat(Sound.of(wave(tone, offset, hiss, hum), RATE).silenceMs()).isCloseTo(600, within(0.5));
+        assertThat(Sound.of(Wave.of(wave(tone, offset, hiss, hum)), RATE).silenceMs())
+                .isCloseTo(600, within(0.5));
     }
 
     @Test
@@ -63,7 +65,7 @@ class SoundTest {
         wave[0] = 1;
         wave[2399] = 1;
         wave[2400] = -1;
-        assertThat(Sound.of(wave, RATE).silenceMs()).isCloseTo(600, within(0.5));
+        assertThat(Sound.of(Wave.of(wave), RATE).silenceMs()).isCloseTo(600, within(0.5));
     }
 
     @ParameterizedTest
@@ -76,7 +78,7 @@ class SoundTest {
         "NaN, 0, not numbers"
     })
     void audioWithNoSpeechHasNoFirstSound(double offset, double hiss, String flaw) {
-        Sound sound = Sound.of(wave(0, offset, hiss, 0), RATE);
+        Sound sound = Sound.of(Wave.of(wave(0, offset, hiss, 0)), RATE);
         assertThat(sound.flaw()).contains(flaw);
         assertThat(sound.silenceMs()).isNaN();
     }
