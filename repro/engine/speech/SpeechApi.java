@@ -18,8 +18,6 @@ public final class SpeechApi {
 
     private static final String WARM_UP = "One moment, please.";
 
-    private static final ThreadLocal<Speech.Room> ROOM = ThreadLocal.withInitial(Speech.Room::new);
-
     private final Form form;
     private final OptionalInt knownRate;
     private final int channels;
@@ -67,9 +65,9 @@ public final class SpeechApi {
         return form.call(form.body(text));
     }
 
-    /** Fails if the answer is no audio. Its wave can be read until this thread reads the next. */
-    public Speech read(Exchange answer) {
-        return Speech.of(answer, channels, ROOM.get());
+    /** Fails if the answer is no audio. */
+    public Speech read(Exchange answer, Speech.Room room) {
+        return Speech.of(answer, channels, room);
     }
 
     public int rate(Speech speech) {

@@ -19,6 +19,8 @@ final class PreparedSpeech implements Prepared {
     /** The first answers of a run's first point, as paths in its folder. */
     static final List<String> CLIPS = List.of("audio/answer-1.wav", "audio/answer-2.wav", "audio/answer-3.wav");
 
+    private static final ThreadLocal<Speech.Room> ROOM = ThreadLocal.withInitial(Speech.Room::new);
+
     private final Requests requests;
     private final SpeechApi api;
     private final ObjectNode description;
@@ -46,7 +48,7 @@ final class PreparedSpeech implements Prepared {
         ObjectNode row = RequestRows.sent(index, exchange.send().since(startS), exchange.elapsedS())
                 .put("speech", true);
         try {
-            listen(index, api.read(exchange), row);
+            listen(index, api.read(exchange, ROOM.get()), row);
         } catch (Failure noAudio) {
             Request.Status status =
                     exchange.outcome() == Request.Status.OK ? Request.Status.SERVER_ERROR : exchange.outcome();

@@ -86,9 +86,10 @@ final class HttpProtocol implements Protocol {
         speech.cut().ifPresent(how -> recording.flaws.put(id, "was cut short: " + how));
         int rate = api.rate(speech);
         recording.rateAssumed |= api.assumesRate(speech);
+        float[] samples = speech.samples();
         int from = 0;
         for (Speech.Arrival arrival : speech.arrivals()) {
-            recording.audio(id, Arrays.copyOfRange(speech.samples(), from, from + arrival.samples()), rate);
+            recording.audio(id, Arrays.copyOfRange(samples, from, from + arrival.samples()), rate);
             recording.event(
                     Json.object()
                             .put("event", "audio_chunk")
@@ -111,7 +112,7 @@ final class HttpProtocol implements Protocol {
         exchange.failure().ifPresent(cause -> {
             throw engine.failure("the speech request failed: " + cause);
         });
-        return api.read(exchange);
+        return api.read(exchange, new Speech.Room());
     }
 
     private CompletableFuture<Exchange> send(int job, Consumer<Exchange> onBytes) {

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -17,6 +18,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import repro.Repro;
 import repro.base.Json;
 import repro.base.Node;
+import repro.base.Sha256;
 import repro.engine.speech.Sound;
 import repro.result.Playback;
 import repro.result.Wave;
@@ -130,5 +132,18 @@ class SoundTest {
                         .exits(3)
                         .err())
                 .contains("text in place of audio", "no such voice");
+    }
+
+    @Test
+    void eachJobKeepsItsOwnAudio() {
+        AtomicInteger asked = new AtomicInteger();
+        try (ScriptedServer server = new ScriptedServer(call ->
+                call.send(200, "audio/pcm;rate=" + RATE, pcm(wave(0.02 * asked.incrementAndGet(), 0, 0, 0))))) {
+            Cli.run("tts-pilot", "--url", server.url(), "--texts", "stand-in", "--out", folder)
+                    .exits(0);
+        }
+        assertThat(List.of(0, 1, 2))
+                .map(job -> Sha256.of(folder.resolve("audio/trial-2-job-" + job + ".wav")))
+                .doesNotHaveDuplicates();
     }
 }
