@@ -1,13 +1,16 @@
 package repro.client;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import repro.base.Failure;
 import repro.base.Programs;
 import repro.base.Source;
 
@@ -18,6 +21,21 @@ class ArrivalsTest {
         assertThat(LongStream.of(1, 2, 3)
                         .map(seed -> Arrivals.poisson(seed, rate, windowS).count()))
                 .containsExactly(first, second, third);
+    }
+
+    @ParameterizedTest
+    @ValueSource(doubles = {-1, Double.NaN, Double.POSITIVE_INFINITY})
+    void aRateThatNeverReachesTheWindowsEndIsRefused(double rate) {
+        assertThatThrownBy(() -> Arrivals.poisson(1, rate, 300)).isInstanceOf(Failure.class);
+    }
+
+    @Test
+    void anInterruptEndsAHugeSchedule() {
+        assertThatThrownBy(() -> Arrivals.poisson(1, 1e9, 300)
+                        .limit(1000)
+                        .forEach(_ -> Thread.currentThread().interrupt()))
+                .hasMessage("interrupted");
+        assertThat(Thread.interrupted()).isTrue();
     }
 
     @ParameterizedTest
