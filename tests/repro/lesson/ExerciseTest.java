@@ -35,9 +35,33 @@ class ExerciseTest {
                         .contains("not yet"));
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "1a, 86.98, published_tok_s",
+        "1b, 10, share of the correct one",
+        "2a, 300, average over all seeds",
+        "2b, 7.6, left out the rate",
+        "3a, 842.8, whole wait",
+        "3b, 691.6, worst of the three",
+        "4a, 0.333, remains",
+        "4b, 0.3, penalty",
+        "5a, 0.88, multiplied",
+        "5b, 6, square root of 2",
+        "6a, 250.5, multiplied",
+        "6b, 1, closed loop",
+        "7a, 4, finish each second",
+        "7b, 400, all 640",
+        "8b, 0.667, idle hours",
+        "9a, 3, bits for bytes",
+        "9b, 74, steps a second. The claim"
+    })
+    void aHintNamesTheSlip(String exercise, double answer, String slip) {
+        assertThat(Exercise.check(exercise, answer)).contains("not yet", slip);
+    }
+
     @Test
-    void aWrongAnswerGetsAHint() {
-        assertThat(Exercise.check("4a", 3)).endsWith("too high.");
+    void anyOtherWrongAnswerGetsAHintToo() {
+        assertThat(Exercise.check("8a", 3)).contains("too low", "all five loads");
         assertThat(Exercise.check("4a", 66.7)).contains("unit");
         assertThat(Exercise.check("4a", Double.NEGATIVE_INFINITY)).contains("too low");
         assertThat(Exercise.check("4a", Exercise.TODO)).contains("replace");
