@@ -51,8 +51,13 @@ record Jupyter(Path home) {
 
     /** Serves the folder on loopback, behind Jupyter's token, until the user stops it. */
     int open(Path folder, boolean browser) throws IOException, InterruptedException {
+        // JupyterLab would break an error or a line of progress in the middle of a word.
+        Disk.write(
+                home.resolve("jupyter_config_dir/custom/custom.css"),
+                ".jp-OutputArea .jp-OutputArea-output pre { word-break: normal; }\n");
         ProcessBuilder lab = python(
                 "jupyterlab",
+                "--custom-css",
                 "--ip=127.0.0.1",
                 "--ServerApp.root_dir=" + folder.toAbsolutePath(),
                 "--ServerApp.use_redirect_file=False",

@@ -3,8 +3,13 @@ package repro.lesson;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import repro.base.Failure;
+import repro.base.Fmt;
 import repro.base.Node;
 import repro.base.Source;
 import repro.lesson.LessonStep.Kind;
@@ -12,6 +17,22 @@ import repro.lesson.LessonStep.Kind;
 /** A notebook, as the steps that try it out. docs/teaching.md describes the tags and metadata of its cells. */
 record Lesson(String name, Node notebook) {
     private static final Pattern SOLUTION = Pattern.compile("(?s)\\n## (\\d)([a-z])\\b.*?```java\\n(.*?)```");
+    private static final Pattern VALUE = Pattern.compile("\"[^\"]*\"|-?\\d+(?:\\.\\d+)?");
+    private static final Pattern TRY = Pattern.compile(
+            "(?<head>\\w+ (?<name>\\w+) = )(?<now>.+);  // try (?<values>(?:(?:" + VALUE + ")(?:, | or )?)+)(?:: .*)?");
+
+    /**
+     * A variable with values to try.
+     *
+     * @param set its declaration as it ships
+     * @param head the same without the value
+     * @param cells its own, and the later ones that follow it
+     */
+    private record Knob(String name, String set, String head, List<String> values, List<Node> cells) {
+        boolean needsEngine() {
+            return cells.stream().anyMatch(Lesson::slow);
+        }
+    }
 
     List<Node> codeCells() {
         return notebook.get("cells").list().stream()
@@ -24,22 +45,21 @@ record Lesson(String name, Node notebook) {
     }
 
     /**
-     * What a restless student does. The first cell is skipped at first, and each slow cell is stopped once before it
-     * may finish. After the solutions, the other cells run again from the bottom up, and then with changed values.
+     * What a restless student does. The first cell is skipped at first. Each slow cell is stopped once, with the rest of
+     * the lesson in the queue, before it may finish. After the solutions, the other cells run again from the bottom up,
+     * and then the values to try are changed.
      */
     List<LessonStep> playedWith() {
         List<Node> cells = codeCells();
-        List<Node> quick = cells.stream().filter(cell -> !tagged(cell, "slow")).toList();
+        List<Node> quick = cells.stream().filter(cell -> !slow(cell)).toList();
         List<LessonStep> steps = new ArrayList<>();
         quick.stream().skip(1).limit(1).forEach(cell -> steps.add(step(Kind.TOO_EARLY, cell)));
         for (int i = 0; i < cells.size(); i++) {
-            if (tagged(cells.get(i), "slow")) {
+            if (slow(cells.get(i))) {
+                List<Node> later = cells.subList(i + 1, cells.size());
                 steps.add(step(Kind.STOPPED, cells.get(i)));
-                cells.stream()
-                        .skip(i + 1L)
-                        .limit(1)
-                        .filter(quick::contains)
-                        .forEach(next -> steps.add(step(Kind.TOO_EARLY, next)));
+                later.forEach(cell -> steps.add(step(Kind.QUEUED, cell)));
+                later.stream().limit(1).filter(quick::contains).forEach(next -> steps.add(step(Kind.TOO_EARLY, next)));
             }
             steps.add(step(Kind.IN_ORDER, cells.get(i)));
         }
@@ -49,9 +69,9 @@ record Lesson(String name, Node notebook) {
                 .forEach(match -> steps.add(new LessonStep(
                         Kind.SOLVED, "solution " + match.group(1) + match.group(2), match.group(3), Optional.empty())));
         quick.reversed().forEach(cell -> steps.add(step(Kind.AGAIN, cell)));
-        quick.reversed().stream()
-                .filter(cell -> cell.at("/metadata/try").present())
-                .forEach(cell -> steps.add(changed(cell)));
+        List<Knob> knobs = cells.stream().flatMap(this::knobs).toList();
+        knobs.forEach(knob -> steps.addAll(withoutAnEngine(knob)));
+        steps.addAll(withAnEngine(knobs.stream().filter(Knob::needsEngine).toList()));
         return steps;
     }
 
@@ -60,20 +80,90 @@ record Lesson(String name, Node notebook) {
         return codeCells().stream().anyMatch(cell -> code(cell).contains("Lab.start")) ? 1 : 0;
     }
 
-    private LessonStep changed(Node cell) {
-        LessonStep step = step(Kind.CHANGED, cell);
-        List<String> change = cell.at("/metadata/try").texts();
-        if (change.size() != 2 || !step.code().contains(change.getFirst())) {
-            throw Failure.input("%s: \"try\" should be a piece of its code and what replaces it", step.where());
+    private Stream<Knob> knobs(Node cell) {
+        return code(cell).lines().filter(line -> line.contains("// try")).map(line -> {
+            Matcher parts = TRY.matcher(line);
+            if (!parts.matches()) {
+                throw Failure.input(
+                        "%s: this should read like 'var n = 1;  // try 2 or 3: why': %s", where(cell), line);
+            }
+            Knob knob = new Knob(
+                    parts.group("name"),
+                    parts.group("head") + parts.group("now"),
+                    parts.group("head"),
+                    VALUE.matcher(parts.group("values"))
+                            .results()
+                            .map(MatchResult::group)
+                            .toList(),
+                    codeCells().stream()
+                            .dropWhile(other -> !other.equals(cell))
+                            .filter(other -> other.equals(cell)
+                                    || shows(other, parts.group("name")).present())
+                            .toList());
+            // An engine's figures differ from run to run, so there it proves nothing that they moved.
+            if (knob.cells().stream()
+                    .dropWhile(other -> knob.needsEngine() && !slow(other))
+                    .map(other -> shows(other, knob.name()))
+                    .noneMatch(text -> text.present()
+                            && !(knob.needsEngine() && text.text().isEmpty()))) {
+                throw Failure.input(
+                        "%s: no cell's \"follows\" can show that %s has an effect", where(cell), knob.name());
+            }
+            return knob;
+        });
+    }
+
+    /** Tries each value as far as the first slow cell, and then puts back the lesson's own. */
+    private List<LessonStep> withoutAnEngine(Knob knob) {
+        List<Node> cells = knob.cells().stream().takeWhile(cell -> !slow(cell)).toList();
+        return Stream.concat(
+                        IntStream.range(0, knob.values().size())
+                                .boxed()
+                                .flatMap(i -> cells.stream().map(cell -> changed(cell, List.of(knob), i))),
+                        cells.stream().map(cell -> step(Kind.AGAIN, cell)))
+                .toList();
+    }
+
+    /** All these get their first value at once, so that each slow cell runs only once more. */
+    private List<LessonStep> withAnEngine(List<Knob> knobs) {
+        return codeCells().stream()
+                .filter(cell -> knobs.stream().anyMatch(knob -> knob.cells().contains(cell)))
+                .map(cell -> changed(cell, knobs, 0))
+                .toList();
+    }
+
+    /** The first value to try must move the cells that follow it. The others must only work. */
+    private LessonStep changed(Node cell, List<Knob> knobs, int value) {
+        String code = code(cell);
+        List<String> changes = new ArrayList<>();
+        List<String> shown = new ArrayList<>();
+        for (Knob knob : knobs) {
+            code = code.replace(knob.set() + ";", knob.head() + knob.values().get(value) + ";");
+            changes.add(knob.name() + " = " + knob.values().get(value));
+            if (value == 0 && shows(cell, knob.name()).present()) {
+                shown.add(shows(cell, knob.name()).text());
+            }
         }
         return new LessonStep(
-                Kind.CHANGED, step.where(), step.code().replace(change.getFirst(), change.getLast()), step.saved());
+                Kind.CHANGED, where(cell), code, Optional.empty(), new LessonStep.Change(Fmt.list(changes), shown));
+    }
+
+    private String where(Node cell) {
+        return name + ", cell " + (notebook.get("cells").list().indexOf(cell) + 1);
+    }
+
+    private static Node shows(Node cell, String variable) {
+        return cell.at("/metadata/follows").get(variable);
+    }
+
+    private static boolean slow(Node cell) {
+        return tagged(cell, "slow");
     }
 
     private LessonStep step(Kind kind, Node cell) {
         return new LessonStep(
                 kind,
-                name + ", cell " + (notebook.get("cells").list().indexOf(cell) + 1),
+                where(cell),
                 code(cell),
                 Optional.of(LessonStep.printed(cell.get("outputs").listOrEmpty()))
                         .filter(_ -> !tagged(cell, "live")));

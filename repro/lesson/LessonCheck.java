@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import repro.base.Clock;
@@ -44,19 +45,25 @@ record LessonCheck(Jupyter jupyter) {
 
     static List<String> faults(List<LessonStep> steps, List<Node> played, int engines) {
         List<String> faults = new ArrayList<>();
+        Map<String, String> unchanged = new HashMap<>();
         int running = engines;
         for (int i = 0; i < steps.size(); i++) {
-            steps.get(i).fault(played.get(i).get("outputs").list()).ifPresent(faults::add);
+            LessonStep step = steps.get(i);
+            List<Node> outputs = played.get(i).get("outputs").list();
+            step.fault(outputs, unchanged.getOrDefault(step.where(), "")).ifPresent(faults::add);
+            if (step.kind() != LessonStep.Kind.CHANGED) {
+                unchanged.put(step.where(), LessonStep.printed(outputs));
+            }
             int after = played.get(i).get("engines").integer();
             if (after > running) {
-                faults.add(steps.get(i).where() + " leaves an engine running");
+                faults.add(step.where() + " leaves an engine running");
             }
             running = Math.max(engines, after);
         }
         return faults;
     }
 
-    /** Each step's {@code outputs}, and how many {@code engines} ran once they had had time to stop. */
+    /** Each step's {@code outputs} and {@code seconds}, and how many {@code engines} ran once they had had time to stop. */
     List<Node> play(String name, List<LessonStep> steps, int engines) {
         double startS = Clock.now();
         Path scratch = jupyter.home().resolve("check-" + ProcessHandle.current().pid());
@@ -66,12 +73,7 @@ record LessonCheck(Jupyter jupyter) {
                     scratch.resolve("steps.json"),
                     Json.tree(steps.stream()
                             .map(step -> Map.of(
-                                    "code",
-                                    step.code(),
-                                    "stop",
-                                    step.kind() == LessonStep.Kind.STOPPED,
-                                    "engines",
-                                    engines))
+                                    "code", step.code(), "kind", step.kind().name(), "engines", engines))
                             .toList()));
             for (String script : List.of("player.py", "kernel.py")) {
                 Disk.write(
@@ -81,8 +83,17 @@ record LessonCheck(Jupyter jupyter) {
             Progress.say("Running %s", name);
             Programs.run(1800, jupyter.python("player").directory(scratch.toFile()))
                     .orFail("running " + name);
-            Progress.say("  %s in %s", Fmt.count(steps.size(), "cell"), Fmt.duration(Clock.now() - startS));
-            return Source.of(scratch.resolve("played.json")).json().list();
+            List<Node> played = Source.of(scratch.resolve("played.json")).json().list();
+            double tryingS = played.stream()
+                    .skip(steps.stream()
+                            .takeWhile(step -> step.kind() != LessonStep.Kind.CHANGED)
+                            .count())
+                    .mapToDouble(step -> step.get("seconds").number())
+                    .sum();
+            Progress.say(
+                    "  %s in %.0f s, of which %.0f s for the values to try",
+                    Fmt.count(steps.size(), "cell"), Clock.now() - startS, tryingS);
+            return played;
         } finally {
             Disk.delete(scratch);
         }

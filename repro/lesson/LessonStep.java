@@ -14,15 +14,24 @@ import repro.base.Node;
  * @param where names the cell in a fault
  * @param saved what the lesson has saved as the cell's output; empty if that changes from run to run
  */
-record LessonStep(Kind kind, String where, String code, Optional<String> saved) {
+record LessonStep(Kind kind, String where, String code, Optional<String> saved, Change change) {
+    /**
+     * Values that were changed in this cell or above it.
+     *
+     * @param shows for each that the cell follows, a text that must now appear in it; an empty one if any other output will do
+     */
+    record Change(String values, List<String> shows) {}
+
     /** What a student might be doing. */
     enum Kind {
         IN_ORDER(""),
         AGAIN(", run again,"),
-        CHANGED(", with a value changed,"),
+        CHANGED(", with %s,"),
         SOLVED(""),
         /** The stop button is pressed soon after an engine has started. */
         STOPPED(", when stopped,"),
+        /** It waits behind a cell that is stopped. */
+        QUEUED(", when a cell before it is stopped,"),
         /** A cell that it needs has not run, or was stopped. */
         TOO_EARLY(", run too early,");
 
@@ -35,12 +44,16 @@ record LessonStep(Kind kind, String where, String code, Optional<String> saved) 
 
     private static final Pattern TRACE = Pattern.compile("\\sat [\\w.$/<>]+\\(");
 
-    /** What is wrong with the outputs that the step gave. */
-    Optional<String> fault(List<Node> outputs) {
-        return problem(outputs).map(problem -> where + kind.words + " " + problem);
+    LessonStep(Kind kind, String where, String code, Optional<String> saved) {
+        this(kind, where, code, saved, new Change("", List.of()));
     }
 
-    private Optional<String> problem(List<Node> outputs) {
+    /** What is wrong with the outputs that the step gave. {@code before} is what it printed with no value changed. */
+    Optional<String> fault(List<Node> outputs, String before) {
+        return problem(outputs, before).map(problem -> where + Fmt.of(kind.words, change.values()) + " " + problem);
+    }
+
+    private Optional<String> problem(List<Node> outputs, String before) {
         String printed = printed(outputs);
         List<String> error = outputs.stream()
                 .flatMap(output -> output.get("traceback").texts().stream())
@@ -52,7 +65,7 @@ record LessonStep(Kind kind, String where, String code, Optional<String> saved) 
         if (outputs.stream().anyMatch(output -> output.get("name").textOr("").equals("stderr"))) {
             return Optional.of("prints in red: " + Fmt.line(printed));
         }
-        if (kind == Kind.STOPPED) {
+        if (kind == Kind.STOPPED || kind == Kind.QUEUED) {
             return Optional.of("does not say so: " + error)
                     .filter(_ -> !error.toString().contains(Mistake.STOPPED));
         }
@@ -65,7 +78,15 @@ record LessonStep(Kind kind, String where, String code, Optional<String> saved) 
         boolean same = saved.filter(printed::equals).isPresent();
         return switch (kind) {
             case SOLVED -> Optional.of("is wrong: " + printed).filter(_ -> !printed.contains(Exercise.CORRECT));
-            case CHANGED -> Optional.of("prints the same as before").filter(_ -> same);
+            case CHANGED ->
+                change.shows().stream()
+                        .filter(text -> text.isEmpty()
+                                ? !before.isEmpty() && printed.equals(before)
+                                : before.contains(text) || !printed.contains(text))
+                        .findFirst()
+                        .map(text -> text.isEmpty()
+                                ? "prints the same as before"
+                                : "should now show '" + text + "', and not before: " + Fmt.line(printed));
             default ->
                 Optional.of((same ? "departs from the record: " : "is stale: it now prints ") + Fmt.line(printed))
                         .filter(_ -> saved.isPresent() && (!same || printed.contains(Expect.DEPARTS)));

@@ -8,7 +8,9 @@
 //SOURCES LessonStep.java
 //SOURCES Mistake.java
 //SOURCES Notebooks.java
+//SOURCES Quote.java
 //SOURCES Show.java
+//SOURCES StopButton.java
 //FILES repro/lesson/requirements.txt=requirements.txt repro/lesson/startup.jsh=startup.jsh
 //FILES repro/lesson/kernel.py=kernel.py
 //FILES repro/lesson/player.py=player.py

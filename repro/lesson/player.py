@@ -1,5 +1,6 @@
-"""Runs the steps in steps.json in one Java kernel, and writes what each showed to played.json. See Step.java."""
+"""Runs the steps in steps.json in one Java kernel, and writes what each showed to played.json. See LessonStep.java."""
 
+import itertools
 import json
 import queue
 import time
@@ -21,35 +22,48 @@ def count_children(until):
     return count
 
 
-def play(step, running):
-    request = client.execute(step["code"], stop_on_error=False)
-    if step["stop"]:
-        count_children(lambda count: count > 0)
+def outputs_of(request, stop):
     outputs = []
+    begun = False
     while True:
         try:
             message = client.get_iopub_msg(timeout=1)
         except queue.Empty:
             if not manager.is_alive():
-                raise SystemExit("the kernel died in: " + step["code"])
-            # The kernel ignores the button while it compiles, so it is pressed until the cell ends.
-            if step["stop"]:
+                raise SystemExit("the kernel died")
+            # One press must do, whatever the cell is at.
+            if stop and begun:
                 manager.interrupt_kernel()
+                stop = False
             continue
         if message["parent_header"].get("msg_id") != request:
             continue
+        begun = True
         if message["msg_type"] in ("stream", "display_data", "execute_result", "error"):
             outputs.append(output_from_msg(message))
         elif message["content"].get("execution_state") == "idle":
-            break
-    return {"outputs": outputs, "engines": count_children(lambda count: count <= max(step["engines"], running))}
+            return outputs
+
+
+def play(steps):
+    requests = []
+    running = 0
+    for i, step in enumerate(steps):
+        start = time.monotonic()
+        if not requests:
+            queued = itertools.takewhile(lambda later: later["kind"] == "QUEUED", steps[i + 1 :])
+            requests = [client.execute(each["code"]) for each in [step, *queued]]
+        stop = step["kind"] == "STOPPED"
+        if stop:
+            count_children(lambda count: count > 0)
+        outputs = outputs_of(requests.pop(0), stop)
+        running = count_children(lambda count: count <= max(step["engines"], running))
+        yield {"outputs": outputs, "engines": running, "seconds": time.monotonic() - start}
 
 
 with java_kernel() as (manager, client):
     kernel = psutil.Process(manager.provisioner.pid)
     with open("steps.json", encoding="utf-8") as file:
-        played = []
-        for step in json.load(file):
-            played.append(play(step, played[-1]["engines"] if played else 0))
+        played = list(play(json.load(file)))
     with open("played.json", "w", encoding="utf-8") as file:
         json.dump(played, file)

@@ -32,20 +32,79 @@ import static tech.tablesaw.aggregate.AggregateFunctions.*;
     renderer.createRegistration(Show.Html.class).preferring(html).register((page, context) -> {
         context.getOutputContainer().putHTML(page.markup());
     });
+    renderer.createRegistration(String.class).preferring(html).register((text, context) -> {
+        context.getOutputContainer().putText(text);
+        context.getOutputContainer().putHTML(Show.html(text));
+    });
     repro.base.Progress.sendTo(line -> {
         var progress = new org.dflib.jjava.jupyter.kernel.display.DisplayData(line);
         progress.putHTML(Show.progress(line));
         kernel.display(progress);
     });
 
-    // The kernel has no hook around a cell, so its evaluator is wrapped. requirements.txt pins its version.
+    // The kernel has no hooks, so some of its private parts are wrapped. requirements.txt pins its version.
+    var parts = new Object() {
+        volatile org.dflib.jjava.jupyter.channels.Loop loop;
+        org.dflib.jjava.jupyter.channels.JupyterSocket queue;
+
+        java.lang.reflect.Field field(Class<?> type, String name) {
+            var found = java.util.Arrays.stream(type.getDeclaredFields()).filter(field -> field.getName().equals(name)).findAny();
+            found.ifPresent(field -> field.setAccessible(true));
+            return found.orElseGet(() -> field(type.getSuperclass(), name));
+        }
+
+        Object get(Object owner, String name) {
+            try {
+                return field(owner.getClass(), name).get(owner);
+            } catch (IllegalAccessException e) {
+                throw new IllegalStateException(e);
+            }
+        }
+
+        void set(Object owner, String name, Object value) throws IllegalAccessException {
+            field(owner.getClass(), name).set(owner, value);
+        }
+    };
     var inner = kernel.getEvaluator();
-    var field = org.dflib.jjava.kernel.JavaKernel.class.getDeclaredField("evaluator");
-    field.setAccessible(true);
-    field.set(kernel, new org.dflib.jjava.kernel.execution.CodeEvaluator("cells", -1, java.util.concurrent.TimeUnit.SECONDS) {
+    var button = new StopButton(inner::interrupt, () -> (parts.queue.getEvents() & org.dflib.jjava.shaded.org.zeromq.ZMQ.Poller.POLLIN) != 0);
+
+    var loader = parts.get(inner, "loaderDelegate");
+    parts.set(loader, "declaredClasses", new java.util.concurrent.ConcurrentHashMap<String, byte[]>((java.util.Map<String, byte[]>) parts.get(loader, "declaredClasses")) {
+        @Override
+        public byte[] put(String name, byte[] compiled) {
+            return super.put(name, StopButton.stoppable(compiled));
+        }
+    });
+
+    // The kernel's own magics become Java strings, which have a limit. So this one never meets the compiler.
+    var writeFile = java.util.regex.Pattern.compile("(?s)\\s*%%writefile +(\\S+) *(?:\\R(.*))?");
+    var magics = kernel.getMagicsResolver();
+    parts.set(kernel, "magicsResolver", new org.dflib.jjava.jupyter.kernel.magic.MagicsResolver("", "", null) {
+        @Override
+        public String resolve(String cell) {
+            return writeFile.matcher(cell).matches() ? cell : magics.resolve(cell);
+        }
+    });
+
+    parts.set(kernel, "evaluator", new org.dflib.jjava.kernel.execution.CodeEvaluator("cells", -1, java.util.concurrent.TimeUnit.SECONDS) {
         @Override
         public Object eval(jdk.jshell.JShell shell, String code) {
+            // On any other thread a magic such as %%time is running a part of its cell.
+            if (!(Thread.currentThread() instanceof org.dflib.jjava.jupyter.channels.Loop loop)) {
+                return inner.eval(shell, code);
+            }
+            parts.queue = ((org.dflib.jjava.jupyter.channels.ShellReplyEnvironment) parts.get(parts.get(kernel.getIO(), "jupyterOut"), "env")).getShell();
+            parts.loop = loop;
+            return button.run(() -> cell(shell, code));
+        }
+
+        Object cell(jdk.jshell.JShell shell, String code) {
             try {
+                var file = writeFile.matcher(code);
+                if (file.matches()) {
+                    repro.base.Disk.write(Path.of(file.group(1)), java.util.Objects.toString(file.group(2), "") + "\n");
+                    return null;
+                }
                 return inner.eval(shell, code);
             } catch (org.dflib.jjava.kernel.execution.EvaluationInterruptedException e) {
                 throw Mistake.stopped();
@@ -74,7 +133,11 @@ import static tech.tablesaw.aggregate.AggregateFunctions.*;
 
         @Override
         public void interrupt() {
-            inner.interrupt();
+            var loop = parts.loop;
+            if (loop != null) {
+                var answerOne = (java.util.function.LongSupplier) parts.get(loop, "loopBody");
+                button.press(() -> loop.doNext(() -> button.drain(answerOne::getAsLong)));
+            }
         }
 
         @Override
