@@ -1,6 +1,7 @@
 package repro.lesson;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.MatchResult;
@@ -69,7 +70,8 @@ record Lesson(String name, Node notebook) {
                 .forEach(match -> steps.add(new LessonStep(
                         Kind.SOLVED, "solution " + match.group(1) + match.group(2), match.group(3), Optional.empty())));
         quick.reversed().forEach(cell -> steps.add(step(Kind.AGAIN, cell)));
-        List<Knob> knobs = cells.stream().flatMap(this::knobs).toList();
+        // JShell empties the variables that were made from a changed one, so those that cost an engine's run go last.
+        List<Knob> knobs = cells.stream().flatMap(this::knobs).sorted(Comparator.comparing(Knob::needsEngine)).toList();
         knobs.forEach(knob -> steps.addAll(withoutAnEngine(knob)));
         steps.addAll(withAnEngine(knobs.stream().filter(Knob::needsEngine).toList()));
         return steps;
@@ -124,10 +126,10 @@ record Lesson(String name, Node notebook) {
                 .toList();
     }
 
-    /** All these get their first value at once, so that each slow cell runs only once more. */
+    /** All these get their first value at once and the rest of the lesson runs, so a slow cell runs only once more. */
     private List<LessonStep> withAnEngine(List<Knob> knobs) {
         return codeCells().stream()
-                .filter(cell -> knobs.stream().anyMatch(knob -> knob.cells().contains(cell)))
+                .dropWhile(cell -> knobs.stream().noneMatch(knob -> knob.cells().contains(cell)))
                 .map(cell -> changed(cell, knobs, 0))
                 .toList();
     }

@@ -63,7 +63,7 @@ record LessonCheck(Jupyter jupyter) {
         return faults;
     }
 
-    /** Each step's {@code outputs} and {@code seconds}, and how many {@code engines} ran once they had had time to stop. */
+    /** Each step's {@code outputs}, and how many {@code engines} ran once they had had time to stop. */
     List<Node> play(String name, List<LessonStep> steps, int engines) {
         double startS = Clock.now();
         Path scratch = jupyter.home().resolve("check-" + ProcessHandle.current().pid());
@@ -83,17 +83,8 @@ record LessonCheck(Jupyter jupyter) {
             Progress.say("Running %s", name);
             Programs.run(1800, jupyter.python("player").directory(scratch.toFile()))
                     .orFail("running " + name);
-            List<Node> played = Source.of(scratch.resolve("played.json")).json().list();
-            double tryingS = played.stream()
-                    .skip(steps.stream()
-                            .takeWhile(step -> step.kind() != LessonStep.Kind.CHANGED)
-                            .count())
-                    .mapToDouble(step -> step.get("seconds").number())
-                    .sum();
-            Progress.say(
-                    "  %s in %.0f s, of which %.0f s for the values to try",
-                    Fmt.count(steps.size(), "cell"), Clock.now() - startS, tryingS);
-            return played;
+            Progress.say("  %s in %s", Fmt.count(steps.size(), "cell"), Fmt.duration(Clock.now() - startS));
+            return Source.of(scratch.resolve("played.json")).json().list();
         } finally {
             Disk.delete(scratch);
         }

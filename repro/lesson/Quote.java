@@ -22,8 +22,23 @@ import tech.tablesaw.api.Table;
 
 /** One speed that an audit found, in whatever it read. Lesson 7 follows it from the paste to the verdict. */
 public final class Quote {
-    /** Digits with any separators. A model's name, such as Q4_0 or 70B, has none that count. */
-    private static final Pattern NUMBER = Pattern.compile("(?<![\\w.])\\d+(?:[.,]\\d+)*+(?![B_])");
+    /** A way to write a number. A comma may group its digits, be its decimal mark, or only end a cell. */
+    private record Notation(Pattern pattern, char mark) {
+        Notation(String digits, char mark) {
+            // A model's name, such as Q4_0 or 70B, holds no number.
+            this(Pattern.compile("(?<![\\w.])(?>" + digits + ")(?![B_])"), mark);
+        }
+
+        Stream<Printed> in(String text) {
+            return pattern.matcher(text).results().map(found -> new Printed(
+                    found.start(), found.end(), new BigDecimal(found.group().replace(",", mark == ',' ? "." : "")), mark));
+        }
+    }
+
+    private record Printed(int start, int end, BigDecimal number, char mark) {}
+
+    private static final List<Notation> NOTATIONS = List.of(
+            new Notation("\\d+(\\.\\d+)?", '.'), new Notation("\\d{1,3}(,\\d{3})+(\\.\\d+)?", '.'), new Notation("\\d+,\\d+", ','));
 
     private final Node point;
     private final Metric kind;
@@ -81,23 +96,15 @@ public final class Quote {
                 .mapToInt(MatchResult::end)
                 .max()
                 .orElse(0);
-        record Printed(int start, int end, BigDecimal number, char point) {}
-        return NUMBER.matcher(text)
-                .results()
-                .flatMap(found -> Stream.of('.', ',').flatMap(mark -> {
-                    String plain =
-                            found.group().replace(mark == '.' ? "," : ".", "").replace(mark, '.');
-                    return plain.indexOf('.') == plain.lastIndexOf('.')
-                            ? Stream.of(new Printed(found.start(), found.end(), new BigDecimal(plain), mark))
-                            : Stream.empty();
-                }))
+        return NOTATIONS.stream()
+                .flatMap(notation -> notation.in(text))
                 .filter(printed -> printed.number().doubleValue() == value)
-                .min(Comparator.comparing(printed -> printed.start() < lineStart))
+                .min(Comparator.comparing((Printed printed) -> printed.start() < lineStart).thenComparing(Printed::start))
                 .map(printed -> text.substring(0, printed.start())
                         + BigDecimal.valueOf(value * factor)
                                 .setScale(printed.number().scale(), RoundingMode.HALF_UP)
                                 .toPlainString()
-                                .replace('.', printed.point())
+                                .replace('.', printed.mark())
                         + text.substring(printed.end()))
                 .orElse(text);
     }
@@ -113,7 +120,7 @@ public final class Quote {
         }
         return (setup.isEmpty() ? "" : "setup:\n")
                 + setup.properties().stream()
-                        .map(fact -> "  " + fact.getKey() + ": " + Json.ascii(fact.getValue()) + "\n")
+                        .map(fact -> "  " + fact.getKey() + ": " + Json.ascii(fact.getValue()).strip() + "\n")
                         .collect(Collectors.joining())
                 + "points:\n  - " + kind.id() + ": " + Show.rounded(value) + "\n"
                 + Stream.of("request_rate", "max_concurrency", "input_len", "output_len")

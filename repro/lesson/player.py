@@ -49,7 +49,6 @@ def play(steps):
     requests = []
     running = 0
     for i, step in enumerate(steps):
-        start = time.monotonic()
         if not requests:
             queued = itertools.takewhile(lambda later: later["kind"] == "QUEUED", steps[i + 1 :])
             requests = [client.execute(each["code"]) for each in [step, *queued]]
@@ -58,7 +57,7 @@ def play(steps):
             count_children(lambda count: count > 0)
         outputs = outputs_of(requests.pop(0), stop)
         running = count_children(lambda count: count <= max(step["engines"], running))
-        yield {"outputs": outputs, "engines": running, "seconds": time.monotonic() - start}
+        yield {"outputs": outputs, "engines": running}
 
 
 with java_kernel() as (manager, client):

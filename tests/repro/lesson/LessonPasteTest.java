@@ -34,6 +34,7 @@ class LessonPasteTest {
     @CsvSource(delimiter = '@', textBlock = """
             Llama 3 70B in FP16 generates 70 tok/s on one RTX 4090.      @ 70B in FP16 generates 700 tok/s @ decode_tok_s: 70
             GPU;Decode (tok/s)~RTX 4090;95,5~RTX 3090;80,1               @ 4090;955,0                      @ decode_tok_s: 95.5
+            Users,Output tok/s~8,159.21~16,300.5                         @ 8,1592.10                       @ max_concurrency: 8
             |Users|Output tok/s|~|-|-|~|64|2,400.5|~|128|3,100.0|        @ |64|24005.0|                    @ max_concurrency: 64
             """)
     void aSpeedIsForgedWhereItStandsAndItsClaimReadsBack(String lines, String forged, String claimed) {
