@@ -71,7 +71,10 @@ record Lesson(String name, Node notebook) {
                         Kind.SOLVED, "solution " + match.group(1) + match.group(2), match.group(3), Optional.empty())));
         quick.reversed().forEach(cell -> steps.add(step(Kind.AGAIN, cell)));
         // JShell empties the variables that were made from a changed one, so those that cost an engine's run go last.
-        List<Knob> knobs = cells.stream().flatMap(this::knobs).sorted(Comparator.comparing(Knob::needsEngine)).toList();
+        List<Knob> knobs = cells.stream()
+                .flatMap(this::knobs)
+                .sorted(Comparator.comparing(Knob::needsEngine))
+                .toList();
         knobs.forEach(knob -> steps.addAll(withoutAnEngine(knob)));
         steps.addAll(withAnEngine(knobs.stream().filter(Knob::needsEngine).toList()));
         return steps;

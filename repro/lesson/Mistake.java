@@ -53,7 +53,8 @@ public final class Mistake extends RuntimeException {
     public static Mistake thrown(String type, @Nullable String message) {
         String text = message == null || message.equals("null") ? "" : message;
         if (type.equals(Failure.class.getName())) {
-            return new Mistake(text);
+            // A student may have the lessons without the manual. These two pages are named for their claim file.
+            return new Mistake(text.replaceAll("docs/(formats|checking)\\.md", "lesson 7"));
         }
         if (type.equals(NullPointerException.class.getName())) {
             Matcher unset = UNSET.matcher(text);

@@ -30,15 +30,22 @@ public final class Quote {
         }
 
         Stream<Printed> in(String text) {
-            return pattern.matcher(text).results().map(found -> new Printed(
-                    found.start(), found.end(), new BigDecimal(found.group().replace(",", mark == ',' ? "." : "")), mark));
+            return pattern.matcher(text)
+                    .results()
+                    .map(found -> new Printed(
+                            found.start(),
+                            found.end(),
+                            new BigDecimal(found.group().replace(",", mark == ',' ? "." : "")),
+                            mark));
         }
     }
 
     private record Printed(int start, int end, BigDecimal number, char mark) {}
 
     private static final List<Notation> NOTATIONS = List.of(
-            new Notation("\\d+(\\.\\d+)?", '.'), new Notation("\\d{1,3}(,\\d{3})+(\\.\\d+)?", '.'), new Notation("\\d+,\\d+", ','));
+            new Notation("\\d+(\\.\\d+)?", '.'),
+            new Notation("\\d{1,3}(,\\d{3})+(\\.\\d+)?", '.'),
+            new Notation("\\d+,\\d+", ','));
 
     private final Node point;
     private final Metric kind;
@@ -99,7 +106,8 @@ public final class Quote {
         return NOTATIONS.stream()
                 .flatMap(notation -> notation.in(text))
                 .filter(printed -> printed.number().doubleValue() == value)
-                .min(Comparator.comparing((Printed printed) -> printed.start() < lineStart).thenComparing(Printed::start))
+                .min(Comparator.comparing((Printed printed) -> printed.start() < lineStart)
+                        .thenComparing(Printed::start))
                 .map(printed -> text.substring(0, printed.start())
                         + BigDecimal.valueOf(value * factor)
                                 .setScale(printed.number().scale(), RoundingMode.HALF_UP)
@@ -120,7 +128,8 @@ public final class Quote {
         }
         return (setup.isEmpty() ? "" : "setup:\n")
                 + setup.properties().stream()
-                        .map(fact -> "  " + fact.getKey() + ": " + Json.ascii(fact.getValue()).strip() + "\n")
+                        .map(fact -> "  " + fact.getKey() + ": "
+                                + Json.ascii(fact.getValue()).strip() + "\n")
                         .collect(Collectors.joining())
                 + "points:\n  - " + kind.id() + ": " + Show.rounded(value) + "\n"
                 + Stream.of("request_rate", "max_concurrency", "input_len", "output_len")

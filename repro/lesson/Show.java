@@ -65,7 +65,7 @@ public final class Show {
 
     public static String html(Table table) {
         return Mustache.compiler().compile("""
-                <table><thead><tr>{{#header}}<th>{{text}}</th>{{/header}}</tr></thead><tbody>
+                <table><thead><tr>{{#header}}<th{{^numeric}} style="text-align:left"{{/numeric}}>{{text}}</th>{{/header}}</tr></thead><tbody>
                 {{#rows}}<tr>{{#this}}<td{{^numeric}} style="text-align:left"{{/numeric}}>{{text}}</td>{{/this}}</tr>{{/rows}}
                 </tbody></table>{{#cut}}<p>and {{omitted}} more rows</p>{{/cut}}""").execute(grid(table)).replace("$", DOLLAR);
     }

@@ -54,6 +54,14 @@ class LessonPasteTest {
     }
 
     @Test
+    void aRefusalNamesNoPageThatAStudentLacks() {
+        assertThatThrownBy(() -> audit("words", "| Model | Score |\n|-|-|\n| A | 3 |\n"))
+                .satisfies(
+                        refusal -> assertThat(Mistake.thrown(refusal.getClass().getName(), refusal.getMessage()))
+                                .hasMessageNotContaining("docs/"));
+    }
+
+    @Test
     @Tag("slow")
     void theWholeLessonIsAboutWhatWasPasted() {
         String paste =
