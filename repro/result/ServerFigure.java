@@ -4,7 +4,7 @@ import java.util.Locale;
 import java.util.stream.Stream;
 import repro.analysis.Stats;
 
-/** What a server's own metrics say of a run. docs/serving.md defines each. */
+/** What a server's own metrics say of a run. docs/commands.md defines each. */
 public enum ServerFigure {
     RUNNING,
     WAITING,

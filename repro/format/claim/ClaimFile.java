@@ -38,7 +38,7 @@ import repro.result.Workload;
 import repro.study.Format;
 import repro.study.Reading;
 
-/** The figures that a reader typed from a paper or a post, in YAML or JSON. docs/checking.md describes the keys. */
+/** The figures that a reader typed from a paper or a post, in YAML or JSON. docs/formats.md describes the keys. */
 public final class ClaimFile implements Format {
     static final String KIND = "claim file";
 

@@ -106,8 +106,8 @@ public final class ConsoleLog implements Embedded {
         if (runs.isEmpty()) {
             throw Failure.input(
                     skipped > 0
-                            ? "%s: its table has several runs side by side; put one below the other, or type them into a claim file (docs/checking.md)"
-                            : "%s: no \"Serving Benchmark Result\" table is in it; its figures can be typed into a claim file (docs/checking.md)",
+                            ? "%s: its table has several runs side by side; put one below the other, or type them into a claim file (docs/formats.md)"
+                            : "%s: no \"Serving Benchmark Result\" table is in it; its figures can be typed into a claim file (docs/formats.md)",
                     source.name());
         }
         boolean sglang = tables.stream().allMatch(ConsoleTable::isSglangs);

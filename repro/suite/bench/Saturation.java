@@ -14,7 +14,7 @@ import repro.result.Run;
 import repro.result.ServerFigure;
 
 /**
- * What held the server back at one load, by its own metrics. docs/serving.md gives the rule.
+ * What held the server back at one load, by its own metrics. docs/bench.md gives the rule.
  *
  * @param runs those of the load's repeats that show this cause
  * @param slots how many it has; NaN if that is not known
