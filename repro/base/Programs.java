@@ -81,7 +81,8 @@ public final class Programs {
 
     /** Runs a program to its end, or kills it at the time limit or when we are stopped. */
     public static Finished run(double limitS, ProcessBuilder builder) {
-        try (Child child = Child.start(builder)) {
+        try (var _ = Progress.stage("Running " + new File(builder.command().getFirst()).getName());
+                Child child = Child.start(builder)) {
             Process process = child.process();
             CompletableFuture<String> out = drain(process.getInputStream());
             CompletableFuture<String> err = drain(process.getErrorStream());

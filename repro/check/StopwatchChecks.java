@@ -42,7 +42,7 @@ final class StopwatchChecks {
                                     "It adds %s ms with %s, over a tenth of the %s ms to the first token. Give it a core of its own.",
                                     Fmt.number(worst.addedMs()), load, Fmt.number(worst.firstMs()))
                             : Warning.OWN_SHARE.of(
-                                    "Against a server that does no work, the client added %.2f ms to the first token, with %s.",
+                                    "Against a server that does no work, the client added %.2f ms to the start of an answer, with %s.",
                                     worst.addedMs(), load);
                 });
     }

@@ -1,5 +1,7 @@
 package repro.cli;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
@@ -34,7 +36,8 @@ final class AuditTable {
      * @param json what an audit of the file alone gives with --json
      * @param worst the title of its worst finding, or why it could not be read
      */
-    private record Row(String file, int exitCode, ObjectNode json, String worst, Ranking ranking) {
+    private record Row(
+            String file, int exitCode, ObjectNode json, String worst, Ranking ranking, Optional<AfterAudit> next) {
         boolean read() {
             return !json.has("error");
         }
@@ -48,12 +51,16 @@ final class AuditTable {
     private AuditTable() {}
 
     /** The exit code is the highest of the files'. */
-    static Outcome of(List<String> files, Path folder, BiFunction<String, Path, Outcome> audit) {
+    static Outcome of(List<String> files, List<String> options, Path folder, BiFunction<String, Path, Outcome> audit) {
         List<Row> rows = new ArrayList<>();
+        Section links = Section.of("Each file's own report");
         for (String file : files) {
             String name = Address.fileName(file).replaceAll("[^\\w-]+", "-");
             Path own = folder.resolve(rows.size() + 1 + "-" + name.substring(0, Math.min(NAME_LENGTH, name.length())));
-            rows.add(row(file, own, audit));
+            rows.add(row(file, options, own, audit));
+            if (rows.getLast().read()) {
+                links.link(rows.getLast().file(), String.valueOf(own.getFileName()), "");
+            }
         }
         Table table = Columns.of("files", rows)
                 .text("file", Row::file)
@@ -84,37 +91,24 @@ final class AuditTable {
                 mismatched(rows) == 1 ? "has" : "have",
                 ranking.doubts());
         TableView view = TableView.of(table).mostRows(rows.size());
-        String title = "An audit of " + Fmt.count(rows.size(), "file");
-        long doubtful = rows.stream().filter(row -> !row.worst().isEmpty()).count();
-        boolean wrong = mismatched(rows) > 0 || ranking.anyImpossible();
-        FirstScreen top = FirstScreen.titled("Do these " + rows.size() + " result files hold?")
-                .verdict(
-                        wrong ? Tone.BAD : doubtful > 0 ? Tone.UNSURE : Tone.NEUTRAL,
-                        wrong
-                                ? "Not all of them do"
-                                : unread.size() == rows.size()
-                                        ? "None could be read"
-                                        : "None that was read is contradicted",
-                        answer)
-                .know((doubtful == 0
-                                ? ""
-                                : doubtful + " of them " + (doubtful == 1 ? "has" : "have")
-                                        + " a warning, which the table names. ")
-                        + "Each file has a report of its own, in a numbered folder beside this one.");
+
+        FirstScreen top = top(rows, ranking);
         new Report(
                         top,
                         List.of(
                                 ranking.doubted(),
-                                Section.of("The files").table(view).findings(unread),
-                                ranking.ranked()),
+                                Section.of("The files")
+                                        .table(view.caption("The figures are those of each file's first benchmark."))
+                                        .findings(unread),
+                                ranking.ranked(),
+                                links),
                         List.of(),
                         Stream.concat(Stream.of(table), ranking.tables().stream())
                                 .toList())
                 .write(folder);
         ObjectNode json = Json.object().put("answer", answer).put("out", folder.toString());
         json.set("files", Json.tree(rows.stream().map(Row::json).toList()));
-        StringBuilder text =
-                new StringBuilder(title + "\n\n" + Fmt.wrap(answer, "") + "\n" + ranking.plain(view.plain()) + "\n");
+        StringBuilder text = new StringBuilder(top.plain() + "\n" + ranking.plain(view.plain()) + "\n");
         unread.forEach(finding -> text.append(Fmt.line(finding.text())).append('\n'));
         return new Outcome(
                 rows.stream().mapToInt(Row::exitCode).max().orElse(0),
@@ -124,11 +118,52 @@ final class AuditTable {
                 Optional.empty());
     }
 
+    /** The first of these faults that the files have is the finding. The next step is that of the worst file. */
+    private static FirstScreen top(List<Row> rows, Ranking ranking) {
+        long unread = rows.stream().filter(row -> !row.read()).count();
+        long invalid = rows.stream()
+                .filter(row -> !row.json().path("invalid").isEmpty())
+                .count();
+        long warned = rows.stream()
+                .filter(row -> row.read() && !row.worst().isEmpty())
+                .count();
+        long wrong = rows.stream().filter(row -> row.exitCode() == 1).count();
+        String faults = Stream.of(
+                        wrong == 0 ? "" : wrong + " of them " + (wrong == 1 ? "does" : "do") + " not hold.",
+                        ranking.doubts().strip(),
+                        mismatched(rows) == 0
+                                ? ""
+                                : "In " + Fmt.count(mismatched(rows), "file")
+                                        + ", a number is contradicted by the data beside it.",
+                        invalid == 0 ? "" : "The run is invalid in " + Fmt.count(invalid, "file") + ".",
+                        unread == 0 ? "" : Fmt.count(unread, "file") + " could not be read.")
+                .filter(part -> !part.isEmpty())
+                .collect(joining(" "));
+        FirstScreen top = FirstScreen.titled("Do these " + rows.size() + " result files hold?")
+                .answer(
+                        wrong > 0 ? Tone.BAD : warned > 0 || !faults.isEmpty() ? Tone.UNSURE : Tone.NEUTRAL,
+                        faults.isEmpty() ? "Nothing in them is contradicted." : faults)
+                .line("Limit", ranking.nearness())
+                .know(
+                        warned == 0
+                                ? ""
+                                : warned + " of them " + (warned == 1 ? "has" : "have")
+                                        + " a warning, which the table names.");
+        rows.stream()
+                .filter(row -> row.next().isPresent())
+                .max(Comparator.comparing((Row row) -> !row.ranking().doubts().isEmpty())
+                        .thenComparing(Row::exitCode)
+                        .thenComparing(row -> !row.worst().isEmpty()))
+                .flatMap(Row::next)
+                .ifPresent(step -> step.addTo(top));
+        return top;
+    }
+
     private static long mismatched(List<Row> rows) {
         return rows.stream().filter(row -> row.number("/claims/mismatch") > 0).count();
     }
 
-    private static Row row(String typed, Path folder, BiFunction<String, Path, Outcome> audit) {
+    private static Row row(String typed, List<String> options, Path folder, BiFunction<String, Path, Outcome> audit) {
         String file = Address.shown(typed);
         ObjectNode json = Json.object().put("file", file);
         try {
@@ -145,7 +180,8 @@ final class AuditTable {
                     outcome.exitCode(),
                     json.setAll(outcome.json()),
                     worst,
-                    Ranking.of(Address.fileName(typed), outcome.study()));
+                    Ranking.of(Address.fileName(typed), outcome.study()),
+                    AfterAudit.of(outcome.study(), file, options).filter(_ -> !file.equals("-")));
         } catch (RuntimeException e) {
             Failure failure = Main.explain(e);
             return new Row(
@@ -153,7 +189,8 @@ final class AuditTable {
                     failure.exitCode(),
                     json.put("error", failure.getMessage()),
                     "Not read",
-                    Ranking.of(List.of()));
+                    Ranking.of(List.of()),
+                    Optional.empty());
         }
     }
 }

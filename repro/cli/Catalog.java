@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import repro.base.Failure;
 import repro.base.Fmt;
+import repro.base.Progress;
 import repro.base.Source;
 import repro.compare.HandIns;
 import repro.format.Formats;
@@ -19,6 +20,7 @@ import repro.format.pages.Corrections;
 import repro.format.pages.PageFormat;
 import repro.format.reading.Embedded;
 import repro.model.Address;
+import repro.page.Invocation;
 import repro.runner.RunFolder;
 import repro.study.Format;
 import repro.study.Reading;
@@ -82,6 +84,11 @@ public final class Catalog {
      * content, not the name.
      */
     public static Study read(Path file) {
+        return named(file, Optional.empty(), Corrections.none());
+    }
+
+    /** The same for a result that the command does not name, so that its report gets no copy for it. */
+    static Study readFound(Path file) {
         return read(file, Optional.empty(), Corrections.none());
     }
 
@@ -89,7 +96,19 @@ public final class Catalog {
     static Study read(String typed, Optional<Format> format, Corrections corrections) {
         return Address.is(typed)
                 ? Study.of(List.of(read(Address.fetch(typed), format, corrections)))
-                : read(Path.of(typed), format, corrections);
+                : named(Path.of(typed), format, corrections);
+    }
+
+    private static Study named(Path file, Optional<Format> format, Corrections corrections) {
+        if (file.toString().equals("-")) {
+            Source pasted = Source.standardInput();
+            Invocation.inputs().addPasted(pasted.bytes());
+            return Study.of(List.of(read(pasted, format, corrections)));
+        }
+        NamedFiles.ofResult(file, file);
+        try (var _ = Progress.stage("Reading " + file)) {
+            return read(file, format, corrections);
+        }
     }
 
     private static Study read(Path file, Optional<Format> format, Corrections corrections) {
@@ -103,8 +122,7 @@ public final class Catalog {
                             .map(record -> read(Source.stored(record), format, corrections))
                             .toList());
         }
-        Source source = file.toString().equals("-") ? Source.standardInput() : Source.of(file);
-        return Study.of(List.of(read(source, format, corrections)));
+        return Study.of(List.of(read(Source.of(file), format, corrections)));
     }
 
     private static Reading read(Source given, Optional<Format> chosen, Corrections corrections) {

@@ -3,7 +3,9 @@ package repro.cli;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -103,7 +105,15 @@ public final class Compare implements Callable<Outcome> {
                     "--names, --margin, --differ and --same-setup need two or more results; a class is named by its files and gets no verdict");
         }
         // The class is read first, because the report's new folder may lie inside it.
-        Classroom classroom = Classroom.of(files.getFirst(), Catalog::read, rules.metrics());
+        Queue<Path> found = new ConcurrentLinkedQueue<>();
+        Classroom classroom = Classroom.of(
+                files.getFirst(),
+                file -> {
+                    found.add(file);
+                    return Catalog.readFound(file);
+                },
+                rules.metrics());
+        found.forEach(file -> NamedFiles.ofResult(files.getFirst(), file));
         return classroom.write(output.folder("class"));
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -23,6 +24,7 @@ import repro.engine.Recipe;
 import repro.gpu.GpuChoice;
 import repro.gpu.Telemetry;
 import repro.model.Models;
+import repro.page.Invocation;
 import repro.rerun.Rerun;
 import repro.rerun.TheirEngine;
 import repro.runner.Plan;
@@ -165,8 +167,9 @@ final class LiveOptions {
         if (slurm) {
             experiment.prefetch(planned.plan());
         }
-        return Rerun.advance(
-                experiment, RunFolder.create(folder, planned.plan().atFirstRound(), Headers.hidden(typed)), telemetry);
+        RunFolder run = RunFolder.create(folder, planned.plan().atFirstRound(), Headers.hidden(typed));
+        run.note(Map.of("inputs", Invocation.inputs().copyInto(folder)));
+        return Rerun.advance(experiment, run, telemetry);
     }
 
     /** Refuses a word that is no option's value, unless it follows "--". */

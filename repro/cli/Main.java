@@ -109,6 +109,7 @@ public final class Main implements Callable<Outcome> {
                         chosen.isUsageHelpRequested() ? chosen.getUsageMessage() : "repro " + Version.PROGRAM + "\n";
                 return Outcome.plain(Json.object().put("text", text), text);
             }
+            NamedFiles.ofOptions(chosen.getParseResult());
             return (Outcome) chosen.<Callable<?>>getCommand().call();
         } catch (CommandLine.ParameterException e) {
             String name = e.getCommandLine().getCommandSpec().qualifiedName();

@@ -15,6 +15,7 @@ import repro.engine.EngineSpec;
 import repro.gpu.Card;
 import repro.gpu.Telemetry;
 import repro.model.Models;
+import repro.rerun.Reference;
 import repro.runner.BatchScript;
 import repro.runner.Plan;
 import repro.runner.Rounds;
@@ -64,10 +65,8 @@ final class PlanView {
                 && (spec.launched() || !plan.gpu().cards().isEmpty())) {
             plan.gpu().trial(telemetry).ifPresent(warning -> lines.put("warning", warning));
         }
-        lines.put(
-                "duration",
-                "about " + Fmt.duration(Unit.seconds(units)) + " in " + Fmt.count(units.size(), "independent run")
-                        + (spec.launched() ? ", and the engine's start-up" : ""));
+        Forecast forecast = forecast(plan, units);
+        lines.put("duration", forecast.words() + "; " + Fmt.count(units.size(), "independent run"));
         Rounds rounds = plan.rounds();
         if (rounds != null) {
             lines.put(
@@ -80,7 +79,10 @@ final class PlanView {
                             plan.repeats()));
         }
         ObjectNode json = Json.object().setAll((ObjectNode) Json.tree(lines));
-        json.put("suite", suite.name()).put("engine", spec.name()).put("duration_s", Unit.seconds(units));
+        json.put("suite", suite.name())
+                .put("engine", spec.name())
+                .put("duration_s", forecast.seconds())
+                .put("duration_known", forecast.known());
         json.set("units", Json.tree(units.stream().map(Unit::id).toList()));
         StringBuilder text = new StringBuilder();
         lines.forEach((name, value) -> text.append(Fmt.of("%-9s %s\n", name, value)));
@@ -103,5 +105,27 @@ final class PlanView {
                 : Outcome.plain(
                         plan.json(),
                         plan.text() + "\n" + plan.json().get("sbatch").asText() + "\n\n" + script.asText());
+    }
+
+    /** One that is not {@code known} is a guess for scripts, which a user is not shown. */
+    private record Forecast(double seconds, boolean known, String words) {}
+
+    private static Forecast forecast(Plan plan, List<Unit> units) {
+        double scheduledS =
+                units.stream().mapToDouble(unit -> unit.length().scheduledS()).sum();
+        double publishedS = plan.quick()
+                ? 0
+                : Reference.in(plan)
+                        .map(reference -> plan.repeats() * reference.durationS())
+                        .orElse(0.0);
+        String startUp = plan.engine().launched() ? ", and the engine's start-up" : "";
+        if (scheduledS > 0) {
+            return new Forecast(
+                    scheduledS, true, "about " + Fmt.duration(scheduledS) + " if the server keeps up" + startUp);
+        }
+        return publishedS > 0
+                ? new Forecast(
+                        publishedS, true, "about " + Fmt.duration(publishedS) + " at the published speed" + startUp)
+                : new Forecast(Unit.seconds(units), false, "not known yet, since it depends on the server's speed");
     }
 }

@@ -3,6 +3,7 @@ package repro.cli;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import repro.format.pages.Corrections;
@@ -28,6 +29,14 @@ final class ReadOptions {
 
     Study read(String file) {
         return Catalog.read(file, Optional.ofNullable(format).map(Catalog::format), corrections());
+    }
+
+    /** These options, for another command that reads the same file. */
+    List<String> words() {
+        return Stream.concat(
+                        Stream.ofNullable(format).flatMap(name -> Stream.of("--format", name)),
+                        columns.stream().flatMap(column -> Stream.of("--column", column)))
+                .toList();
     }
 
     /** Refuses a {@code --column} that no file had. */

@@ -65,6 +65,7 @@ final class SuiteCommand implements Callable<Outcome> {
                         command.replaceFirst(" all", " " + suite.name()),
                         () -> run(suite, folder.resolve(suite.name()))))
                 .toList();
+        String index = IndexPage.write(List.copyOf(planners.keySet()), outcomes, folder);
         return new Outcome(
                 outcomes.stream().mapToInt(Outcome::exitCode).max().orElse(0),
                 Json.object()
@@ -72,7 +73,7 @@ final class SuiteCommand implements Callable<Outcome> {
                         .set(
                                 "suites",
                                 Json.tree(outcomes.stream().map(Outcome::json).toList())),
-                outcomes.stream().map(Outcome::text).collect(joining("\n")),
+                outcomes.stream().map(Outcome::text).collect(joining("\n")) + index,
                 outcomes.stream().flatMap(outcome -> outcome.studies().stream()).toList(),
                 Optional.empty());
     }

@@ -1,3 +1,4 @@
+//SOURCES AfterAudit.java
 //SOURCES ArchiveCommand.java
 //SOURCES Audit.java
 //SOURCES AuditTable.java
@@ -9,10 +10,12 @@
 //SOURCES ExpectCommand.java
 //SOURCES FactOptions.java
 //SOURCES Headers.java
+//SOURCES IndexPage.java
 //SOURCES JvmOptions.java
 //SOURCES LiveOptions.java
 //SOURCES Main.java
 //SOURCES Margin.java
+//SOURCES NamedFiles.java
 //SOURCES Output.java
 //SOURCES PastedJson.java
 //SOURCES PlanView.java

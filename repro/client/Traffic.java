@@ -69,6 +69,10 @@ public final class Traffic {
     /** Used on the client's thread alone. */
     private final Set<Call> underWay = new HashSet<>();
 
+    private final Headway.Tally tally = new Headway.Tally();
+    private final Runnable takeStock = this::takeStock;
+
+    private volatile Headway headway = Headway.NONE;
     private volatile boolean stopped;
     private volatile double startS = Double.NaN;
     private double nextTickS = Double.NEGATIVE_INFINITY;
@@ -178,6 +182,11 @@ public final class Traffic {
         return sent.get();
     }
 
+    /** How far it had got at the tick before. */
+    public Headway headway() {
+        return headway;
+    }
+
     /** Waits, with the ticks going on, unless the run is stopped. */
     public void waitUntil(double timeS) {
         while (Clock.now() < timeS && !stopped) {
@@ -221,6 +230,7 @@ public final class Traffic {
     private void send(Message message, double dueS, double deadlineS, Consumer<Exchange> then) {
         Call call = new Call(client, message, dueS, Exchange::forgetHeadersIfAccepted, ended -> {
             underWay.remove(ended);
+            tally.add(ended.exchange());
             guarded(() -> then.accept(ended.exchange())).run();
         });
         underWay.add(call);
@@ -352,6 +362,7 @@ public final class Traffic {
         if (Clock.now() >= nextTickS) {
             nextTickS = Clock.now() + 1;
             tick.run();
+            client.execute(takeStock);
         }
         throwIfTroubled();
     }
@@ -364,5 +375,9 @@ public final class Traffic {
         if (first instanceof RuntimeException exception) {
             throw exception;
         }
+    }
+
+    private void takeStock() {
+        headway = tally.with(underWay);
     }
 }

@@ -14,6 +14,7 @@
 //SOURCES DoneWatch.java
 //SOURCES Encoder.java
 //SOURCES Exchange.java
+//SOURCES Headway.java
 //SOURCES HttpCall.java
 //SOURCES Incidents.java
 //SOURCES Intake.java

@@ -185,7 +185,10 @@ public final class Classroom implements Exhibits {
                 .line(
                         groups.size() > 1 ? "Commonest workload" : "Workload",
                         groups.isEmpty() ? "" : groups.getFirst().workload())
-                .verdict(groups.isEmpty() ? Tone.BAD : Tone.NEUTRAL, tally(), answer())
+                .answer(
+                        groups.isEmpty() ? Tone.BAD : Tone.NEUTRAL,
+                        answer() + (groups.size() > 1 ? " That is for the commonest workload." : "") + " In all: "
+                                + tally() + ".")
                 .know(groups.isEmpty() ? "" : groups.getFirst().fairness());
     }
 

@@ -10,6 +10,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import repro.base.Failure;
 import repro.base.Fmt;
+import repro.runner.UsersFiles;
 import repro.summary.SummaryFile;
 
 /** Finds the runs in a class's folder, however deep an unpacked archive has left them. */
@@ -117,6 +118,7 @@ public final class HandIns {
                 .filter(name -> !name.matches("(?s)\\..*|__MACOSX|Thumbs\\.db|desktop\\.ini"))
                 .sorted()
                 .map(folder::resolve)
+                .filter(child -> !(child.endsWith("index.html") && UsersFiles.isOurPage(child)))
                 .toList();
     }
 

@@ -8,9 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -44,6 +42,9 @@ import tech.tablesaw.api.Table;
 final class LineupReport {
     /** With more results than this, a column for each is too wide, and the table is left to the report. */
     private static final int COLUMNS_IN_A_TERMINAL = 6;
+
+    /** With more results than this against the reference, the first screen counts them. */
+    private static final int MOST_NAMED = 3;
 
     /** The whole takes the first of these verdicts that any result has. */
     private static final List<Verdict> WORST_FIRST = List.of(
@@ -135,10 +136,12 @@ final class LineupReport {
                         top,
                         (entries.size() > COLUMNS_IN_A_TERMINAL
                                         ? ""
-                                        : overview().plain() + "\n") + "Against "
-                                + entries.getFirst().name() + ":\n" + each,
+                                        : overview().plain() + "\n")
+                                + (comparisons.size() == 1
+                                        ? ""
+                                        : "Against " + entries.getFirst().name() + ":\n" + each),
                         findings,
-                        claims,
+                        Printout.ifAnyMismatch(claims),
                         method(),
                         folder),
                 varied.map(List::of)
@@ -186,17 +189,16 @@ final class LineupReport {
             top.line("Model", shared.model().name().value())
                     .line("Hardware", shared.hardware().name());
         }
-        List<String> each = comparisons.stream().map(LineupReport::words).toList();
-        String tally = each.stream()
-                .distinct()
-                .map(words -> Collections.frequency(each, words)
-                        + (Collections.frequency(each, words) == 1 ? " result is " : " results are ")
-                        + words)
-                .collect(joining(", "));
-        return top.verdict(
-                        verdict() == Verdict.INVALID ? Tone.BAD : Tone.NEUTRAL,
-                        "Against the reference, " + tally,
-                        answer())
+        Tone tone = verdict() == Verdict.INVALID ? Tone.BAD : Tone.NEUTRAL;
+        return (comparisons.size() > MOST_NAMED
+                        ? top.verdict(tone, "Against the reference, " + tally(), answer())
+                        : top.verdict(
+                                tone,
+                                "Against " + names.getFirst() + ", "
+                                        + Fmt.list(comparisons.stream()
+                                                .map(one -> one.rerun().name() + " is " + words(one))
+                                                .toList()),
+                                differences()))
                 .know(
                         comparisons.stream().allMatch(Comparison::comparable)
                                 ? ""
@@ -204,6 +206,29 @@ final class LineupReport {
     }
 
     /** A verdict with its direction, in words that can follow "is". */
+    private String tally() {
+        List<String> each = comparisons.stream().map(LineupReport::words).toList();
+        return each.stream()
+                .distinct()
+                .map(words -> Collections.frequency(each, words)
+                        + (Collections.frequency(each, words) == 1 ? " result is " : " results are ")
+                        + words)
+                .collect(joining(", "));
+    }
+
+    /** Each result's leading difference, or every cause if there is only one result, and what the verdicts take on trust. */
+    private String differences() {
+        Stream<String> found = comparisons.size() == 1
+                ? Stream.of(FirstScreens.causes(comparisons.getFirst()))
+                : comparisons.stream()
+                        .filter(one -> one.comparable() && one.invalid().isEmpty())
+                        .map(one -> one.rerun().name() + ": " + new ComparisonText(one).summary());
+        return Stream.concat(
+                        found, comparisons.stream().map(FirstScreens::trusted).distinct())
+                .collect(joining(" "))
+                .strip();
+    }
+
     private static String words(Comparison comparison) {
         String direction = new ComparisonText(comparison).direction();
         return switch (comparison.verdict()) {
@@ -223,7 +248,7 @@ final class LineupReport {
     /** The warnings of each result and of each comparison, and the notes on what the verdicts assume. */
     private List<Finding> findings() {
         List<Finding> findings = new ArrayList<>();
-        Map<Finding, List<String>> warned = new LinkedHashMap<>();
+
         for (Side entry : entries) {
             entry.result()
                     .invalid()
@@ -234,26 +259,20 @@ final class LineupReport {
                             "%s is left out of the tables and figures: %s.",
                             entry.name(),
                             why)));
-            entry.study().findings().stream()
-                    .filter(Finding::warns)
-                    .distinct()
-                    .forEach(finding -> warned.computeIfAbsent(finding, _ -> new ArrayList<>())
-                            .add(entry.name()));
         }
-        warned.forEach((finding, names) -> findings.add(about(Fmt.list(names), finding)));
+        findings.addAll(
+                Finding.warningsOf(entries, Side::name, entry -> entry.study().findings()));
         for (Comparison comparison : comparisons) {
             new ComparisonFindings(comparison)
                     .all().stream()
                             .filter(finding -> finding.warns()
                                     || finding.id().matches("the-noise-is-assumed|the-set-up-rests.*|what-the-files.*"))
                             .forEach(finding -> findings.add(
-                                    finding.warns() ? about(comparison.rerun().name(), finding) : finding));
+                                    finding.warns()
+                                            ? finding.about(comparison.rerun().name())
+                                            : finding));
         }
         return Finding.worstFirst(findings);
-    }
-
-    private static Finding about(String name, Finding finding) {
-        return finding.withText(name + ": " + finding.text());
     }
 
     /** One row for each measure at each point, and one column for each result. */

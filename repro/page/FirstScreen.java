@@ -1,16 +1,22 @@
 package repro.page;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import repro.base.Fmt;
+import repro.report.Finding;
 
 /**
  * What a reader who has never heard of us sees before scrolling. It has to fit a phone, so each part is a sentence or
- * two. The parts appear in this order: the title, the lines, the verdict, the one thing to know, the titles of any
- * warnings, and the command. An empty part is left out.
+ * two. The parts appear in this order: the title, the answer, the lines, the one thing to know, the titles of any
+ * other warnings, the next step, and the command. An empty part is left out.
  */
 public final class FirstScreen {
     /** The colour of the verdict. Its words must say the same without it. */
@@ -29,7 +35,7 @@ public final class FirstScreen {
     /** A fact under a short label. Its {@code url} is empty, or a web address that is safe to put in a page. */
     record Line(String label, String text, String url) {}
 
-    private static final Pattern WEB_ADDRESS = Pattern.compile("https?://[\\w.:-]+([/?#][\\w.~:/?#@!$&*+,;=%()-]*)?");
+    static final Pattern WEB_ADDRESS = Pattern.compile("https?://[\\w.:-]+([/?#][\\w.~:/?#@!$&*+,;=%()-]*)?");
 
     final String title;
     final List<Line> lines = new ArrayList<>();
@@ -37,6 +43,10 @@ public final class FirstScreen {
     String verdict = "";
     String reason = "";
     String know = "";
+    String advice = "";
+    String step = "";
+    boolean claimFirst;
+    private final Set<String> covered = new HashSet<>();
     String command = Invocation.command();
 
     private FirstScreen(String title) {
@@ -69,6 +79,12 @@ public final class FirstScreen {
         return this;
     }
 
+    /** The same for an answer whose first sentence is the finding. */
+    public FirstScreen answer(Tone colour, String sentences) {
+        List<String> parts = List.of(sentences.strip().split("\\.( |$)", 2));
+        return verdict(colour, parts.getFirst(), parts.size() > 1 ? parts.getLast() : "");
+    }
+
     /** The one thing that a reader should know before citing the figures. */
     public FirstScreen know(String text) {
         know = text;
@@ -81,9 +97,35 @@ public final class FirstScreen {
         return this;
     }
 
-    /** Whether it already has this text, which then need not be repeated. */
-    public boolean says(String text) {
-        return know.endsWith(text) || reason.equals(text);
+    /** Puts the lines before the verdict, for a reader who must first learn what is claimed. */
+    public FirstScreen claimFirst(boolean wanted) {
+        claimFirst = wanted;
+        return this;
+    }
+
+    /** What to run next, after a sentence that leads up to it. */
+    public FirstScreen next(String sentence, String typed) {
+        advice = sentence;
+        step = typed;
+        return this;
+    }
+
+    /** Notes that it gives the findings of these ids or titles in words of its own. */
+    public FirstScreen covering(Collection<String> ids) {
+        covered.addAll(ids);
+        return this;
+    }
+
+    /** Whether it already tells of this finding, which then need not be repeated. */
+    public boolean says(Finding finding) {
+        return covered.contains(finding.id())
+                || covered.contains(finding.title())
+                || Stream.of(know, answer()).anyMatch(words -> quotes(words, finding));
+    }
+
+    /** Its verdict with the reason. */
+    public String answer() {
+        return verdict.isEmpty() ? reason : (verdict + ". " + reason).strip();
     }
 
     public String title() {
@@ -92,13 +134,26 @@ public final class FirstScreen {
 
     /** The same for a terminal, without the command, which its reader has just typed. */
     public String plain() {
-        StringBuilder text = new StringBuilder(Fmt.line(title) + "\n\n");
-        lines.forEach(line -> text.append(Fmt.wrap(line.label() + ": " + line.text(), "  ")));
-        List<String> paragraphs = Stream.of(verdict.isEmpty() ? reason : (verdict + ". " + reason).strip(), know)
-                .filter(paragraph -> !paragraph.isEmpty())
-                .map(paragraph -> Fmt.wrap(paragraph, ""))
+        String answer = answer().isEmpty() ? "" : Fmt.wrap(answer(), "");
+        List<String> facts = lines.stream()
+                .map(line -> Fmt.wrap(line.label() + ": " + line.text(), "  "))
                 .toList();
-        text.append(lines.isEmpty() || paragraphs.isEmpty() ? "" : "\n").append(String.join("\n", paragraphs));
-        return text.toString();
+        // A terminal has few lines, so only the claim itself may come before the answer.
+        int before = claimFirst ? Math.min(1, facts.size()) : 0;
+        return Fmt.line(title) + "\n"
+                + Stream.of(
+                                String.join("", facts.subList(0, before)) + answer,
+                                String.join("", facts.subList(before, facts.size())),
+                                know.isEmpty() ? "" : Fmt.wrap(know, ""),
+                                advice.isEmpty() ? "" : Fmt.wrap(advice, "") + step.indent(2))
+                        .filter(part -> !part.isEmpty())
+                        .collect(joining("\n"));
+    }
+
+    /** A warning is told only together with its title. */
+    private static boolean quotes(String words, Finding finding) {
+        return !finding.text().isEmpty()
+                && words.contains(finding.text())
+                && (!finding.warns() || words.contains(finding.sentence()));
     }
 }

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import repro.base.Env;
 import repro.base.Fmt;
 import repro.base.Source;
 import repro.base.Version;
@@ -22,33 +23,40 @@ final class Page {
     private static final int LONGEST_UNWRAPPED_CELL = 22;
 
     private final Report report;
+    private final Portable portable;
     private final boolean html;
     private final Glossary glossary = new Glossary();
     private final Map<String, Figure> figures = new HashMap<>();
 
-    private Page(Report report, boolean html) {
+    private Page(Report report, Portable portable, boolean html) {
+        this.portable = portable;
         this.report = report;
         this.html = html;
         report.figures().forEach(figure -> figures.put(figure.name(), figure));
     }
 
-    static String html(Report report) {
-        return new Page(report, true).render("html");
+    static String html(Report report, Portable portable) {
+        return new Page(report, portable, true).render("html");
     }
 
-    static String markdown(Report report) {
-        return new Page(report, false).render("markdown");
+    static String markdown(Report report, Portable portable) {
+        return new Page(report, portable, false).render("markdown");
     }
 
     private String render(String template) {
         Map<String, Object> page = firstScreen(report.top());
         page.put("warnings", report.warnings().stream().map(this::finding).toList());
         page.put("warned", !report.warnings().isEmpty());
-        page.put("warningSummary", summary(report.warnings()));
+        page.put(
+                "warningSummary",
+                summary(report.warnings().stream()
+                        .filter(warning -> !report.top().know.startsWith(warning.sentence()))
+                        .toList()));
         List<Object> sections = new ArrayList<>();
         for (Section section : report.sections()) {
             List<Map<String, Object>> blocks = section.blocks.stream()
-                    .filter(block -> !(block instanceof Finding finding && finding.warns()))
+                    .filter(block -> !(block instanceof Finding finding
+                            && (finding.warns() || report.top().says(finding))))
                     .map(this::block)
                     .toList();
             if (!blocks.isEmpty()) {
@@ -63,6 +71,11 @@ final class Page {
                         .toList());
         page.put("explained", !glossary.used().isEmpty());
         page.put("version", Version.PROGRAM);
+        page.put(
+                "home",
+                Env.get("REPRO_HOME_URL")
+                        .filter(FirstScreen.WEB_ADDRESS.asMatchPredicate())
+                        .orElse(""));
         return Mustache.compiler()
                 .withEscaper(this::escape)
                 .emptyStringIsFalse(true)
@@ -73,20 +86,43 @@ final class Page {
     private Map<String, Object> firstScreen(FirstScreen top) {
         Map<String, Object> page = new HashMap<>();
         page.put("title", top.title);
-        page.put(
-                "lines",
-                top.lines.stream()
-                        .map(line -> Map.of(
-                                "label", prose(line.label()),
-                                "text", line.url().isEmpty() ? prose(line.text()) : escape(line.text()),
-                                "url", line.url()))
-                        .toList());
-        page.put("tone", top.tone.toString());
-        page.put("verdict", top.verdict.isEmpty() ? "" : prose(top.verdict));
-        page.put("reason", prose(top.reason));
+        // A term is linked where it first stands, so the parts are made in the order in which they are shown.
+        List<Object> parts = new ArrayList<>();
+        if (top.claimFirst) {
+            parts.add(facts(top));
+        }
+        if (!(top.verdict + top.reason).isEmpty()) {
+            parts.add(Map.of(
+                    "answer",
+                    Map.of("tone", top.tone.toString(), "verdict", prose(top.verdict), "reason", prose(top.reason))));
+        }
+        if (!top.claimFirst && !top.lines.isEmpty()) {
+            parts.add(facts(top));
+        }
+        page.put("parts", parts);
         page.put("know", prose(top.know));
         page.put("command", code(top.command));
+        page.put("advice", prose(top.advice));
+        page.put("step", code(top.step));
+        page.put("inFolder", !top.command.isEmpty() && portable.hasCopies());
+        page.put("needs", Fmt.list(portable.needs(top.command)));
         return page;
+    }
+
+    private Map<String, Object> facts(FirstScreen top) {
+        return Map.of(
+                "facts",
+                Map.of(
+                        "lines",
+                        top.lines.stream()
+                                .map(line -> Map.of(
+                                        "label",
+                                        prose(line.label()),
+                                        "text",
+                                        line.url().isEmpty() ? prose(line.text()) : escape(line.text()),
+                                        "url",
+                                        line.url()))
+                                .toList()));
     }
 
     /** The first screen has room for the worst warning's title. */
@@ -102,6 +138,8 @@ final class Page {
     private Map<String, Object> block(Object block) {
         return switch (block) {
             case Section.Paragraph paragraph -> Map.of("paragraph", prose(paragraph.text()));
+            case Section.Link link ->
+                Map.of("link", Map.of("label", link.label(), "href", link.path(), "text", prose(link.text())));
             case Section.Code code -> Map.of("code", code(code.text()));
             case Finding finding -> Map.of("finding", finding(finding));
             case TableView table -> Map.of("table", table(table));
@@ -168,7 +206,9 @@ final class Page {
 
     /** In Markdown, the fence is longer than any run of backticks in the text, which so cannot end it. */
     private String code(String text) {
-        String clean = text.replaceAll("[\\p{Cc}&&[^\\n]]", " ").strip();
+        String clean = (text.startsWith("repro ") ? portable.command(text) : portable.text(text))
+                .replaceAll("[\\p{Cc}&&[^\\n]]", " ")
+                .strip();
         if (html || clean.isEmpty()) {
             return Escapers.HTML.escape(clean);
         }
@@ -183,7 +223,7 @@ final class Page {
 
     private String prose(String text) {
         return glossary.link(
-                text,
+                portable.text(text),
                 this::escape,
                 (words, term) -> html
                         ? "<a class=\"term\" href=\"#" + term.anchor() + "\" title=\"" + escape(term.meaning()) + "\">"
@@ -192,7 +232,7 @@ final class Page {
     }
 
     private String escape(String text) {
-        String flat = text.replaceAll("[\\p{Cc}\\s]+", " ");
+        String flat = portable.text(text).replaceAll("[\\p{Cc}\\s]+", " ");
         return html ? Escapers.HTML.escape(flat) : Markdown.escape(flat);
     }
 }

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import repro.analysis.Claim;
 import repro.base.Disk;
+import repro.base.Progress;
 import repro.report.Drawing.Size;
 import repro.report.Figure;
 import repro.report.Finding;
@@ -24,8 +25,20 @@ import tech.tablesaw.api.Table;
 public record Report(FirstScreen top, List<Section> sections, List<Claim> claims, List<Table> tables) {
     /** Writes the folder's files, several at a time. */
     public void write(Path folder) {
+        try (var _ = Progress.stage("Writing the report")) {
+            writeFiles(folder);
+        }
+    }
+
+    /** Writes its page alone, as the index of other reports. */
+    public void writePage(Path file) {
+        Disk.write(file, Page.html(this, new Portable(Map.of())));
+    }
+
+    private void writeFiles(Path folder) {
         // This file comes first, because it marks the folder as ours even if the rest is interrupted.
         Csv.write(Claim.table(claims), folder.resolve("claims.csv"));
+        Portable portable = new Portable(Invocation.inputs().copyInto(folder));
         List<Figure> figures = figures();
         Path figureFolder = folder.resolve("figures");
         Path tableFolder = folder.resolve("tables");
@@ -34,8 +47,8 @@ public record Report(FirstScreen top, List<Section> sections, List<Claim> claims
         forPapers()
                 .forEach((name, table) ->
                         jobs.add(() -> Disk.write(tableFolder.resolve(name + ".tex"), Latex.of(table))));
-        jobs.add(() -> Disk.write(folder.resolve("report.html"), Page.html(this)));
-        jobs.add(() -> Disk.write(folder.resolve("report.md"), Page.markdown(this)));
+        jobs.add(() -> Disk.write(folder.resolve("report.html"), Page.html(this, portable)));
+        jobs.add(() -> Disk.write(folder.resolve("report.md"), Page.markdown(this, portable)));
         for (Figure figure : figures) {
             jobs.add(() -> {
                 Scene scene = figure.scene(Size.FILE);
@@ -47,9 +60,11 @@ public record Report(FirstScreen top, List<Section> sections, List<Claim> claims
         jobs.parallelStream().forEach(Runnable::run);
     }
 
-    /** Every section's warnings, the worst first. */
+    /** Every section's warnings that the first screen has not given, the worst first. */
     List<Finding> warnings() {
-        return Finding.worstFirst(all(Finding.class).filter(Finding::warns).toList());
+        return Finding.worstFirst(all(Finding.class)
+                .filter(finding -> finding.warns() && !top.says(finding))
+                .toList());
     }
 
     List<Figure> figures() {

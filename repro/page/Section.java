@@ -20,8 +20,11 @@ public final class Section {
     /** A command or a file's text, to copy. */
     record Code(String text) {}
 
+    /** To another report, by its path from this one. */
+    record Link(String label, String path, String text) {}
+
     final String heading;
-    /** Each is a Paragraph, Code, Finding, TableView, Figure or Clip. */
+    /** Each is a Paragraph, Code, Link, Finding, TableView, Figure or Clip. */
     final List<Object> blocks = new ArrayList<>();
 
     private Section(String heading) {
@@ -46,6 +49,11 @@ public final class Section {
 
     public Section code(String text) {
         return text.isEmpty() ? this : add(Stream.of(new Code(text)));
+    }
+
+    /** A link to the report in a folder beside this one, whose name is plain words, and a sentence about it. */
+    public Section link(String label, String folder, String sentence) {
+        return add(Stream.of(new Link(label, folder + "/report.html", sentence)));
     }
 
     public Section findings(List<Finding> findings) {

@@ -4,10 +4,12 @@
 //SOURCES Glossary.java
 //SOURCES Grid.java
 //SOURCES Head.java
+//SOURCES Inputs.java
 //SOURCES Invocation.java
 //SOURCES Latex.java
 //SOURCES Markdown.java
 //SOURCES Page.java
+//SOURCES Portable.java
 //SOURCES Report.java
 //SOURCES Section.java
 //SOURCES TableView.java

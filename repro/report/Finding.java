@@ -1,7 +1,11 @@
 package repro.report;
 
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import repro.base.Fmt;
 import repro.check.Severity;
@@ -42,6 +46,30 @@ public record Finding(String id, Severity severity, String title, String text) {
     public String heading() {
         String mark = severity == Severity.SERIOUS ? "Serious: " : "Warning: ";
         return !warns() || title.startsWith(mark) ? title : mark + title.replaceFirst("^Warning: ", "");
+    }
+
+    /** The title as a sentence that stands by itself, without its full stop. */
+    public String sentence() {
+        return Fmt.capitalised(title.replaceFirst("^Warning: ", ""));
+    }
+
+    /** The warnings of several results, each once, after the names of those that have it. */
+    public static <T> List<Finding> warningsOf(
+            List<T> results, Function<T, String> name, Function<T, List<Finding>> findings) {
+        Map<Finding, List<String>> warned = new LinkedHashMap<>();
+        results.forEach(result -> findings.apply(result).stream()
+                .filter(Finding::warns)
+                .distinct()
+                .forEach(finding ->
+                        warned.computeIfAbsent(finding, _ -> new ArrayList<>()).add(name.apply(result))));
+        return warned.entrySet().stream()
+                .map(same -> same.getKey().about(Fmt.list(same.getValue())))
+                .toList();
+    }
+
+    /** The same, of the result of this name. */
+    public Finding about(String name) {
+        return withText(name + ": " + text);
     }
 
     /** As an item of a list in a terminal. */

@@ -28,6 +28,9 @@ final class Palette {
         0x0072B2, 0xE69F00, 0x009E73, 0xCC79A7, 0xD55E00, 0x56B4E9, 0x332288, 0x999933, 0x882255, 0x117733
     };
 
+    /** The places of orange and vermilion among them. */
+    private static final List<Integer> WARM = List.of(1, 4);
+
     private static final float[][] DASHES = {{}, {8, 3}, {2, 3}, {10, 3, 2, 3}};
     /** Names differ in print without colour too. */
     private static final List<Marker> MARKERS =
@@ -48,8 +51,10 @@ final class Palette {
                     .filter(looks::containsKey)
                     .map(looks::get)
                     .toList();
+            boolean fault = plots.stream().anyMatch(plot -> plot.faults.contains(name));
             int look = IntStream.range(0, LOOKS)
                     .boxed()
+                    .filter(n -> !fault || WARM.contains(n % COLOURS.length))
                     .min(Comparator.<Integer, Boolean>comparing(beside::contains)
                             .thenComparing(n -> beside.stream().anyMatch(other -> (other - n) % COLOURS.length == 0))
                             .thenComparing(n -> uses[n % COLOURS.length]))

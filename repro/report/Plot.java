@@ -2,8 +2,10 @@ package repro.report;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.DoubleFunction;
 import java.util.function.Function;
@@ -53,6 +55,7 @@ public final class Plot {
     final List<Annotation> pointLabels = new ArrayList<>();
     final Map<Integer, String> notes = new TreeMap<>();
     final List<Layer> layers = new ArrayList<>();
+    final Set<String> faults = new HashSet<>();
     final List<Annotation> annotations = new ArrayList<>();
     /** The plots that it stacks, if it does. Its own layers are then all of theirs. */
     final List<Plot> panels = new ArrayList<>();
@@ -209,6 +212,12 @@ public final class Plot {
     /** Text at the right of a row, where it can cover nothing. */
     public Plot note(int row, String text) {
         notes.put(row, text);
+        return this;
+    }
+
+    /** Gives this label a colour of warning. */
+    public Plot fault(String label) {
+        faults.add(label);
         return this;
     }
 

@@ -24,7 +24,6 @@ import repro.rerun.Recovery.Replay;
 import repro.result.Condition;
 import repro.result.Metric;
 import repro.result.Point;
-import repro.result.Run;
 import repro.result.Setup;
 import repro.result.Workload;
 import repro.runner.Plan;
@@ -61,9 +60,21 @@ public final class FilePlanner implements RerunPlanner {
                     "%s: it has no valid figure that a rerun could be held against; 'repro audit' says why",
                     wishes.name());
         }
-        chosen = usable.stream()
-                .filter(number -> !wishes.points().isEmpty() || sameServer(point(usable.getFirst()), point(number)))
+        List<Integer> timed = usable.stream()
+                .filter(number -> PageAssumptions.canBeTimed(point(number)))
                 .toList();
+        chosen = !wishes.points().isEmpty() || timed.isEmpty()
+                ? usable
+                : timed.stream()
+                        .filter(number -> sameServer(point(timed.getFirst()), point(number)))
+                        .toList();
+    }
+
+    /** Whether any of its points has a figure that a rerun could be held against, once the user has said what it counts. */
+    public static boolean canReplay(Study study) {
+        return study.result().points().stream()
+                .anyMatch(point -> isUsable(point)
+                        && (PageAssumptions.canBeTimed(point) || point.speed().equals(Optional.of(Metric.UNCLEAR))));
     }
 
     @Override
@@ -173,16 +184,7 @@ public final class FilePlanner implements RerunPlanner {
                         wishes.metrics(),
                         new Reference.Recovered(facts, checked.checks(), List.copyOf(findings.values())))
                 .addTo(work.data());
-        double publishedS = Wishes.repeats(choices)
-                * published.stream()
-                        .mapToDouble(point -> point.value(Run.DURATION))
-                        .sum();
-        return publishedS > 0 && !choices.quick()
-                ? new Work(
-                        work.engines(),
-                        work.data(),
-                        work.description() + ", which take " + Fmt.duration(publishedS) + " at the published speed")
-                : work;
+        return work;
     }
 
     /** Says before a long run what will stand in the way of its verdict. */
@@ -267,7 +269,7 @@ public final class FilePlanner implements RerunPlanner {
                         Severity.WARNING,
                         "Not all of the file is rerun",
                         "The verdict leaves out %s (%s), for another set-up, the same workload as an earlier point, or no valid"
-                                + " figure. Choose points with --point; claim.yaml from 'repro audit' lists them in order.",
+                                + " figure that a rerun can time. Choose points with --point; claim.yaml from 'repro audit' lists them in order.",
                         Fmt.count(rest.size(), "point"),
                         rest.stream().limit(MOST_NAMED).map(String::valueOf).collect(joining(", "))
                                 + (rest.size() > MOST_NAMED ? ", ..." : "")));

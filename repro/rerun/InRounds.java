@@ -7,6 +7,7 @@ import repro.base.Clock;
 import repro.base.Fmt;
 import repro.base.Json;
 import repro.base.Progress;
+import repro.check.Severity;
 import repro.gpu.Telemetry;
 import repro.report.Finding;
 import repro.runner.Plan;
@@ -61,7 +62,7 @@ final class InRounds {
             case BUDGET -> "Another would not have fitted the budget.";
             default -> "That is the most that it makes.";
         };
-        return new Finding("The rounds", "It stopped after " + Fmt.count(made, "round") + ". " + why);
+        return Finding.of("the-rounds", Severity.NOTE, "It stopped after " + Fmt.count(made, "round"), "%s", why);
     }
 
     static Optional<String> stop(Rounds rounds, int round, Comparison soFar) {

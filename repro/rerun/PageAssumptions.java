@@ -21,15 +21,21 @@ final class PageAssumptions {
 
     private PageAssumptions() {}
 
+    /** False for a page's row whose only speed is of a kind that a server's client cannot time. */
+    static boolean canBeTimed(Point point) {
+        return point.speed().isEmpty()
+                || point.place().line() == 0
+                || Stream.of(Metric.DECODE, Metric.OUTPUT_THROUGHPUT, Metric.TOTAL_THROUGHPUT)
+                        .anyMatch(metric -> point.value(metric) > 0);
+    }
+
     /** The point with what can be assumed of it. {@code given} has the user's flags. */
     static Point of(Point point, Map<String, String> given) {
         if (point.speed().isEmpty() || point.place().line() == 0) {
             return point;
         }
         boolean decodes = point.value(Metric.DECODE) > 0;
-        if (!decodes
-                && Stream.of(Metric.OUTPUT_THROUGHPUT, Metric.TOTAL_THROUGHPUT)
-                        .noneMatch(metric -> point.value(metric) > 0)) {
+        if (!canBeTimed(point)) {
             throw point.speed().get() == Metric.UNCLEAR
                     ? Recovery.missing(
                             "what its speed counts",

@@ -94,6 +94,13 @@ public record Reference(
         return ResultDocument.read(new Node("run.json", "/plan/workload/" + KEY + "/document", document));
     }
 
+    /** How long one run of each of its points took; NaN if any does not say. */
+    public double durationS() {
+        return result().points().stream()
+                .mapToDouble(point -> point.value(Run.DURATION))
+                .sum();
+    }
+
     /** Its own tables and figures are in the report of {@code repro audit}. */
     Published published(Section recovery) {
         return new Published(

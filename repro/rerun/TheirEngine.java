@@ -25,11 +25,11 @@ import repro.workload.CommandWords;
  * The engine that a file or a run folder names, as far as it may be used here.
  *
  * @param recipe the engine to launch unless the user names another; empty if there is none
- * @param needed whether the built-in engine is no stand-in for it, so that the user must name one if it has no recipe
+ * @param used the command or the server of a run folder, in words. The built-in engine is no stand-in for it. Empty for a file
  * @param flags passed on only with --serve-flags
  * @param setup all that is known of where it ran
  */
-public record TheirEngine(String recipe, boolean needed, String model, List<String> flags, Setup setup) {
+public record TheirEngine(String recipe, String used, String model, List<String> flags, Setup setup) {
     private static final Pattern TENSOR_FLAG =
             Pattern.compile("(?<!\\S)(?:--?tp|--tp[-_]size|--tensor[-_]parallel(?:[-_]size)?)[ =](\\d{1,4})\\b");
     private static final Pattern OTHER_SPLIT =
@@ -46,7 +46,7 @@ public record TheirEngine(String recipe, boolean needed, String model, List<Stri
         String flags = setup.engine().flags().value();
         return new TheirEngine(
                 "",
-                false,
+                "",
                 setup.model().name().value(),
                 flags.equals("none") ? List.of() : CommandWords.split(flags),
                 setup);
@@ -57,7 +57,10 @@ public record TheirEngine(String recipe, boolean needed, String model, List<Stri
         String recipe = spec.builtin() ? "builtin" : Recipe.names().contains(spec.name()) ? spec.name() : "";
         // The built-in speech engine has one voice, which it finds by itself.
         boolean speech = spec.builtin() && !spec.name().equals(recipe);
-        return new TheirEngine(recipe, true, speech ? "" : spec.model(), spec.flags(), setup);
+        String used = (spec.launched() ? "--engine-cmd " : "--url ")
+                + Fmt.shell(Fmt.line(Secrets.hide(spec.target())))
+                + (spec.model().isEmpty() ? "" : " --model " + Fmt.shell(Fmt.line(spec.model())));
+        return new TheirEngine(recipe, used, speech ? "" : spec.model(), spec.flags(), setup);
     }
 
     /** Our engine on as many cards as theirs, with their flags if the user has asked for that. Where it listens stays our choice. */
@@ -179,9 +182,10 @@ public record TheirEngine(String recipe, boolean needed, String model, List<Stri
 
     /** The engine to launch where the user named none; empty for the default. */
     public Optional<String> engine() {
-        if (needed && recipe.isEmpty()) {
+        if (!used.isEmpty() && recipe.isEmpty()) {
             throw Failure.input(
-                    "that run used a command or a server of its own, which repro neither runs nor contacts; give --engine, --engine-cmd or --url");
+                    "that run used %s, which repro neither runs nor contacts for a folder; read it, and give --engine, --engine-cmd or --url yourself",
+                    used);
         }
         return Optional.of(recipe).filter(name -> !name.isEmpty());
     }

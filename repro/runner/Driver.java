@@ -4,9 +4,11 @@ import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.DoublePredicate;
 import java.util.function.IntFunction;
+import repro.analysis.Stats;
 import repro.base.Clock;
 import repro.client.Completion;
 import repro.client.Exchange;
+import repro.client.Headway;
 import repro.client.HttpCall;
 import repro.client.Traffic;
 import repro.engine.Engine;
@@ -29,12 +31,13 @@ public final class Driver {
     private final Traffic traffic;
     private final AtomicInteger answered = new AtomicInteger();
     private int planned;
+    private int learntFrom;
 
     /**
      * Gets the first requests ready. A window of measurement opens with a full collection, and what is made before that,
      * later collections need not copy.
      *
-     * @param what opens the progress line; may be empty
+     * @param what opens the progress line; empty if these requests are the whole of their unit
      */
     public Driver(
             Runner runner,
@@ -71,6 +74,9 @@ public final class Driver {
                         },
                         () -> {
                             engine.checkAlive();
+                            if (what.isEmpty()) {
+                                forecast(runner);
+                            }
                             runner.status(
                                     "%s%d%s answered",
                                     what.isEmpty() ? "" : what + ", ",
@@ -114,5 +120,21 @@ public final class Driver {
     /** The time that the schedule counts from; NaN before it is played. */
     public double startS() {
         return traffic.startS();
+    }
+
+    /** Between two answers the forecast stands, since an answer's bytes may all come at its end. */
+    private void forecast(Runner runner) {
+        Headway headway = traffic.headway();
+        if (headway.ended() > learntFrom || !(runner.timeLeft.endS() > Clock.now())) {
+            learntFrom = headway.ended();
+            double byAnswers = schedule.dueS()
+                    .map(dueS -> headway.lengthS(startS(), dueS, planned))
+                    .orElse(Double.NaN);
+            double windowS = schedule.windowS();
+            runner.timeLeft.endsAt(startS()
+                    + (windowS > 0
+                            ? Math.clamp(Stats.known(byAnswers, 0), windowS, windowS + schedule.drainS())
+                            : byAnswers));
+        }
     }
 }

@@ -56,7 +56,9 @@ public final class MeasuredEngine implements AutoCloseable {
         boolean onCpu = spec.builtin()
                 || (telemetry.cards().isEmpty() && telemetry.obstacle().isEmpty());
         cpuBandwidth = spec.servesTextHere() && onCpu ? CpuMemory.bandwidthIfPossible() : Optional.empty();
-        engine = Engine.start(spec, telemetry.device(), log, mark, plan.startupLimitS());
+        try (var _ = Progress.stage(spec.launched() ? "Starting the engine" : "Reaching the server")) {
+            engine = Engine.start(spec, telemetry.device(), log, mark, plan.startupLimitS());
+        }
     }
 
     public Engine engine() {
@@ -71,7 +73,9 @@ public final class MeasuredEngine implements AutoCloseable {
     /** The same for requests of any form. An engine keeps the form that it was first asked for. */
     public TextApi text(TextApi.Form form) {
         if (text == null) {
-            text = TextApi.warmedUp(engine, form, requestLimitS);
+            try (var _ = Progress.stage("Warming up the server")) {
+                text = TextApi.warmedUp(engine, form, requestLimitS);
+            }
         }
         return text;
     }
@@ -79,7 +83,9 @@ public final class MeasuredEngine implements AutoCloseable {
     /** The engine's route for speech, in the same way. */
     public SpeechApi speech(SpeechApi.Form form, int sampleRate) {
         if (speech == null) {
-            speech = new SpeechApi(engine, form, sampleRate, requestLimitS);
+            try (var _ = Progress.stage("Warming up the server")) {
+                speech = new SpeechApi(engine, form, sampleRate, requestLimitS);
+            }
         }
         return speech;
     }

@@ -1,6 +1,7 @@
 package repro.runner;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Maps;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -91,6 +92,12 @@ public record RunFolder(Path path) {
     /** The command that began the run. */
     public String command() {
         return run().get("command").textOr("");
+    }
+
+    /** Where the folder has its copy of each file that the command names. */
+    public Map<String, String> inputs() {
+        Node inputs = run().get("inputs");
+        return inputs.present() ? Maps.transformValues(inputs.members(), place -> place.textOr("")) : Map.of();
     }
 
     public Plan plan() {

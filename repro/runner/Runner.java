@@ -12,7 +12,6 @@ import java.util.UUID;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import repro.base.Child;
-import repro.base.Clock;
 import repro.base.Failure;
 import repro.base.Fmt;
 import repro.base.Json;
@@ -27,6 +26,8 @@ import repro.gpu.Telemetry;
 
 /** What a unit works with: engines, the journal and the progress line. */
 public final class Runner implements AutoCloseable {
+    final TimeLeft timeLeft = new TimeLeft();
+
     private final Plan plan;
     private final Path folder;
     private final Path logs;
@@ -41,7 +42,7 @@ public final class Runner implements AutoCloseable {
     private ObjectNode conclusion = Json.object();
     private volatile Answers answers = new Answers();
     private Map<String, Integer> tries = Map.of();
-    private double endS;
+
     private int requestBytes;
 
     private Runner(Plan plan, Path folder, Path logs, Journal journal, Telemetry telemetry) {
@@ -67,10 +68,10 @@ public final class Runner implements AutoCloseable {
                         .max()
                         .ifPresent(OpenFiles::require);
                 for (int i = 0; i < units.size(); i++) {
-                    double laterS = Unit.seconds(units.subList(i + 1, units.size()).stream()
+                    List<Unit> later = units.subList(i + 1, units.size()).stream()
                             .filter(unit -> !conclusions.containsKey(unit.id()))
-                            .toList());
-                    runner.follow(units.get(i), conclusions, Fmt.of("[%d/%d]", i + 1, units.size()), laterS);
+                            .toList();
+                    runner.follow(units.get(i), conclusions, Fmt.of("[%d/%d]", i + 1, units.size()), later);
                 }
             }
             Map<String, UnitLog> finished = journal.contents().finished();
@@ -156,9 +157,12 @@ public final class Runner implements AutoCloseable {
     }
 
     public void status(String format, @Nullable Object... values) {
-        double leftS = endS - Clock.now();
-        Progress.status(
-                "%s: %s%s", unit, Fmt.of(format, values), leftS > 0 ? "; about " + Fmt.duration(leftS) + " left" : "");
+        Progress.status("%s: %s%s", unit, Fmt.of(format, values), timeLeft.words());
+    }
+
+    /** Says that this share of the unit's work is done. */
+    public void reached(double share) {
+        timeLeft.reached(share);
     }
 
     @Override
@@ -171,22 +175,25 @@ public final class Runner implements AutoCloseable {
     }
 
     /** Runs a unit and all that it leads to, apart from those that are finished already. */
-    private void follow(Unit first, Map<String, Node> conclusions, String position, double laterS) {
+    private void follow(Unit first, Map<String, Node> conclusions, String position, List<Unit> later) {
         Optional<Unit> current = Optional.of(first);
         while (current.isPresent()) {
             Unit next = current.get();
             Node found = conclusions.get(next.id());
             if (found == null) {
-                double leftS = next.seconds() + laterS;
-                Progress.say("%s %s; about %s left", position, next.id(), Fmt.duration(leftS));
-                run(next, leftS);
+                timeLeft.begin(next, later);
+                Progress.say("%s %s%s", position, next.id(), timeLeft.words());
+                try (var _ = Progress.stage(next.id() + ": under way")) {
+                    run(next);
+                }
+                timeLeft.end();
                 found = new Node(Journal.FILE, "", conclusion);
             }
             current = next.next().apply(found);
         }
     }
 
-    private void run(Unit next, double leftS) {
+    private void run(Unit next) {
         if (!next.session().equals(session)) {
             close();
         }
@@ -196,7 +203,7 @@ public final class Runner implements AutoCloseable {
         requestBytes = 0;
         trial = null;
         log("begin", Machine.describe().put("mark", mark).put("concurrency", next.concurrency()));
-        endS = Clock.now() + leftS;
+
         answers = new Answers();
         next.work().accept(this);
         if (shared != null) {

@@ -15,22 +15,39 @@ import repro.base.Node;
  * a further one, as a search does.
  *
  * @param session neighbouring units of one session share an engine
- * @param seconds about how long it takes, together with the units that it leads to
  * @param concurrency the most requests that it sends at once
  * @param next the unit that follows from this one's conclusion, which is what it gave to {@link Runner#conclude}
  */
 public record Unit(
         String id,
         String session,
-        double seconds,
+        Length length,
         int concurrency,
         Consumer<Runner> work,
         Function<Node, Optional<Unit>> next) {
     public static final int MOST_REPEATS = 100;
 
+    /**
+     * How long a unit takes, together with those that it leads to.
+     *
+     * @param guessS good enough for a cluster's time limit, but not to show to a user
+     * @param scheduledS what its schedule needs; NaN if it has none
+     * @param like the same for units that repeat each other's work
+     */
+    public record Length(double guessS, double scheduledS, String like) {
+        /** That of a unit that leads to others, of which nobody knows how many. */
+        public static Length open(double guessS) {
+            return new Length(guessS, Double.NaN, "");
+        }
+
+        boolean isOpen() {
+            return like.isEmpty();
+        }
+    }
+
     /** A unit that leads to no other. */
-    public Unit(String id, String session, double seconds, int concurrency, Consumer<Runner> work) {
-        this(id, session, seconds, concurrency, work, _ -> Optional.empty());
+    public Unit(String id, String session, Length length, int concurrency, Consumer<Runner> work) {
+        this(id, session, length, concurrency, work, _ -> Optional.empty());
     }
 
     /** The plan's repeats of some work, numbered from 1, each on a fresh engine. */
@@ -40,12 +57,16 @@ public record Unit(
         repeats.require(repeats.integer() >= 1 && repeats.integer() <= MOST_REPEATS, "from 1 to " + MOST_REPEATS);
         return IntStream.rangeClosed(1, repeats.integer())
                 .mapToObj(n -> new Unit(
-                        name + " " + n, name + " " + n, seconds, concurrency, runner -> work.accept(runner, n)))
+                        name + " " + n,
+                        name + " " + n,
+                        new Length(seconds, Double.NaN, name),
+                        concurrency,
+                        runner -> work.accept(runner, n)))
                 .toList();
     }
 
     public static double seconds(List<Unit> units) {
-        return units.stream().mapToDouble(Unit::seconds).sum();
+        return units.stream().mapToDouble(unit -> unit.length().guessS()).sum();
     }
 
     /** The logs of this unit and of all that it leads to; empty unless every one of them is finished. */

@@ -22,9 +22,13 @@ public final class UsersFiles {
 
     static void refuseReportIn(Path folder) {
         if (!begins(folder.resolve("claims.csv"), "(?s)claim,published,recomputed,status,note.*")
-                && !begins(folder.resolve("report.html"), "(?s).*<meta name=\"generator\" content=\"repro.*")) {
+                && !isOurPage(folder.resolve("report.html"))) {
             refuseAny(folder, OF_A_REPORT);
         }
+    }
+
+    public static boolean isOurPage(Path file) {
+        return begins(file, "(?s).*<meta name=\"generator\" content=\"repro.*");
     }
 
     static void refuseRunIn(Path folder) {

@@ -11,6 +11,7 @@
 //SOURCES Runner.java
 //SOURCES Slurm.java
 //SOURCES ThisMachine.java
+//SOURCES TimeLeft.java
 //SOURCES Unit.java
 //SOURCES UnitLog.java
 //SOURCES UsersFiles.java

@@ -54,7 +54,19 @@ public final class Live {
             sayHowToResume(folder);
         }
         List<UnitLog> logs = complete(suite, folder, units, telemetry);
-        List<ObjectNode> records = suite.fold(plan, logs);
+        Study run;
+        try (var _ = Progress.stage("Working out the figures")) {
+            run = stored(suite, folder, logs);
+        }
+        // What repeats a resumed run is the command that began it.
+        return Invocation.of(folder.command(), () -> {
+            Invocation.inputs().recall(folder.inputs());
+            return report.apply(run);
+        });
+    }
+
+    private static Study stored(Experiment suite, RunFolder folder, List<UnitLog> logs) {
+        List<ObjectNode> records = suite.fold(folder.plan(), logs);
         // The heap would rather grow than collect what the folding left, which is as much as the report will need.
         System.gc();
         for (int i = 0; i < records.size(); i++) {
@@ -64,8 +76,7 @@ public final class Live {
         Study run = read(suite, folder, records);
         SummaryWriter.save(run, folder.path());
         suite.export(folder, run);
-        // What repeats a resumed run is the command that began it.
-        return Invocation.of(folder.command(), () -> report.apply(run));
+        return run;
     }
 
     /** Runs what the rounds begun so far lack, and reads them. It writes nothing but the journal. */

@@ -40,6 +40,11 @@ public record Change(double ratio, double low, double high, int sign) {
             return Fmt.of("%s (%s to %s)", words(), at(sign > 0 ? low : high), at(sign > 0 ? high : low));
         }
         boolean large = large(ratio);
+        if (large && size(low, true).equals(size(high, true))) {
+            return Fmt.of(
+                    "%s (%.2f to %.2f)",
+                    words(), Math.min(factor(low), factor(high)), Math.max(factor(low), factor(high)));
+        }
         String near = size(ratio > 1 ? low : high, large).replace("%", "");
         return Fmt.of("%s (%s to %s)", words(), near, size(ratio > 1 ? high : low, large));
     }

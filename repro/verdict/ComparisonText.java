@@ -127,14 +127,19 @@ public record ComparisonText(Comparison comparison) {
                         Margins.percentAbove(Stats.max(Stats.of(comparison.deciding(), Curve::shownWithin))));
             case INCONCLUSIVE -> whatIsOpen();
             case NOT_REPRODUCED ->
-                comparison.shortfalls().stream()
-                        .filter(shortfall -> shortfall.verdict() == verdict)
-                        .findFirst()
-                        .map(shortfall -> "One side did less of the work: " + shortfall.label() + ".")
-                        .orElseGet(() -> (sentences(with(verdict).skip(1).map(curve -> new CurveText(curve).found()))
-                                        + " " + reproduced())
-                                .strip());
+                (sentences(with(verdict).skip(1).map(curve -> new CurveText(curve).found())) + " " + unlikeWork())
+                        .strip();
         };
+    }
+
+    private String unlikeWork() {
+        List<String> less =
+                comparison.shortfalls().stream().map(Shortfall::label).toList();
+        List<String> other =
+                comparison.otherAnswers().stream().map(SameAnswers::label).toList();
+        return ((less.isEmpty() ? "" : "One side did less of the work: " + some(less) + ". ")
+                        + (other.isEmpty() ? "" : Fmt.capitalised(some(other)) + "."))
+                .strip();
     }
 
     /** The method in one sentence, for a paper; empty if nothing was judged. */
@@ -189,7 +194,6 @@ public record ComparisonText(Comparison comparison) {
         return Stream.of(
                         doubts.isEmpty() ? "" : "It cannot pass, since " + some(doubts) + ".",
                         comparison.deciding().isEmpty() ? Fmt.capitalised(NOTHING_SHARED) + "." : "",
-                        reproduced(),
                         lone
                                 ? ""
                                 : sentences(with(Verdict.INCONCLUSIVE).map(c -> c.label() + new CurveText(c).shown())),
@@ -198,14 +202,6 @@ public record ComparisonText(Comparison comparison) {
                                 .orElse(""))
                 .filter(part -> !part.isEmpty())
                 .collect(joining(" "));
-    }
-
-    private String reproduced() {
-        List<String> passed = with(Verdict.REPRODUCED).map(Curve::label).toList();
-        return passed.isEmpty()
-                ? ""
-                : (passed.size() > NAMED ? passed.size() + " metrics" : "The " + Fmt.list(passed))
-                        + (comparison.rules().onPurpose() ? " stayed within the margin." : " did reproduce.");
     }
 
     private Stream<Curve> with(Verdict verdict) {

@@ -22,6 +22,8 @@ import repro.verdict.WorkloadDifferences;
 /** What a reader should know about a comparison, beside its verdict. */
 public record ComparisonFindings(Comparison comparison) {
     static final String RATIO = "ratio";
+    static final String VOUCHED = "The set-up rests on the user's word";
+    static final String UNSAID = "What the files do not say";
 
     private static final int MOST_RATIOS = 12;
 
@@ -51,22 +53,27 @@ public record ComparisonFindings(Comparison comparison) {
         }
         String vouched = comparison.facts(d -> d.status().vouched());
         if (!vouched.isEmpty()) {
-            findings.add(Finding.of(
-                    "The set-up rests on the user's word",
-                    "--same-setup vouched for what differs or is unknown: %s.",
-                    vouched));
+            findings.add(Finding.of(VOUCHED, "--same-setup vouched for what differs or is unknown: %s.", vouched));
         }
-        String unknown = comparison.facts(d -> d.status() == Status.UNKNOWN
-                && !d.blocks()
-                && List.of("gpu", "model", "engine", WorkloadDifferences.LOAD).contains(d.fact()));
-        if (!unknown.isEmpty() && comparison.comparable()) {
+        String unknown = unsaid();
+        if (!unknown.isEmpty()) {
             findings.add(Finding.of(
-                    "What the files do not say",
+                    UNSAID,
                     "One side or both leave out some or all of: %s. The verdict takes these to be the same.",
                     unknown));
         }
         findings.addAll(parts());
         return findings;
+    }
+
+    /** What the verdict takes to be the same on both sides, though one does not state it. */
+    String unsaid() {
+        return comparison.comparable()
+                ? comparison.facts(d -> d.status() == Status.UNKNOWN
+                        && !d.blocks()
+                        && List.of("gpu", "model", "engine", WorkloadDifferences.LOAD)
+                                .contains(d.fact()))
+                : "";
     }
 
     /** The answers that stand in the way of a verdict, or else the largest disagreement that does not. */

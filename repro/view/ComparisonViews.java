@@ -1,7 +1,13 @@
 package repro.view;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import repro.analysis.Columns;
 import repro.analysis.Units;
 import repro.base.Fmt;
@@ -10,6 +16,7 @@ import repro.page.TableView;
 import repro.verdict.Change;
 import repro.verdict.Comparison;
 import repro.verdict.ComparisonText;
+import repro.verdict.Curve;
 import repro.verdict.CurveText;
 import repro.verdict.Difference;
 import repro.verdict.Margins;
@@ -30,8 +37,29 @@ public final class ComparisonViews {
                 .figures(ComparisonFigures.of(comparison))
                 .table(curves(comparison))
                 .table(ratios(comparison))
-                .findings(new ComparisonFindings(comparison).all())
+                .text(bases(comparison))
+                .findings(new ComparisonFindings(comparison)
+                        .all().stream()
+                                .filter(finding -> !finding.id().equals(ComparisonFindings.RATIO))
+                                .toList())
                 .text(new ComparisonText(comparison).method());
+    }
+
+    /** What the intervals rest on, each basis once. */
+    private static String bases(Comparison comparison) {
+        Map<String, List<String>> metrics = comparison.deciding().stream()
+                .filter(curve -> comparison.invalid().isEmpty()
+                        && !new CurveText(curve).basis().isEmpty())
+                .collect(groupingBy(
+                        curve -> new CurveText(curve).basis(),
+                        LinkedHashMap::new,
+                        Collectors.mapping(Curve::label, Collectors.toList())));
+        return metrics.entrySet().stream()
+                .map(same -> (metrics.size() == 1
+                                ? "The intervals rest"
+                                : "For the " + Fmt.list(same.getValue()) + ", the interval rests")
+                        + " on " + same.getKey() + ".")
+                .collect(joining(" "));
     }
 
     public static TableView ratios(Comparison comparison) {

@@ -13,6 +13,7 @@ import repro.base.Fmt;
 import repro.base.Json;
 import repro.check.LimitChecks;
 import repro.check.Severity;
+import repro.check.Warning;
 import repro.limit.Placement;
 import repro.limit.Rig;
 import repro.limit.Speed;
@@ -162,7 +163,10 @@ public final class Expectation {
     @Override
     public String toString() {
         return top().plain()
-                + findings().stream().map(finding -> "\n" + finding.listed()).collect(Collectors.joining())
+                + findings().stream()
+                        .filter(finding -> !top().says(finding))
+                        .map(finding -> "\n" + finding.listed())
+                        .collect(Collectors.joining())
                 + "\nThe arithmetic:\n"
                 + Working.of(placed).indent(2);
     }
@@ -175,10 +179,9 @@ public final class Expectation {
         return FirstScreen.titled(Fmt.of(
                         "What can %s do with %s in %s?",
                         rig.device().name(), rig.model().name(), rig.precision().name()))
-                .line("Memory", fitting())
-                .line("Likely", likely())
-                .line("Limit", limit())
-                .verdict(tone, "", judged())
+                .answer(tone, String.join(" ", fitting(), likely(), limit()))
+                .covering(List.of(Warning.DOES_NOT_FIT.id()))
+                .line("Your speed", judged())
                 .know(rig.remarks());
     }
 

@@ -8,9 +8,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import repro.analysis.Claim;
-import repro.analysis.Stats;
-import repro.analysis.Units;
 import repro.base.Fmt;
 import repro.check.Severity;
 import repro.check.Warning;
@@ -19,7 +16,6 @@ import repro.page.FirstScreen.Tone;
 import repro.report.Finding;
 import repro.result.Fact;
 import repro.result.Point;
-import repro.result.Run;
 import repro.result.Setup;
 import repro.result.Workload;
 import repro.study.Gist;
@@ -32,44 +28,49 @@ import repro.verdict.Verdict;
 public final class FirstScreens {
     private static final String UNSTATED = "not stated";
     private static final int MOST_CHANGES = 3;
-    private static final List<String> UNEXPLAINED =
-            List.of(Warning.ABOVE_PLAIN_DECODING.id(), Warning.DOES_NOT_FIT.id());
+    /** A sweep is meant to go past what the server can take. */
+    private static final List<String> OF_OVERLOAD =
+            List.of(Warning.GROWING_QUEUE.id(), Warning.RATE_NOT_REACHED.id(), Warning.FAILED_REQUESTS.id());
 
     private FirstScreens() {}
 
     static FirstScreen ofStudy(Study study, Origin origin, List<Finding> findings) {
         Gist gist = study.gist();
-        FirstScreen top = FirstScreen.titled(study.title());
+        boolean live = study.result().live();
+        Optional<Gist> judged = Judgement.of(study, findings);
+        // A suite's verdict is on its record's own claim, which the reader must know first.
+        boolean ownVerdict = !gist.verdict().isEmpty();
+        FirstScreen top = FirstScreen.titled(study.title())
+                .claimFirst(ownVerdict && !live)
+                .covering(gist.covers());
         if (study.result().points().isEmpty()) {
             top.line("Checked", gist.says());
-        } else if (study.result().live()) {
-            ranOn(top.line("Measured", gist.says()), origin.setup(), "");
+        } else if (live) {
+            ranOn(top.line("Measured", judged.isPresent() ? gist.says() : ""), origin.setup(), "");
         } else {
             // Where a file's summary is contradicted or seriously wrong, the figures here are worked out afresh and are
             // not its claim.
             boolean corrected = !study.mismatches().isEmpty()
-                    || findings.stream().anyMatch(finding -> finding.severity() == Severity.SERIOUS);
-            top.line(corrected ? "Its data" : "Claimed", gist.says())
-                    .line(
-                            "By",
-                            origin.publisher().isEmpty() ? "The file does not say who ran it." : origin.publisher(),
-                            origin.url());
+                    || findings.stream()
+                            .anyMatch(finding -> finding.severity() == Severity.SERIOUS
+                                    && !finding.id().equals(Warning.BEYOND_THE_LIMIT.id()));
+            top.line(corrected ? "Its data" : "Claimed", gist.says()).line("By", origin.publisher(), origin.url());
             ranOn(top, withSeveral(origin.setup(), study), origin.modelUrl());
         }
-        study.limits()
-                .nearestTheLimit()
-                .ifPresent(nearest -> top.line(
-                        "Limit",
-                        Fmt.of(
-                                "It reaches %s%s of the most that this hardware can give without speculation.",
-                                study.limits().placed().size() > 1 ? "up to " : "", Units.ofLimit(nearest.share()))));
-        Gist judged = judged(study, gist, findings);
-        return top.verdict(judged.tone(), judged.verdict(), judged.why())
-                .know(know(
-                        gist,
-                        findings.stream()
-                                .filter(finding -> !finding.text().equals(judged.why()))
-                                .toList()));
+        judged.ifPresentOrElse(
+                found -> top.verdict(found.tone(), found.verdict(), found.why()).covering(found.covers()),
+                () -> top.answer(
+                        Judgement.failures(study).isEmpty() ? Tone.NEUTRAL : Tone.UNSURE,
+                        gist.says() + " " + Judgement.failures(study)));
+        if (judged.filter(found -> found.covers().contains(Judgement.LIMIT)).isEmpty()) {
+            Judgement.nearness(study).ifPresent(words -> top.line("Limit", words + "."));
+        }
+        boolean sweep = live && study.result().points().size() > 1;
+        return top.know(know(
+                gist,
+                findings.stream()
+                        .filter(finding -> !top.says(finding) && !(sweep && OF_OVERLOAD.contains(finding.id())))
+                        .toList()));
     }
 
     /** A fact in which the points differ is not one that is unstated. */
@@ -96,12 +97,13 @@ public final class FirstScreens {
         return shown;
     }
 
-    /** What was measured comes first, since a run on other hardware says nothing of the claim. */
+    /** A suite's run on other hardware says nothing of the claim, so there what was measured comes first. */
     static FirstScreen ofRun(Comparison comparison, Published published, Study run) {
         Origin origin = published.origin();
         Gist gist = run.gist();
         FirstScreen top = FirstScreen.titled(published.title())
-                .line("Found", found(comparison))
+                .claimFirst(
+                        !comparison.comparable() && !published.gist().verdict().isEmpty())
                 .line("Measured", gist.says())
                 .line("With", modelOnHardware(run.result().setup()))
                 .line("Claimed", published.gist().says())
@@ -123,7 +125,6 @@ public final class FirstScreens {
                         comparison.rules().onPurpose()
                                 ? "Is " + after + " faster than " + before + "?"
                                 : "Does " + after + " give the same result as " + before + "?")
-                .line("Found", found(comparison))
                 .line("Reference", before + about.apply(first))
                 .line("Compared", after + about.apply(second))
                 .line("Model", both(model(earlier), model(later)))
@@ -138,8 +139,7 @@ public final class FirstScreens {
                 .filter(finding ->
                         finding.severity() == Severity.WARNING && !finding.id().equals("quick"))
                 .findFirst()
-                .map(finding -> finding.title().replaceFirst("^Warning: ", "") + ". " + finding.text())
-                .map(Fmt::capitalised)
+                .map(finding -> finding.sentence() + ". " + finding.text())
                 .orElse(gist.know());
     }
 
@@ -178,14 +178,33 @@ public final class FirstScreens {
             case NOT_REPRODUCED, INVALID -> comparison.exitCode() == 0 ? Tone.NEUTRAL : Tone.BAD;
             case INCONCLUSIVE, NOT_COMPARABLE -> Tone.UNSURE;
         };
-        ComparisonText text = new ComparisonText(comparison);
-        return top.verdict(tone, text.verdictInWords(), text.explanation());
+        return top.verdict(
+                        tone,
+                        new ComparisonText(comparison).verdictInWords(),
+                        (causes(comparison) + " " + trusted(comparison)).strip())
+                .covering(
+                        comparison.comparable()
+                                ? List.of(ComparisonFindings.VOUCHED, ComparisonFindings.UNSAID)
+                                : List.of());
     }
 
-    private static String found(Comparison comparison) {
-        return comparison.comparable() && comparison.invalid().isEmpty()
-                ? new ComparisonText(comparison).summary()
+    /** The leading difference with its interval, and whatever else the verdict rests on. */
+    public static String causes(Comparison comparison) {
+        ComparisonText text = new ComparisonText(comparison);
+        return ((comparison.comparable() && comparison.invalid().isEmpty() ? text.summary() : "") + " "
+                        + text.explanation())
+                .strip();
+    }
+
+    /** The facts of the set-up that a verdict takes on trust; empty if there are none. */
+    public static String trusted(Comparison comparison) {
+        String vouched = comparison.comparable()
+                ? comparison.facts(difference -> difference.status().vouched())
                 : "";
+        String unsaid = new ComparisonFindings(comparison).unsaid();
+        return ((vouched.isEmpty() ? "" : "Only vouched for: " + vouched + ". ")
+                        + (unsaid.isEmpty() ? "" : "Not stated, and taken to be the same: " + unsaid + "."))
+                .strip();
     }
 
     /** What else differs between the two set-ups, the engine's flags first. */
@@ -200,81 +219,6 @@ public final class FirstScreens {
                 + (changes.size() > MOST_CHANGES
                         ? "; and " + (changes.size() - MOST_CHANGES) + " more, listed below"
                         : "");
-    }
-
-    /** A fault overrules whatever the study would say of itself. */
-    private static Gist judged(Study study, Gist gist, List<Finding> findings) {
-        List<String> invalid = study.result().invalid();
-        if (!invalid.isEmpty()) {
-            return gist.judged(
-                    Tone.BAD, "The run is invalid", "Its figures cannot be used: " + invalid.getFirst() + ".");
-        }
-        Optional<Finding> serious = findings.stream()
-                .filter(finding -> finding.severity() == Severity.SERIOUS)
-                .findFirst();
-        if (serious.isPresent()) {
-            return gist.tone() == Tone.BAD
-                    ? gist
-                    : gist.judged(
-                            Tone.BAD,
-                            "Do not cite it as it stands",
-                            serious.get().text());
-        }
-        List<Claim> mismatches = study.mismatches();
-        if (!mismatches.isEmpty()) {
-            return gist.judged(
-                    Tone.BAD,
-                    "It does not agree with itself",
-                    Fmt.of(
-                            "The file's own data contradicts %d of its %s, the first at %s.",
-                            mismatches.size(),
-                            Fmt.count(study.claims().size(), "number"),
-                            mismatches.getFirst().claim()));
-        }
-        Optional<Finding> unexplained = findings.stream()
-                .filter(finding -> finding.warns() && UNEXPLAINED.contains(finding.id()))
-                .findFirst();
-        if (unexplained.isPresent()) {
-            return gist.judged(
-                    Tone.UNSURE, "It needs an explanation", unexplained.get().text());
-        }
-        if (!gist.verdict().isEmpty()) {
-            return gist;
-        }
-        double failed = total(study, Run.FAILED);
-        if (study.result().live() && failed > 0) {
-            return gist.judged(
-                    Tone.UNSURE,
-                    Fmt.of("%.0f of %.0f requests failed", failed, failed + total(study, Run.COMPLETED)),
-                    "The figures cover only those that completed, and were not compared with any claim.");
-        }
-        return study.result().live()
-                ? gist.judged(Tone.NEUTRAL, "The measurement is valid", "It was not compared with any claim.")
-                : byChecks(study, gist);
-    }
-
-    private static double total(Study study, String key) {
-        return Stats.sum(Stats.of(study.result().points(), point -> Stats.sum(point.values(key))));
-    }
-
-    private static Gist byChecks(Study study, Gist gist) {
-        int recomputed =
-                Claim.withStatus(study.claims(), Claim.Status.RECOMPUTED).size();
-        boolean rows = study.result().points().stream()
-                .flatMap(point -> point.runs().stream())
-                .anyMatch(run -> !run.requests().isEmpty());
-        return rows && recomputed > 0
-                ? gist.judged(
-                        Tone.GOOD,
-                        "It agrees with its own data",
-                        Fmt.of(
-                                "%d of its %s were worked out again from its requests, and none is contradicted. Only a rerun can show whether"
-                                        + " another machine gets the same.",
-                                recomputed, Fmt.count(study.claims().size(), "number")))
-                : gist.judged(
-                        Tone.UNSURE,
-                        "The file alone cannot show whether it holds",
-                        "Nothing in it is contradicted, but it lacks the raw times that its figures could be worked out from. Only a rerun can test them.");
     }
 
     private static String modelOnHardware(Setup setup) {

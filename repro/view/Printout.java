@@ -9,6 +9,7 @@ import java.util.stream.Stream;
 import repro.analysis.Claim;
 import repro.base.Fmt;
 import repro.base.Json;
+import repro.check.Warning;
 import repro.limit.Placements.Placed;
 import repro.page.FirstScreen;
 import repro.report.Finding;
@@ -25,7 +26,16 @@ import repro.verdict.SameAnswers;
 public final class Printout {
     private static final int SHOWN_MISMATCHES = 10;
 
+    /** Notes that say no more than that all went well, or how to read the file. */
+    private static final List<String> ONLY_IN_THE_REPORT =
+            List.of(Warning.OWN_SHARE.id(), Warning.BRIEF_PAUSES.id(), Warning.GLOSSARY.id());
+
     private Printout() {}
+
+    /** The claims to tell of where checking them was not the question. */
+    public static List<Claim> ifAnyMismatch(List<Claim> claims) {
+        return Claim.withStatus(claims, Claim.Status.MISMATCH).isEmpty() ? List.of() : claims;
+    }
 
     public static ObjectNode json(Study study, List<Finding> findings, Path folder) {
         ObjectNode json = Json.object().put("suite", study.kind()).put("answer", study.answer());
@@ -97,8 +107,7 @@ public final class Printout {
         StringBuilder text = new StringBuilder(top.plain() + "\n");
         text.append(table.isEmpty() ? "" : table + "\n");
         findings.stream()
-                .filter(finding -> finding.warns() || !top.says(finding.text()))
-                .map(finding -> top.says(finding.text()) ? finding.withText("See above.") : finding)
+                .filter(finding -> !top.says(finding) && !ONLY_IN_THE_REPORT.contains(finding.id()))
                 .forEach(finding -> text.append(finding.listed()));
         text.append(claims.isEmpty() ? "" : "\n" + ClaimSections.sentence(claims) + "\n");
         List<Claim> mismatches = Claim.withStatus(claims, Claim.Status.MISMATCH);
@@ -117,7 +126,7 @@ public final class Printout {
                     .append(mismatches.size() - SHOWN_MISMATCHES)
                     .append(".\n");
         }
-        return text + (closing.isEmpty() ? "" : "\n" + Fmt.wrap(closing, "")) + "\nReport: "
-                + folder.resolve("report.html") + "\n";
+        return text.toString().stripTrailing() + "\n" + (closing.isEmpty() ? "" : "\n" + Fmt.wrap(closing, ""))
+                + "\nReport: " + folder.resolve("report.html") + "\n";
     }
 }

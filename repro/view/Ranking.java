@@ -17,6 +17,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import repro.analysis.Columns;
 import repro.analysis.Stats;
+import repro.analysis.Units;
 import repro.base.Fmt;
 import repro.check.Caveat;
 import repro.check.LimitChecks;
@@ -98,8 +99,8 @@ public final class Ranking {
         Set<String> mismatched = study.mismatches().stream()
                 .map(claim -> claim.claim().replaceFirst("(?s)^(line \\d+):.*|.*", "$1"))
                 .collect(Collectors.toSet());
-        boolean whole = !file.isEmpty()
-                && (mismatched.contains("") || !study.result().invalid().isEmpty());
+        boolean whole = !file.isEmpty() && mismatched.contains("");
+        boolean invalid = !file.isEmpty() && !study.result().invalid().isEmpty();
         List<Entry> entries = new ArrayList<>();
         for (Placed placed : study.limits().points()) {
             Point point = placed.point();
@@ -137,8 +138,10 @@ public final class Ranking {
                     cost.getKey(),
                     contradicts
                             ? "It does not agree with itself"
-                            : above.map(Caveat::title).orElse(""),
-                    contradicts ? Severity.SERIOUS : above.map(Caveat::severity).orElse(Severity.NOTE)));
+                            : above.map(Caveat::title).orElse(invalid ? "The run is invalid" : ""),
+                    contradicts
+                            ? Severity.SERIOUS
+                            : above.map(Caveat::severity).orElse(invalid ? Severity.WARNING : Severity.NOTE)));
         }
         return new Ranking(entries);
     }
@@ -202,8 +205,18 @@ public final class Ranking {
         };
     }
 
-    public boolean anyImpossible() {
+    private boolean anyImpossible() {
         return doubted.stream().anyMatch(entry -> entry.severity == Severity.SERIOUS);
+    }
+
+    /** How near its limit the nearest of the ranked points is, in a sentence; empty if none has a limit. */
+    public String nearness() {
+        double share = Stats.max(Stats.of(ranked, one -> one.entry().share()));
+        return share > 0
+                ? Fmt.of(
+                        "The %s reach up to %s of the most that their hardware can give without speculation.",
+                        doubted.isEmpty() ? "points" : "other points", Units.ofLimit(share))
+                : "";
     }
 
     /** A sentence on what is doubted, with a space before it; empty if nothing is. */
@@ -211,11 +224,17 @@ public final class Ranking {
         long impossible = doubted.stream()
                 .filter(entry -> entry.severity == Severity.SERIOUS)
                 .count();
+        long doubtful = doubted.size() - impossible;
         return doubted.isEmpty()
                 ? ""
                 : Fmt.of(
-                        " Of %s, %d cannot be true, and %d more would need an explanation.",
-                        Fmt.count(entries.size(), "point"), impossible, doubted.size() - impossible);
+                        " Of %s, %s.",
+                        Fmt.count(entries.size(), "point"),
+                        Stream.of(
+                                        impossible == 0 ? "" : impossible + " cannot be true",
+                                        doubtful == 0 ? "" : doubtful + " would need an explanation")
+                                .filter(part -> !part.isEmpty())
+                                .collect(joining(", and ")));
     }
 
     public Section doubted() {

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import repro.analysis.Claim;
@@ -53,11 +54,17 @@ public final class Reports {
     }
 
     public static Outcome ofStudy(Study study, Origin origin, Path folder) {
+        return ofStudy(study, origin, folder, _ -> {});
+    }
+
+    /** {@code edit} may add to the first screen. */
+    public static Outcome ofStudy(Study study, Origin origin, Path folder, Consumer<FirstScreen> edit) {
         List<String> invalid = study.result().invalid();
         List<Finding> findings =
                 Finding.worstFirst(Stream.concat(invalid.stream().map(Reports::invalid), study.findings().stream())
                         .toList());
         FirstScreen top = FirstScreens.ofStudy(study, origin, findings);
+        edit.accept(top);
         Ranking ranking = study.readings().getFirst().ranked() ? Ranking.of("", study) : Ranking.of(List.of());
         List<Section> sections =
                 new ArrayList<>(List.of(ClaimSections.mismatches(study.claims()), ranking.doubted(), ranking.ranked()));
@@ -77,7 +84,13 @@ public final class Reports {
         return new Outcome(
                 invalid.isEmpty() ? (study.fails() ? 1 : 0) : Verdict.INVALID.exitCode(),
                 Printout.json(study, findings, folder),
-                Printout.text(top, table, findings, study.claims(), "", folder),
+                Printout.text(
+                        top,
+                        table,
+                        findings,
+                        study.result().live() ? Printout.ifAnyMismatch(study.claims()) : study.claims(),
+                        "",
+                        folder),
                 List.of(study),
                 Optional.empty());
     }
@@ -86,7 +99,8 @@ public final class Reports {
     public static Outcome ofRun(Comparison comparison, Published published, Study run, Path folder) {
         List<Finding> findings = new ArrayList<>(List.of(new Finding("What was measured", run.answer())));
         findings.addAll(run.findings());
-        List<Finding> theirs = warnings(comparison.reference().name(), published.findings());
+        List<Finding> theirs = Finding.warningsOf(
+                List.of(published), _ -> comparison.reference().name(), Published::findings);
         List<Section> measured = new ArrayList<>(body(run, run.findings(), folder));
         List<Section> claimed = new ArrayList<>(List.of(Section.of("The published result")
                 .text(published.gist().says() + " " + published.gist().know())
@@ -137,11 +151,13 @@ public final class Reports {
             findings.add(new Finding(
                     "side",
                     Severity.NOTE,
-                    name.equals(files.get(i)) ? name : name + " is " + files.get(i),
+                    files.get(i).endsWith(name) ? name : name + " is " + files.get(i),
                     (studies.get(i).gist().says() + " " + againstTheLimit(studies.get(i))).strip()));
-            findings.addAll(warnings(name, studies.get(i).findings()));
+
             studies.get(i).claims().forEach(claim -> claims.add(claim.from(name)));
         }
+        findings.addAll(Finding.warningsOf(
+                List.of(0, 1), names::get, i -> studies.get(i).findings()));
         return write(
                 comparison,
                 second,
@@ -203,13 +219,6 @@ public final class Reports {
         return Finding.of("invalid", Severity.SERIOUS, "The run is invalid", "Its figures cannot be used: %s.", reason);
     }
 
-    private static List<Finding> warnings(String name, List<Finding> findings) {
-        return findings.stream()
-                .filter(Finding::warns)
-                .map(finding -> finding.withText(name + ": " + finding.text()))
-                .toList();
-    }
-
     private static Outcome write(
             Comparison comparison, Study rerun, Contents contents, Path folder, UnaryOperator<Report> edit) {
         List<Claim> claims = contents.claims();
@@ -257,12 +266,12 @@ public final class Reports {
                 json,
                 Printout.text(
                         contents.top(),
-                        help + ratios + Fmt.wrap(comparison.reason(), "") + blocking,
+                        help + (ratios + blocking).stripTrailing() + "\n",
                         findings.stream()
                                 .filter(finding ->
                                         !finding.id().matches("side|what-was-measured|" + ComparisonFindings.RATIO))
                                 .toList(),
-                        claims,
+                        Printout.ifAnyMismatch(claims),
                         new ComparisonText(comparison).method(),
                         folder),
                 List.of(rerun),

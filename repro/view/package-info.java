@@ -6,6 +6,7 @@
 //SOURCES Conditions.java
 //SOURCES Expectation.java
 //SOURCES FirstScreens.java
+//SOURCES Judgement.java
 //SOURCES NextStep.java
 //SOURCES Origin.java
 //SOURCES Printout.java

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.DoubleStream;
 import repro.base.Fmt;
 import repro.workload.random.PythonHash;
 import repro.workload.random.PythonRandom;
@@ -63,6 +64,16 @@ record TraceDataset(
             return prompts.size() < draw.count();
         });
         return Sample.of(prompts, times.stream().mapToDouble(time -> time).toArray());
+    }
+
+    /** The times of its first lines. */
+    double[] times(int most) {
+        DoubleStream.Builder times = DoubleStream.builder();
+        file.read(_ -> true, entry -> {
+            times.add(seconds(entry));
+            return entry.index() + 1 < most;
+        });
+        return times.build().toArray();
     }
 
     private double seconds(DatasetFile.Item entry) {

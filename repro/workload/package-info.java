@@ -23,6 +23,7 @@
 //SOURCES Schedule.java
 //SOURCES ShareGptDataset.java
 //SOURCES SpokenTexts.java
+//SOURCES Timetable.java
 //SOURCES Tokenizer.java
 //SOURCES TokenizerFiles.java
 //SOURCES TraceDataset.java

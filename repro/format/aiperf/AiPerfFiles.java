@@ -12,6 +12,7 @@ import repro.base.Disk;
 import repro.base.Failure;
 import repro.base.Node;
 import repro.base.Source;
+import repro.page.Invocation;
 
 /** AIPerf writes a summary and, beside it, its rows. Given either, this finds the other. */
 record AiPerfFiles(Node summary, List<Node> rows) {
@@ -85,13 +86,22 @@ record AiPerfFiles(Node summary, List<Node> rows) {
         Node absent = new Node(source.name(), "", MissingNode.getInstance());
         return neighbours(source, rows ? ".json" : ".jsonl")
                 .filter(other -> rows ? isSummary(other) && other.documents().size() == 1 : isRows(other))
-                .map(other -> rows
-                        ? new AiPerfFiles(other.json(), source.documents())
-                        : new AiPerfFiles(source.json(), other.documents()))
-                .filter(AiPerfFiles::sameRun)
+                .filter(other -> paired(source, other).sameRun())
                 .findFirst()
+                .map(other -> {
+                    Invocation.inputs()
+                            .addNeighbour(
+                                    source.path().orElseThrow(), other.path().orElseThrow());
+                    return paired(source, other);
+                })
                 .orElseGet(() ->
                         rows ? new AiPerfFiles(absent, source.documents()) : new AiPerfFiles(source.json(), none));
+    }
+
+    private static AiPerfFiles paired(Source one, Source other) {
+        return isRows(one)
+                ? new AiPerfFiles(other.json(), one.documents())
+                : new AiPerfFiles(one.json(), other.documents());
     }
 
     /** Rows of another run would make false mismatches. A few figures that no two runs share show that these belong together. */

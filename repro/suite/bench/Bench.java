@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import repro.analysis.Units;
 import repro.base.Failure;
@@ -32,6 +33,7 @@ import repro.view.Reports;
 import repro.workload.Flag;
 import repro.workload.PointSettings;
 import repro.workload.Requests;
+import repro.workload.Timetable;
 
 /** A workload of the user's own, measured with no published record beside it. */
 public final class Bench implements Experiment {
@@ -130,11 +132,7 @@ public final class Bench implements Experiment {
                 : plan.points().stream()
                         .limit(MOST_POINTS_NAMED)
                         .collect(groupingBy(
-                                point -> (point.numPrompts() <= 0
-                                                ? "all "
-                                                : (point.dataset().endsWith("_trace") ? "up to " : "")
-                                                        + point.numPrompts() + " ")
-                                        + prompts(point),
+                                point -> howMany(point) + " " + prompts(point),
                                 LinkedHashMap::new,
                                 mapping(point -> point.describe().load(), joining(" | "))))
                         .entrySet()
@@ -149,6 +147,13 @@ public final class Bench implements Experiment {
                         : "; with " + plan.vary().flag() + " "
                                 + String.join(" | ", plan.vary().values()))
                 + "; " + Fmt.count(plan.repeats(), "repeat");
+    }
+
+    private static String howMany(PointSettings point) {
+        OptionalInt count = Timetable.count(point);
+        return count.isPresent()
+                ? "" + count.getAsInt()
+                : point.numPrompts() <= 0 ? "all" : "up to " + point.numPrompts();
     }
 
     private static String prompts(PointSettings point) {

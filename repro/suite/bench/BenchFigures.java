@@ -2,10 +2,10 @@ package repro.suite.bench;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.DoubleFunction;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 import repro.analysis.Stats;
@@ -28,7 +28,9 @@ record BenchFigures(BenchRecord record) {
 
     List<Figure> all() {
         List<Figure> figures = new ArrayList<>();
-        record.capacity().ifPresent(capacity -> figures.addAll(List.of(attainment(capacity), queue(capacity))));
+        record.capacity()
+                .map(SearchFigures::new)
+                .ifPresent(search -> figures.addAll(List.of(search.attainment(), search.queue())));
         List<Point> points = record.points();
         if (record.capacity().isEmpty() && points.size() > 1) {
             List<Sweep> sweeps = record.sweeps();
@@ -59,11 +61,7 @@ record BenchFigures(BenchRecord record) {
     private Figure curves(List<Sweep> sweeps, Metric metric) {
         String key = metric.key("median");
         Plot plot = Plot.xy(
-                "Over these loads, the median " + metric.label() + " is " + span(key, Units::ms)
-                        + " while the server gives "
-                        + span(
-                                throughput().key("median"),
-                                value -> Units.with(value, throughput().unit())),
+                growth(sweeps.getFirst(), metric),
                 Fmt.capitalised(throughput().label()) + " (" + throughput().unit() + ")",
                 "Median " + metric.label() + " (ms)");
         for (Sweep sweep : sweeps) {
@@ -95,12 +93,44 @@ record BenchFigures(BenchRecord record) {
                         whiskers()));
     }
 
+    /** What a heavier load buys, and what it costs in this time. */
+    private String growth(Sweep sweep, Metric metric) {
+        List<Point> timed =
+                sweep.points().stream().filter(point -> point.value(metric) > 0).toList();
+        if (timed.size() < 2) {
+            return "Too few loads have a " + metric.label() + " to show a curve";
+        }
+        Optional<Point> knee = sweep.knee().filter(timed.subList(0, timed.size() - 1)::contains);
+        Point from = knee.orElse(timed.getFirst());
+        Point to = timed.getLast();
+        return Fmt.of(
+                "From %s to %s%s, %.2f times the throughput comes with %.2f times the %s",
+                knee.isPresent() ? "the knee" : from.workload().load(),
+                to.workload().load(),
+                sweep.name().isEmpty() ? "" : " (" + sweep.name() + ")",
+                to.value(throughput()) / from.value(throughput()),
+                to.value(metric) / from.value(metric),
+                metric.label());
+    }
+
+    /** The point at which a figure is highest. */
+    private Point highest(ToDoubleFunction<Point> figure) {
+        return Collections.max(
+                record.points(), Comparator.comparingDouble(point -> Stats.known(figure.applyAsDouble(point), 0)));
+    }
+
     private Figure bars(Metric metric) {
         String key = metric.key("median");
         List<Point> points = record.points();
+        Point highest = highest(point -> point.value(key));
         Plot plot = Plot.rows(
-                "The " + (metric.isTime() ? "median " : "") + metric.label() + " is "
-                        + span(key, value -> Units.with(value, metric.unit())),
+                Fmt.of(
+                        "The %s is %s with %s, at %.2f times the %s",
+                        metric.label(),
+                        metric.isTime() ? "longest" : "highest",
+                        record.name(highest),
+                        highest.value(key) / Stats.min(Stats.of(points, point -> point.value(key))),
+                        metric.isTime() ? "shortest" : "lowest"),
                 (metric.isTime() ? "Median " + metric.label() : Fmt.capitalised(metric.label())) + " (" + metric.unit()
                         + ")",
                 points.stream().map(record::name).toList());
@@ -124,17 +154,17 @@ record BenchFigures(BenchRecord record) {
                                         .toList())
                         .thinned(MOST_SAMPLES))
                 .toList();
-        // The percentiles of all repeats together are not their averages, which the tables give.
+        Point worst = highest(point -> point.value(metric.key("p99")));
         Plot plot = Plot.xy(
-                record.points().getFirst().runs().size() > 1
-                        ? "Over all repeats, the " + metric.label() + " runs from "
-                                + Units.range(
-                                        curves.stream()
-                                                .flatMapToDouble(Arrays::stream)
-                                                .toArray(),
-                                        Units::ms)
-                        : "The " + metric.label() + " is " + span(metric.key("median"), Units::ms)
-                                + " at the median, and " + span(metric.key("p99"), Units::ms) + " at p99",
+                Fmt.of(
+                                "%sthe %s is %s at the median, and %s at p99",
+                                record.points().size() > 1
+                                        ? "The tail is longest with " + record.name(worst) + ", where "
+                                        : "",
+                                metric.label(),
+                                Units.ms(worst.value(metric.key("median"))),
+                                Units.ms(worst.value(metric.key("p99"))))
+                        .transform(Fmt::capitalised),
                 Fmt.capitalised(metric.label()) + " (ms)",
                 "At or below (%)");
         for (int i = 0; i < curves.size(); i++) {
@@ -142,15 +172,28 @@ record BenchFigures(BenchRecord record) {
         }
         return plot.figure(
                 metric.id() + "-spread",
-                (record.points().getFirst().runs().size() > 1 ? "All repeats together. " : "")
+                (record.points().getFirst().runs().size() > 1
+                                ? "The curves hold all repeats together, and the title their averages. "
+                                : "")
                         + "A long flat end at the top is a slow tail.");
     }
 
     private Figure timeline(Run run) {
         double[] sentS = each(run.requests(), request -> request.send().sentS());
+        double[] inOrder = Stats.of(
+                run.completed().stream()
+                        .sorted(Comparator.comparingDouble(
+                                request -> request.send().sentS()))
+                        .toList(),
+                Request::latencyMs);
+        int half = inOrder.length / 2;
         return Plot.xy(
-                        "Through the run, a whole answer takes "
-                                + Units.range(Stats.of(run.requests(), request -> request.latencyMs()), Units::ms),
+                        half == 0
+                                ? "Too few requests were answered to show a trend"
+                                : Fmt.of(
+                                        "Answers take %.2f times as long in the second half of the run as in the first",
+                                        Stats.median(Arrays.copyOfRange(inOrder, half, inOrder.length))
+                                                / Stats.median(Arrays.copyOf(inOrder, half))),
                         "Sent at (s)",
                         "Time (ms)")
                 .points("whole answer", sentS, each(run.requests(), request -> request.latencyMs()))
@@ -162,75 +205,8 @@ record BenchFigures(BenchRecord record) {
                 .figure("timeline", "The first repeat. Times that climb through the run show a queue that is growing.");
     }
 
-    private Figure attainment(Capacity capacity) {
-        List<Probe> probes = capacity.repeats().stream()
-                .flatMap(found -> found.search().probes().stream())
-                .filter(probe -> probe.rate() > 0)
-                .sorted(Comparator.comparingDouble(Probe::rate))
-                .toList();
-        Plot plot = Plot.xy(
-                capacity.typical()
-                        .search()
-                        .best()
-                        .map(best -> "The highest rate that held is " + Fmt.number(best.rate()) + " " + capacity.unit()
-                                + "s a second")
-                        .orElse("None of the rates that were tried held"),
-                Fmt.capitalised(capacity.unit()) + "s offered a second",
-                "Within the limits (%)");
-        for (Probe.Ending outcome : Probe.Ending.values()) {
-            List<Probe> same =
-                    probes.stream().filter(probe -> probe.outcome() == outcome).toList();
-            plot.points(
-                    outcome.toString(),
-                    each(same, Probe::rate),
-                    each(same, probe -> 100.0 * probe.good() / probe.sent()));
-        }
-        plot.level(Fmt.number(capacity.attainment()) + "% wanted", capacity.attainment());
-        capacity.typical()
-                .search()
-                .best()
-                .ifPresent(best -> plot.rule(Fmt.number(best.rate()) + " a second", best.rate()));
-        return plot.figure(
-                "probes",
-                "A rate counts as sustained only if enough requests meet the limits and the queue does not grow.");
-    }
-
-    private Figure queue(Capacity capacity) {
-        Capacity.Found found = capacity.typical();
-        Plot plot = Plot.xy(
-                found.search()
-                        .bound()
-                        .map(bound -> "The lowest rate that failed is " + Fmt.number(bound.rate()) + " "
-                                + capacity.unit() + "s a second")
-                        .orElse("The server kept up at the highest rate that was tried"),
-                "Arrival (s)",
-                "From arrival to the answer's end (ms)");
-        Stream.concat(found.search().best().stream(), found.search().bound().stream())
-                .forEach(probe -> {
-                    List<Request> requests = found.run(probe).figures().completed().stream()
-                            .sorted(Comparator.comparingDouble(
-                                    request -> request.send().plannedS()))
-                            .toList();
-                    plot.line(
-                            Fmt.number(probe.rate()) + " a second",
-                            each(requests, request -> request.send().plannedS()),
-                            each(
-                                    requests,
-                                    request -> 1e3
-                                            * (request.endS() - request.send().plannedS())));
-                });
-        return plot.figure(
-                "bracket",
-                "Each request of the two probes that bracket the result. A growing queue shows as a line that climbs.");
-    }
-
     private Metric throughput() {
         return record.medium().throughput;
-    }
-
-    /** The range of a metric over the points. */
-    private String span(String key, DoubleFunction<String> format) {
-        return Units.range(Stats.of(record.points(), point -> point.value(key)), format);
     }
 
     private String whiskers() {

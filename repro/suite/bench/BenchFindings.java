@@ -84,34 +84,35 @@ final class BenchFindings {
         }
     }
 
+    static String kneeTitle(Sweep sweep) {
+        String which = sweep.name().isEmpty() ? "" : " with " + sweep.name();
+        return sweep.knee().isEmpty()
+                ? "The sweep" + which + " ends before the knee"
+                : "The knee" + which + ": " + sweep.kneeLoad();
+    }
+
+    static String priceTitle(Medium medium) {
+        return medium == Medium.TEXT ? "The price of a token" : "The price of audio";
+    }
+
     private void knee(Sweep sweep) {
-        sweep.best().ifPresent(best -> {
-            String which = sweep.name().isEmpty() ? "" : " with " + sweep.name();
-            Point last = sweep.points().getLast();
-            if (sweep.knee().isEmpty()) {
-                findings.add(Finding.of(
-                        "no-knee",
-                        Severity.NOTE,
-                        "The sweep" + which + " ends before the knee",
-                        "Up to its heaviest load, %s, throughput grew faster than latency. Add heavier points to find where that stops.",
-                        record.name(last)));
-                return;
-            }
-            findings.add(Finding.of(
-                    "knee",
-                    Severity.NOTE,
-                    "The knee" + which + ": " + best.workload().load()
-                            + (best.equals(sweep.points().getFirst())
-                                            && best.workload().maxConcurrency() > 1
-                                    ? ", or lower"
-                                    : ""),
-                    "There the server gives the most throughput for its latency: %s, with %s for a median request. Going on to %s gives %s times the throughput at %s times the latency.",
-                    record.medium().speed(best),
-                    Units.ms(best.value(Metric.E2EL)),
-                    last.workload().load(),
-                    Fmt.of("%.2f", last.value(record.medium().throughput) / best.value(record.medium().throughput)),
-                    Fmt.of("%.2f", last.value(Metric.E2EL) / best.value(Metric.E2EL))));
-        });
+        sweep.best()
+                .ifPresent(best -> findings.add(
+                        sweep.knee().isEmpty()
+                                ? Finding.of(
+                                        "no-knee",
+                                        Severity.NOTE,
+                                        kneeTitle(sweep),
+                                        "Up to its heaviest load, %s, throughput grew faster than latency. Add heavier points to find where that stops.",
+                                        record.name(best))
+                                : Finding.of(
+                                        "knee",
+                                        Severity.NOTE,
+                                        kneeTitle(sweep),
+                                        "There the server gives the most throughput for its latency: %s, with %s for a median request. Past it, %s",
+                                        record.medium().speed(best),
+                                        Units.ms(best.value(Metric.E2EL)),
+                                        sweep.beyond())));
     }
 
     /** The cheapest point of a sweep, or the rate that a search found. */
@@ -119,7 +120,7 @@ final class BenchFindings {
 
         cheapest(record.medium().price)
                 .ifPresent(point -> findings.add(Finding.of(
-                        record.medium() == Medium.TEXT ? "The price of a token" : "The price of audio",
+                        priceTitle(record.medium()),
                         "At %s an hour, %s with %s%s.%s",
                         Units.usd(record.usdPerHour()),
                         record.medium().costs(point.value(record.medium().price)),

@@ -7,8 +7,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Suppliers;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,7 +17,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import repro.analysis.Claim;
 import repro.analysis.Stats;
-import repro.analysis.Units;
 import repro.audit.Claims;
 import repro.base.Fmt;
 import repro.base.Node;
@@ -33,13 +30,12 @@ import repro.result.Metric;
 import repro.result.Point;
 import repro.result.Quantity;
 import repro.result.Result;
-import repro.result.Run;
 import repro.result.Samples;
 import repro.result.Setup;
-import repro.result.Turns;
 import repro.result.Workload;
 import repro.study.Gist;
 import repro.study.Reading;
+import repro.suite.bench.search.Probe;
 import repro.workload.Flag;
 import tech.tablesaw.api.Table;
 
@@ -175,42 +171,12 @@ final class BenchRecord implements Reading {
 
     @Override
     public String answer() {
-        boolean speech = medium() == Medium.SPEECH;
-        if (capacity.isPresent()) {
-            double usd = Stats.min(Stats.of(points, point -> point.value(medium().price)));
-            double listeners = speech ? new Listeners(this).count() : 0;
-            return capacity.get().words()
-                    + (listeners > 0
-                            ? " At the sustained rate, about " + Fmt.rough(listeners) + " streams play at once."
-                            : "")
-                    + (usd > 0 ? " At the sustained rate, " + medium().costs(usd) + "." : "");
-        }
-        if (speech) {
-            return new Listeners(this).words();
-        }
-        Point first = points.getFirst();
-        if (points.size() == 1) {
-            return Fmt.of("With %s (%s), %s", name(first), first.workload().lengths(), speed(first));
-        }
-        Point fastest = Collections.max(
-                points, Comparator.comparingDouble(point -> Stats.max(0, point.value(Metric.OUTPUT_THROUGHPUT))));
-        return Fmt.of(
-                "Of %d points, the highest throughput came with %s (%s): %s",
-                points.size(), fastest.workload().load(), fastest.workload().lengths(), speed(fastest));
+        return new BenchAnswer(this).words();
     }
 
     @Override
     public Gist gist() {
-        int repeats = repeatCount();
-        return Gist.of(
-                answer(),
-                repeats == 1
-                        ? "This is one run, so it does not show how much the figures vary. --repeat 3 does."
-                        : Fmt.of(
-                                capacity.isPresent()
-                                        ? "The rate is that of the middle one of %d searches."
-                                        : "Each figure is the geometric mean of %d repeats.",
-                                repeats));
+        return new BenchAnswer(this).gist();
     }
 
     @Override
@@ -335,25 +301,5 @@ final class BenchRecord implements Reading {
                 .put("outcome", probe.outcome().toString())
                 .put("sent", probe.sent())
                 .put("within_limits", probe.good());
-    }
-
-    private static String speed(Point point) {
-        if (point.value(Run.COMPLETED) == 0) {
-            return "no request completed.";
-        }
-        String rate = "the server gave " + Units.tokensPerS(point.value(Metric.OUTPUT_THROUGHPUT)) + ". ";
-        if (point.workload().conversations()) {
-            return rate
-                    + Fmt.of(
-                            "The median first token took %s, and a whole conversation %s.",
-                            TurnFigure.span(point), Units.seconds(point.value(Turns.DURATION)));
-        }
-        if (Double.isNaN(point.value(Metric.TPOT))) {
-            return rate + "The median request took " + Units.ms(point.value(Metric.E2EL)) + ".";
-        }
-        return rate
-                + Fmt.of(
-                        "The median request had its first token after %s, and then one every %s.",
-                        Units.ms(point.value(Metric.TTFT)), Units.ms(point.value(Metric.TPOT)));
     }
 }

@@ -21,6 +21,7 @@ import repro.result.Run;
 import repro.result.Setup;
 import repro.result.Turns;
 import repro.result.Workload;
+import repro.suite.bench.search.Probe;
 import repro.workload.PointSettings;
 import repro.workload.RequestFormat;
 

@@ -21,6 +21,7 @@ import repro.result.Request;
 import repro.result.Run;
 import repro.result.ServerFigure;
 import repro.result.Turns;
+import repro.suite.bench.search.Probe;
 import repro.workload.Flag;
 import tech.tablesaw.api.Table;
 

@@ -2,6 +2,7 @@ package repro.suite.bench;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
@@ -11,8 +12,11 @@ import repro.base.Progress;
 import repro.engine.EngineSpec;
 import repro.runner.Plan;
 import repro.runner.Unit;
+import repro.suite.bench.search.Probe;
+import repro.suite.bench.search.RateSearch;
 import repro.workload.Flag;
 import repro.workload.PointSettings;
+import repro.workload.Timetable;
 
 /**
  * Lays a bench run out as units. Each repeat is a round of all points on a fresh engine. With --vary a round has one
@@ -33,6 +37,7 @@ final class BenchUnits {
     private final Plan plan;
     private final BenchPlan bench;
     private final Measurer measurer;
+    private final Map<PointSettings, Double> schedules = new HashMap<>();
 
     /** One start of an engine: a repeat, and which value of the varied flag it has. */
     private record Round(int repeat, int value, EngineSpec engine, String name) {}
@@ -70,7 +75,7 @@ final class BenchUnits {
         return new Unit(
                 Fmt.of("point %d, %s", index + 1, round.name()),
                 round.name(),
-                seconds(point),
+                length(point, index + " " + round.value()),
                 atOnce(point),
                 runner -> measurer.measure(runner, job));
     }
@@ -90,7 +95,7 @@ final class BenchUnits {
         return new Unit(
                 Fmt.of("probe %d, %s", index + 1, round.name()),
                 round.name(),
-                Math.max(eachS, options.shortestS()) * Math.max(1, USUAL_PROBES - index),
+                Unit.Length.open(Math.max(eachS, options.shortestS()) * Math.max(1, USUAL_PROBES - index)),
                 1,
                 runner -> {
                     Probe probe = measurer.probe(runner, job, options.attainment(), search.provenRate());
@@ -120,6 +125,11 @@ final class BenchUnits {
         return !point.describe().scheduled()
                 ? Math.min(count(point), point.load().maxConcurrency().orElse(Integer.MAX_VALUE))
                 : 1;
+    }
+
+    private Unit.Length length(PointSettings point, String like) {
+        double scheduledS = schedules.computeIfAbsent(point, Timetable::lengthS);
+        return new Unit.Length(Math.max(scheduledS, seconds(point)), scheduledS >= 1 ? scheduledS : Double.NaN, like);
     }
 
     /** A guess, since the speed of the server is what is to be found out. */

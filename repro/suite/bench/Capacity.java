@@ -3,12 +3,17 @@ package repro.suite.bench;
 import static java.util.stream.Collectors.groupingBy;
 
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import repro.base.Fmt;
 import repro.result.Goodput;
+import repro.result.Run;
+import repro.suite.bench.search.Probe;
+import repro.suite.bench.search.RateSearch;
 
 /**
  * What the searches in a record found. Each repeat is a search of its own.
@@ -77,8 +82,8 @@ record Capacity(double attainment, Goodput goodput, String unit, List<Found> rep
                 .orElse(repeats.get((repeats.size() - 1) / 2));
     }
 
-    /** The result and its bracket, in a sentence or two. */
-    String words() {
+    /** The result, then the sentences {@code atThatRate}, and then what ends it, which may have a {@code cause} in the server. */
+    String words(String atThatRate, String cause) {
         Found found = typical();
         if (found.drift().isPresent()) {
             return "No capacity can be given, because " + found.drift().get() + ".";
@@ -91,18 +96,18 @@ record Capacity(double attainment, Goodput goodput, String unit, List<Found> rep
             return Fmt.of(
                     "No rate kept %s: %s.",
                     limits,
-                    failed.map(probe -> Fmt.of("even at %s a second %s", Fmt.number(probe.rate()), why(probe)))
+                    failed.map(probe -> Fmt.of("even at %s a second %s%s", Fmt.number(probe.rate()), why(probe), cause))
                             .orElse("even one at a time, no " + unit + " met the limits"));
         }
-        String bracket = failed.map(probe -> Fmt.of(
-                        "At %s a second %s, so the limit seems to lie between the two.",
-                        Fmt.number(probe.rate()), why(probe)))
+        String bracket = failed.map(
+                        probe -> Fmt.of("At %s a second %s%s.", Fmt.number(probe.rate()), why(probe), cause))
                 .orElse("No rate failed before the search reached its own limit, so the server may take more.");
         return Fmt.of(
-                "The server sustains %s %ss a second with %s. %s%s%s",
+                "The server sustains %s %ss a second with %s.%s %s%s%s",
                 Fmt.number(found.rate()),
                 unit,
                 limits,
+                atThatRate,
                 bracket,
                 closeCall(found.search()),
                 repeats.size() < 2
@@ -131,7 +136,33 @@ record Capacity(double attainment, Goodput goodput, String unit, List<Found> rep
     private String why(Probe probe) {
         return probe.outcome() == Probe.Ending.QUEUE_GREW
                 ? "its queue kept growing"
-                : Fmt.of("only %d of %d %ss met them", probe.good(), probe.sent(), unit);
+                : Fmt.of(
+                        "only %d of %d %ss met the limits%s",
+                        probe.good(),
+                        probe.sent(),
+                        unit,
+                        binding(typical().run(probe).figures()));
+    }
+
+    /** What most of a probe's misses were: failures, or one of several limits. */
+    private String binding(Run probe) {
+        Map<String, Long> misses = new LinkedHashMap<>();
+        misses.put(
+                ", mostly through failures",
+                probe.requests().stream().filter(request -> !request.ok()).count());
+        goodput.limitsMs().forEach((time, ms) -> {
+            Goodput one = new Goodput(Map.of(time, ms));
+            misses.put(
+                    goodput.limitsMs().size() > 1 ? ", of which " + one.words() + " binds" : "",
+                    probe.completed().stream()
+                            .filter(request -> !one.metWithWait(request))
+                            .count());
+        });
+        return misses.entrySet().stream()
+                .filter(miss -> miss.getValue() > 0)
+                .max(Map.Entry.comparingByValue())
+                .map(Map.Entry::getKey)
+                .orElse("");
     }
 
     /** The run that stands for each search, that of the typical one first. For a search that found no rate it is its first probe. */

@@ -10,6 +10,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import repro.base.Failure;
 import repro.base.Fmt;
+import repro.base.Progress;
 import repro.check.PromptChecks;
 import repro.client.Completion;
 import repro.client.Exchange;
@@ -72,7 +73,9 @@ final class ContextCheck {
             HttpCall request = point.conversations()
                     ? api.request(point.format().body(engine.servedName(), messages(longest), 1))
                     : api.request(opened(text) + filler(longest.output() - 1), 1);
-            judge(longest, engine, engine.client().call(request, limitS));
+            try (var _ = Progress.stage("Trying whether the longest request fits the context")) {
+                judge(longest, engine, engine.client().call(request, limitS));
+            }
         }
         fitting.put(engine.spec(), needed);
     }

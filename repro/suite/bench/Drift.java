@@ -4,6 +4,7 @@ import java.util.Optional;
 import repro.analysis.Stats;
 import repro.analysis.Units;
 import repro.base.Fmt;
+import repro.suite.bench.search.Probe;
 
 /** Whether a probe and its recheck met a server of another speed. A search across such a change brackets nothing. */
 final class Drift {

@@ -23,6 +23,8 @@ import repro.result.Request;
 import repro.runner.Driver;
 import repro.runner.MeasuredEngine;
 import repro.runner.Runner;
+import repro.suite.bench.search.Probe;
+import repro.suite.bench.search.ProbeJudge;
 import repro.workload.Flag;
 import repro.workload.PointSettings;
 import repro.workload.Schedule;

@@ -58,8 +58,9 @@ final class Preparer {
                 + (job.engine().launched()
                         ? 0
                         : requireNonNullElse(bench.firstVariant(), 0) + runner.earlierTries() * RETRY_VARIANTS);
-        runner.status("making the prompts");
-        return job.point().format().speech() ? speech(runner, job) : text(runner, job, variant);
+        try (var _ = Progress.stage("Making the prompts")) {
+            return job.point().format().speech() ? speech(runner, job) : text(runner, job, variant);
+        }
     }
 
     private Prepared speech(Runner runner, Measurer.Assignment job) {

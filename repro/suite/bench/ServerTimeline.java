@@ -6,6 +6,7 @@ import static repro.suite.bench.BenchFigures.each;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import repro.analysis.Stats;
 import repro.base.Fmt;
@@ -76,14 +77,24 @@ final class ServerTimeline {
         return List.of(requests, cache, latency, gpu);
     }
 
+    /** Dashes start afresh at each point of a line, so a level stretch keeps only its ends. */
+    private void corners(String name, double[] atS, double[] counts) {
+        List<Integer> kept = IntStream.range(0, counts.length)
+                .filter(i ->
+                        i == 0 || i == counts.length - 1 || counts[i] != counts[i - 1] || counts[i] != counts[i + 1])
+                .boxed()
+                .toList();
+        requests.line(name, each(kept, i -> atS[i]), each(kept, i -> counts[i]));
+    }
+
     private void add(BenchRun run) {
         if (fromS > 0) {
             panels().forEach(panel -> panel.rule("", fromS));
         }
         List<ServerLog.Moment> moments = run.server().samples();
         double[] atS = each(moments, moment -> fromS + moment.atS());
-        requests.line("running", atS, each(moments, ServerLog.Moment::running))
-                .line("waiting", atS, each(moments, ServerLog.Moment::waiting));
+        corners("running", atS, each(moments, ServerLog.Moment::running));
+        corners("waiting", atS, each(moments, ServerLog.Moment::waiting));
         cache.line("", atS, each(moments, moment -> 100 * moment.cacheShare()));
         List<Request> sent = run.figures().requests();
         double[] sentS = each(sent, request -> fromS + request.send().sentS());

@@ -12,6 +12,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import repro.base.Fmt;
 import repro.result.Metric;
 import repro.result.Point;
 import repro.workload.Flag;
@@ -57,6 +58,27 @@ record Sweep(String name, List<Point> points) {
     /** The best point, unless it is the heaviest: the knee then lies beyond the sweep. */
     Optional<Point> knee() {
         return best().filter(point -> !point.equals(points.getLast()));
+    }
+
+    /** The best point's load. If that is the lightest that was tried, the knee may lie below it. */
+    String kneeLoad() {
+        Point best = best().orElseThrow();
+        return best.workload().load()
+                + (best.equals(points.getFirst()) && best.workload().maxConcurrency() > 1 ? ", or lower" : "");
+    }
+
+    /** What the heaviest load gives beside the best one, as the end of a sentence. */
+    String beyond() {
+        Point best = best().orElseThrow();
+        Point last = points.getLast();
+        Metric throughput = Medium.of(best.workload()).throughput;
+        return last.value(Metric.E2EL) > 0
+                ? Fmt.of(
+                        "%s gives %.2f times the throughput at %.2f times the latency.",
+                        last.workload().load(),
+                        last.value(throughput) / best.value(throughput),
+                        last.value(Metric.E2EL) / best.value(Metric.E2EL))
+                : "no request completes at " + last.workload().load() + ".";
     }
 
     private static double power(Point point) {

@@ -1,4 +1,5 @@
 //SOURCES Bench.java
+//SOURCES BenchAnswer.java
 //SOURCES BenchFigures.java
 //SOURCES BenchFindings.java
 //SOURCES BenchFold.java
@@ -20,11 +21,9 @@
 //SOURCES PreparedSpeech.java
 //SOURCES PreparedText.java
 //SOURCES Preparer.java
-//SOURCES Probe.java
-//SOURCES ProbeJudge.java
-//SOURCES RateSearch.java
 //SOURCES RequestRows.java
 //SOURCES Saturation.java
+//SOURCES SearchFigures.java
 //SOURCES ServerFindings.java
 //SOURCES ServerLog.java
 //SOURCES ServerTimeline.java
@@ -33,6 +32,7 @@
 //SOURCES TurnFigure.java
 //SOURCES VllmLines.java
 
+//SOURCES search/package-info.java
 /** A workload of the user's own, with no published record: repro bench. */
 @NullMarked
 package repro.suite.bench;

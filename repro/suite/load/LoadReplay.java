@@ -51,7 +51,7 @@ final class LoadReplay {
                 units.add(new Unit(
                         LoadRun.unit(key, "" + seed),
                         "seed " + seed,
-                        guess.windowS(),
+                        new Unit.Length(guess.windowS(), plan.quick() ? Double.NaN : guess.windowS(), key),
                         load.atOnce(),
                         runner -> run(runner, load, seed)));
             }

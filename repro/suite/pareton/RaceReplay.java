@@ -95,6 +95,7 @@ final class RaceReplay {
                 }
                 measured.engine().checkAlive();
             }
+            runner.reached((Race.LANES.indexOf(lane) + 1.0) / Race.LANES.size());
         }
     }
 

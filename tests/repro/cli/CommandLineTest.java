@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -126,6 +127,7 @@ class CommandLineTest {
     }
 
     @Test
+    @Tag("slow")
     void noDamageToARecordEndsInAnythingButAResultOrAMessage() {
         Random random = new Random(1);
         List<Object> damage = List.of("text", -1, 0, 1e300, List.of(), Map.of(), NullNode.instance, true);

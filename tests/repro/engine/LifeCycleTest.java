@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -30,6 +31,7 @@ import repro.testing.Given;
 import repro.testing.ScriptedEngine;
 
 @EnabledOnOs(OS.LINUX)
+@Tag("slow")
 class LifeCycleTest {
     @TempDir
     Path folder;

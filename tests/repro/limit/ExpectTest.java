@@ -43,7 +43,7 @@ class ExpectTest {
         Expectation batch = card.at(1000, 48, 32);
         assertThat(batch.limitTokS()).isCloseTo(32 * 936 / (15.01 + 32.0 * 1024 * 131072 / 1e9), withinPercentage(0.1));
         assertThat(batch.expectedTokS()).isNaN();
-        assertThat(batch.toString()).contains("There is no expectation");
+        assertThat(batch.toString()).containsIgnoringWhitespaces("There is no expectation");
         assertThat(card.at(1000, 48, 128).fits()).isFalse();
         assertThat(card.at(0, 0, 4096).limitTokS()).isCloseTo(142e3 / 15.01, withinPercentage(0.1));
     }

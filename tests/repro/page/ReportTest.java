@@ -67,7 +67,7 @@ class ReportTest {
     void aTermIsLinkedOnceAndOnlyUsedTermsAreExplained() {
         assertThat(Given.text(folder.resolve("report.html")))
                 .containsOnlyOnce("href=\"#term-median\"")
-                .containsSubsequence("href=\"#term-median\"", "It holds", "id=\"term-median\"")
+                .containsSubsequence("It holds", "href=\"#term-median\"", "id=\"term-median\"")
                 .contains("id=\"term-knee\"")
                 .doesNotContain("term-prefill");
     }

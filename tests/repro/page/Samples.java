@@ -88,7 +88,7 @@ final class Samples {
                         Section.ofFindings(
                                 "Notes",
                                 List.of(
-                                        new Finding("note", Severity.NOTE, "A note", text),
+                                        new Finding("note", Severity.NOTE, "A note", text + " too"),
                                         new Finding("mild", Severity.WARNING, "A mild fault", text),
                                         new Finding("grave", Severity.SERIOUS, "A grave fault", text)))),
                 List.of(),

@@ -69,7 +69,8 @@ class SlurmTest {
                 List.of(),
                 GpuChoice.NONE,
                 null);
-        Slurm slurm = new Slurm(new RunFolder(folder), plan, List.of(new Unit("u", "u", 1, 1, _ -> {})));
+        Slurm slurm =
+                new Slurm(new RunFolder(folder), plan, List.of(new Unit("u", "u", Unit.Length.open(1), 1, _ -> {})));
         assertThatThrownBy(() -> slurm.runTask(0, Telemetry.find())).hasMessageContaining("no GPU");
     }
 

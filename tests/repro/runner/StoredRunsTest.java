@@ -133,9 +133,11 @@ class StoredRunsTest {
             Files.write(record, blank, StandardOpenOption.APPEND);
         }
         Cli.run("audit", record).refuses("256 MiB");
-        assertThat(Cli.run("audit", folder, "--out", folder.resolve("audit"))
+        assertThat(Cli.run("audit", folder, "--out", folder.resolve("audit"), "--json")
                         .exits(0)
-                        .out())
+                        .json()
+                        .get("answer")
+                        .text())
                 .contains("no mismatch");
     }
 

@@ -278,9 +278,8 @@ class VerdictTest {
                 .extracting(Obstacle::cause, Obstacle::runs)
                 .containsExactly(Obstacle.Cause.NOISE, 4);
         assertThat(new ComparisonText(noisy).explanation())
-                .contains(
-                        "time to first token and time per output token did reproduce",
-                        "output throughput is shown only within 11%")
+                .contains("output throughput is shown only within 11%")
+                .doesNotContain("first token")
                 .containsOnlyOnce("What limits it");
         assertThat(Obstacle.of(compare(LONE, one(runs(0.92, 1, 1.08))))
                         .orElseThrow()

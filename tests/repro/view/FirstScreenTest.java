@@ -23,11 +23,7 @@ class FirstScreenTest {
                 Given.QWEN, folder.resolve("edited.json"), root -> Given.set(root, "/rows/3/tok_s_wall_full", 99));
         Cli.run("audit", edited, "--out", out()).exits(1);
         assertThat(top())
-                .contains(
-                        "It does not agree with itself",
-                        "/rows/3/tok_s_wall_full",
-                        "does not say who",
-                        "repro audit " + edited + "\n")
+                .contains("It does not agree with itself", "/rows/3/tok_s_wall_full", "/edited.json\n")
                 .doesNotContain("It holds");
     }
 

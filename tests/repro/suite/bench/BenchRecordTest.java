@@ -22,6 +22,7 @@ import repro.result.Goodput;
 import repro.result.Request;
 import repro.result.Setup;
 import repro.study.Study;
+import repro.suite.bench.search.Probe;
 import repro.summary.SummaryWriter;
 import repro.testing.Cli;
 import repro.testing.Given;
@@ -193,7 +194,7 @@ class BenchRecordTest {
         record.put("usd_per_hour", 2.5);
         Study study = read();
         assertThat(study.number("usd_per_million_tokens")).isCloseTo(6.1455, within(1e-4));
-        assertThat(study.answer()).contains("At the sustained rate", "$6.15");
+        assertThat(study.answer()).contains("At that rate a million output tokens cost $6.15");
         // Its 16 requests went in four waves, the last after 3 s.
         assertThat(study.table("probes").doubleColumn("sent_rate").get(1)).isCloseTo(16 / 3.0, within(1e-9));
     }

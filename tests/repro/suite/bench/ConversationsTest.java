@@ -16,6 +16,8 @@ import repro.Repro;
 import repro.base.Node;
 import repro.result.Goodput;
 import repro.result.Request;
+import repro.suite.bench.search.Probe;
+import repro.suite.bench.search.ProbeJudge;
 import repro.testing.Cli;
 import repro.testing.Given;
 import repro.testing.ScriptedServer;

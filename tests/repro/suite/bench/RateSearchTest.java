@@ -16,6 +16,9 @@ import org.junit.jupiter.api.Test;
 import repro.analysis.Stats;
 import repro.result.Goodput;
 import repro.result.Request;
+import repro.suite.bench.search.Probe;
+import repro.suite.bench.search.ProbeJudge;
+import repro.suite.bench.search.RateSearch;
 
 /** The search against simulated servers, whose capacity is known and whose clock costs nothing. */
 class RateSearchTest {

@@ -1,4 +1,4 @@
-package repro.suite.bench;
+package repro.suite.bench.search;
 
 import java.util.Arrays;
 import java.util.List;
@@ -10,7 +10,7 @@ import repro.result.Request;
 import repro.result.Turns;
 
 /** Follows the answers of one probe, says when it has become hopeless, and judges it at the end. */
-final class ProbeJudge {
+public final class ProbeJudge {
     /**
      * A probe lasts many times a request's latency, so at a sustained rate only a small part of its requests is ever
      * open at once. With this share open, the queue is growing.
@@ -28,7 +28,7 @@ final class ProbeJudge {
     private boolean swamped;
 
     /** A rate of 0 stands for the requests that go one at a time, of which one must meet the limits. */
-    ProbeJudge(double rate, double[] arrivalsS, Goodput goodput, double attainment) {
+    public ProbeJudge(double rate, double[] arrivalsS, Goodput goodput, double attainment) {
         this.rate = rate;
         this.arrivalsS = arrivalsS;
         this.goodput = goodput;
@@ -40,7 +40,7 @@ final class ProbeJudge {
     }
 
     /** Takes an answer, or all of a conversation, which is good if each of its turns is. Times count from the start of the probe. */
-    synchronized void add(int index, List<Request> turns) {
+    public synchronized void add(int index, List<Request> turns) {
         answered++;
         misses += turns.stream().allMatch(rate == 0 ? goodput::met : goodput::metWithWait) ? 0 : 1;
         endedS[index] = turns.getLast().endS();
@@ -48,7 +48,7 @@ final class ProbeJudge {
     }
 
     /** Whether the probe has failed already, whatever becomes of its other requests. */
-    synchronized boolean hopeless(double nowS) {
+    public synchronized boolean hopeless(double nowS) {
         int found = Arrays.binarySearch(arrivalsS, nowS);
         int arrived = found < 0 ? -found - 1 : found;
         swamped |= rate > 0
@@ -61,7 +61,7 @@ final class ProbeJudge {
      *
      * @param provenRate the most requests a second that the server has finished in an earlier probe
      */
-    synchronized Probe verdict(double provenRate) {
+    public synchronized Probe verdict(double provenRate) {
         boolean growing = swamped
                 || (rate > 0
                         && QueueGrowth.of(rate, Arrays.copyOf(arrivalsS, answered), Arrays.copyOf(endedS, answered))

@@ -1,4 +1,4 @@
-package repro.suite.bench;
+package repro.suite.bench.search;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -16,39 +16,39 @@ import repro.analysis.Stats;
  * repeats two probes, to see that the server is still the one that it began with. The next step depends on the probes
  * alone, so a resumed search takes the same path.
  */
-record RateSearch(List<Probe> probes) {
-    static final RateSearch NEW = new RateSearch(List.of());
+public record RateSearch(List<Probe> probes) {
+    public static final RateSearch NEW = new RateSearch(List.of());
 
     /** The search ends when the lowest failed rate is at most this many times the highest sustained one. */
-    static final double PRECISION = 1.1;
+    public static final double PRECISION = 1.1;
 
     /** Requests a second. Past this, one client is no longer sure to be faster than the server. */
-    static final double HIGHEST_RATE = 4096;
+    public static final double HIGHEST_RATE = 4096;
 
-    static final int MOST_PROBES = 30;
-    static final int RECHECKS = 2;
+    public static final int MOST_PROBES = 30;
+    public static final int RECHECKS = 2;
 
     /** A probe lasts this many latencies at least. Shorter ones cannot tell a filling server from a growing queue. */
     private static final int LATENCIES = 20;
 
     private static final int MOST_REQUESTS = 200_000;
 
-    RateSearch after(Probe probe) {
+    public RateSearch after(Probe probe) {
         return new RateSearch(Stream.concat(probes.stream(), Stream.of(probe)).toList());
     }
 
     /** The highest rate that was sustained. */
-    Optional<Probe> best() {
+    public Optional<Probe> best() {
         return rated().filter(Probe::sustained).max(Comparator.comparingDouble(Probe::rate));
     }
 
     /** The most requests a second that the server has finished over a whole probe, sustained or not. */
-    double provenRate() {
+    public double provenRate() {
         return rated().mapToDouble(Probe::throughput).max().orElse(0);
     }
 
     /** The lowest rate that was not sustained. */
-    Optional<Probe> bound() {
+    public Optional<Probe> bound() {
         return rated().filter(probe -> !probe.sustained()).min(Comparator.comparingDouble(Probe::rate));
     }
 
@@ -57,7 +57,7 @@ record RateSearch(List<Probe> probes) {
      *
      * @param startRate where the user asked it to start; infinite if they did not
      */
-    OptionalDouble nextRate(double startRate) {
+    public OptionalDouble nextRate(double startRate) {
         Probe alone = probes.getFirst();
         if (!alone.sustained() || probes.size() >= MOST_PROBES) {
             return OptionalDouble.empty();
@@ -85,7 +85,7 @@ record RateSearch(List<Probe> probes) {
      * The rate to repeat once the search is over: that of the bracket's older end, and then the requests that went one at
      * a time. Empty when both are done, or if no rate was tried.
      */
-    OptionalDouble nextRecheck() {
+    public OptionalDouble nextRecheck() {
         List<Probe> tried = rated().toList();
         return tried.isEmpty()
                 ? OptionalDouble.empty()
@@ -96,19 +96,19 @@ record RateSearch(List<Probe> probes) {
     }
 
     /** The probes that repeat an earlier one. They are no part of the bracket. */
-    Stream<Probe> rechecks() {
+    public Stream<Probe> rechecks() {
         return IntStream.range(0, probes.size())
                 .filter(i -> firstAt(probes.get(i).rate()) < i)
                 .mapToObj(probes::get);
     }
 
     /** The index of the first probe at this rate; the number of probes if there is none. */
-    int firstAt(double rate) {
+    public int firstAt(double rate) {
         return (int) probes.stream().takeWhile(probe -> probe.rate() != rate).count();
     }
 
     /** How many requests a probe at this rate needs, if it must have {@code fewest} and last {@code shortestS}. */
-    int requests(double rate, int fewest, double shortestS) {
+    public int requests(double rate, int fewest, double shortestS) {
         // A recheck gets as many as the probe that it repeats, and so the same arrivals.
         if (firstAt(rate) < probes.size()) {
             return new RateSearch(probes.subList(0, firstAt(rate))).requests(rate, fewest, shortestS);

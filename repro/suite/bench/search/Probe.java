@@ -1,4 +1,4 @@
-package repro.suite.bench;
+package repro.suite.bench.search;
 
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Locale;
@@ -14,9 +14,9 @@ import repro.base.Fmt;
  * @param latencyS the median time that the server took for a request; 0 if none succeeded
  * @param throughput requests completed a second, over the whole probe
  */
-record Probe(double rate, Ending outcome, int sent, int good, double latencyS, double throughput) {
+public record Probe(double rate, Ending outcome, int sent, int good, double latencyS, double throughput) {
     /** Whether the rate was sustained, and if not then why. */
-    enum Ending {
+    public enum Ending {
         SUSTAINED,
         LIMITS_MISSED,
         QUEUE_GREW;
@@ -28,12 +28,12 @@ record Probe(double rate, Ending outcome, int sent, int good, double latencyS, d
         }
     }
 
-    boolean sustained() {
+    public boolean sustained() {
         return outcome == Ending.SUSTAINED;
     }
 
     /** One line for the progress output. */
-    String words(String unit) {
+    public String words(String unit) {
         return Fmt.of(
                 "%s: %s; %d of %d %ss met the limits",
                 rate == 0 ? "One at a time" : Fmt.number(rate) + " a second", outcome, good, sent, unit);
