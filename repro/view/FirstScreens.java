@@ -108,7 +108,7 @@ public final class FirstScreens {
                 .line("With", modelOnHardware(run.result().setup()))
                 .line("Claimed", published.gist().says())
                 .line("By", origin.publisher(), origin.url())
-                .line("With", modelOnHardware(origin.setup()));
+                .line("With", modelOnHardware(origin.setup()).equals(modelOnHardware(run.result().setup())) ? "" : modelOnHardware(origin.setup()));
         return verdict(top, comparison).know(know(gist, run.findings()));
     }
 

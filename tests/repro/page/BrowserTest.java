@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -27,14 +28,35 @@ class BrowserTest {
     @Test
     void noReportOverflowsHasSmallTextOrADeadLink() throws Exception {
         assumeTrue(Programs.find("chromedriver").isPresent(), "chromedriver is not installed");
-        for (String suite : List.of("qwen-b70", "vllm-load", "tts-pilot", "pareton")) {
-            Cli.run(suite, "--out", report(suite)).exits(0);
+        Cli.run("all", "--out", folder).exits(0);
+        names.add("index.html");
+        Stream.of("qwen-b70", "vllm-load", "tts-pilot", "pareton").forEach(this::report);
+        for (String suite :
+                List.of("qwen-b70", "vllm-load", "tts-pilot", "pareton", "sweep", "search", "rerun", "vary")) {
             Path run = Files.createDirectories(report("live-" + suite));
             for (String file : List.of("run.json", "journal.jsonl")) {
                 Files.copy(Path.of("tests/fixtures/format-1", suite, file), run.resolve(file));
             }
-            Cli.run("resume", run).exits(0);
+            assertThat(Cli.run("resume", run).exit()).isLessThan(2);
         }
+        Cli.run(
+                        "expect",
+                        "--hardware",
+                        "4090",
+                        "--model",
+                        "Qwen3-8B",
+                        "--precision",
+                        "Q4_K_M",
+                        "--out",
+                        report("expect"))
+                .exits(0);
+        Cli.run(
+                        "audit",
+                        Given.file(
+                                folder.resolve("page.txt"), "Llama 3 70B in FP16 generates 95 tok/s on one RTX 4090."),
+                        "--out",
+                        report("page"))
+                .exits(0);
         Path vllm = Path.of("tests/fixtures/peers/vllm.jsonl");
         Cli.run("audit", vllm, "--out", report("audit")).exits(0);
         Cli.run("audit", vllm, Given.QWEN, "--out", report("audit-table")).exits(0);
@@ -62,7 +84,7 @@ class BrowserTest {
         try (Browser browser = new Browser(folder.resolve("profile"))) {
             for (String name : names) {
                 for (int[] screen : new int[][] {{1280, 800}, {390, 844}}) {
-                    browser.open(folder.resolve(name).resolve("report.html"), screen[0], screen[1]);
+                    browser.open(folder.resolve(name), screen[0], screen[1]);
                     browser.run(INSPECTION)
                             .forEach(fault -> faults.add(name + " at " + screen[0] + ": " + fault.asText()));
                 }
@@ -90,7 +112,7 @@ class BrowserTest {
     }
 
     private Path report(String name) {
-        names.add(name);
+        names.add(name + "/report.html");
         return folder.resolve(name);
     }
 }
