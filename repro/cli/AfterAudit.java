@@ -78,7 +78,7 @@ record AfterAudit(String advice, List<String> command) {
         add.accept("--max-concurrency", speed.streams());
         return new Rigs(names, Known.NOTHING)
                 .rig()
-                .filter(found -> found.roof().equals(rig.roof()))
+                .filter(found -> new Placement(found, speed).limit() == placed.limit())
                 .map(_ -> words);
     }
 }

@@ -31,15 +31,29 @@ import tech.tablesaw.api.Table;
 /** The audit of several files: a row for each, and each one's own report in a folder beside the table. */
 final class AuditTable {
     private static final int NAME_LENGTH = 60;
+    private static final int MOST_NAMED = 3;
 
     /**
      * @param json what an audit of the file alone gives with --json
      * @param worst the title of its worst finding, or why it could not be read
      */
     private record Row(
-            String file, int exitCode, ObjectNode json, String worst, Ranking ranking, Optional<AfterAudit> next) {
+            String file,
+            int exitCode,
+            ObjectNode json,
+            String worst,
+            boolean serious,
+            Ranking ranking,
+            Optional<AfterAudit> next) {
         boolean read() {
             return !json.has("error");
+        }
+
+        /** Why its figures should not be cited; empty if nothing says so. */
+        String fault() {
+            return !json.path("invalid").isEmpty()
+                    ? "The run is invalid"
+                    : number("/claims/mismatch") > 0 ? "It does not agree with itself" : serious ? worst : "";
         }
 
         double number(String pointer) {
@@ -90,7 +104,12 @@ final class AuditTable {
                 mismatched(rows),
                 mismatched(rows) == 1 ? "has" : "have",
                 ranking.doubts());
-        TableView view = TableView.of(table).mostRows(rows.size());
+        TableView view = TableView.of(table)
+                .mostRows(rows.size())
+                .text(
+                        "worst_finding",
+                        i -> (rows.get(i).serious() ? "Serious: " : "")
+                                + rows.get(i).worst());
 
         FirstScreen top = top(rows, ranking);
         new Report(
@@ -118,37 +137,49 @@ final class AuditTable {
                 Optional.empty());
     }
 
-    /** The first of these faults that the files have is the finding. The next step is that of the worst file. */
+    /** The next step is that of the worst file. */
     private static FirstScreen top(List<Row> rows, Ranking ranking) {
+        List<Row> faulty = rows.stream()
+                .filter(row -> !row.fault().isEmpty())
+                .sorted(Comparator.comparing(row -> row.exitCode() != 1))
+                .toList();
         long unread = rows.stream().filter(row -> !row.read()).count();
-        long invalid = rows.stream()
-                .filter(row -> !row.json().path("invalid").isEmpty())
-                .count();
         long warned = rows.stream()
-                .filter(row -> row.read() && !row.worst().isEmpty())
+                .filter(row ->
+                        row.read() && row.fault().isEmpty() && !row.worst().isEmpty())
                 .count();
-        long wrong = rows.stream().filter(row -> row.exitCode() == 1).count();
         String faults = Stream.of(
-                        wrong == 0 ? "" : wrong + " of them " + (wrong == 1 ? "does" : "do") + " not hold.",
-                        ranking.doubts().strip(),
-                        mismatched(rows) == 0
+                        faulty.isEmpty()
                                 ? ""
-                                : "In " + Fmt.count(mismatched(rows), "file")
-                                        + ", a number is contradicted by the data beside it.",
-                        invalid == 0 ? "" : "The run is invalid in " + Fmt.count(invalid, "file") + ".",
+                                : Fmt.of(
+                                        "%d of them %s a serious fault. %s",
+                                        faulty.size(),
+                                        faulty.size() == 1 ? "has" : "have",
+                                        faulty.stream()
+                                                .limit(MOST_NAMED)
+                                                .map(row -> Address.fileName(row.file()) + ": " + row.fault() + ".")
+                                                .collect(joining(" "))),
+                        faulty.isEmpty()
+                                        || rows.stream()
+                                                .anyMatch(row -> row.fault().isEmpty()
+                                                        && !row.ranking()
+                                                                .doubts()
+                                                                .isEmpty())
+                                ? ranking.doubts().strip()
+                                : "",
                         unread == 0 ? "" : Fmt.count(unread, "file") + " could not be read.")
                 .filter(part -> !part.isEmpty())
                 .collect(joining(" "));
         FirstScreen top = FirstScreen.titled("Do these " + rows.size() + " result files hold?")
                 .answer(
-                        wrong > 0 ? Tone.BAD : warned > 0 || !faults.isEmpty() ? Tone.UNSURE : Tone.NEUTRAL,
+                        !faulty.isEmpty() ? Tone.BAD : warned > 0 || !faults.isEmpty() ? Tone.UNSURE : Tone.NEUTRAL,
                         faults.isEmpty() ? "Nothing in them is contradicted." : faults)
                 .line("Limit", ranking.nearness())
                 .know(
                         warned == 0
                                 ? ""
-                                : warned + " of them " + (warned == 1 ? "has" : "have")
-                                        + " a warning, which the table names.");
+                                : Fmt.count(warned, faulty.isEmpty() ? "file" : "further file")
+                                        + (warned == 1 ? " has" : " have") + " a warning, which the table names.");
         rows.stream()
                 .filter(row -> row.next().isPresent())
                 .max(Comparator.comparing((Row row) -> !row.ranking().doubts().isEmpty())
@@ -169,17 +200,17 @@ final class AuditTable {
         try {
             RunFolder.refuseIfHoldsRun(folder);
             Outcome outcome = audit.apply(typed, folder);
-            String worst = outcome.studies().stream()
+            Optional<Finding> worst = outcome.studies().stream()
                     .flatMap(study -> study.findings().stream())
                     .filter(Finding::warns)
-                    .min(Comparator.comparing(Finding::severity))
-                    .map(Finding::title)
-                    .orElse("");
+                    .min(Comparator.comparing(Finding::severity));
             return new Row(
                     file,
                     outcome.exitCode(),
                     json.setAll(outcome.json()),
-                    worst,
+                    worst.map(Finding::title).orElse(""),
+                    worst.filter(finding -> finding.severity() == Severity.SERIOUS)
+                            .isPresent(),
                     Ranking.of(Address.fileName(typed), outcome.study()),
                     AfterAudit.of(outcome.study(), file, options).filter(_ -> !file.equals("-")));
         } catch (RuntimeException e) {
@@ -189,6 +220,7 @@ final class AuditTable {
                     failure.exitCode(),
                     json.put("error", failure.getMessage()),
                     "Not read",
+                    false,
                     Ranking.of(List.of()),
                     Optional.empty());
         }

@@ -22,6 +22,7 @@ import repro.format.reading.Embedded;
 import repro.model.Address;
 import repro.page.Invocation;
 import repro.runner.RunFolder;
+import repro.runner.UsersFiles;
 import repro.study.Format;
 import repro.study.Reading;
 import repro.study.Study;
@@ -104,6 +105,10 @@ public final class Catalog {
             Source pasted = Source.standardInput();
             Invocation.inputs().addPasted(pasted.bytes());
             return Study.of(List.of(read(pasted, format, corrections)));
+        }
+        if (Files.isRegularFile(file) && UsersFiles.isOurPage(file)) {
+            throw Failure.input(
+                    "%s is a report of repro; give the result or the run folder that it was made from", file);
         }
         NamedFiles.ofResult(file, file);
         try (var _ = Progress.stage("Reading " + file)) {

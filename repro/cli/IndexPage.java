@@ -22,14 +22,14 @@ import repro.suite.Suite;
 final class IndexPage {
     private IndexPage() {}
 
-    /** Returns the line that tells the user of it. There is no page while a cluster still works, and none over a user's own. */
+    /** Returns what a terminal shows of it. There is no page while a cluster still works, and none over a user's own. */
     static String write(List<Suite> suites, List<Outcome> outcomes, Path folder) {
         Path file = folder.resolve("index.html");
         if (outcomes.stream().anyMatch(outcome -> outcome.studies().isEmpty())) {
             return "";
         }
         if (Files.exists(file) && !UsersFiles.isOurPage(file)) {
-            return "\n" + file + " was not written by repro, so no index was made.\n";
+            return file + " was not written by repro, so no index was made.\n\n";
         }
         Section list = Section.of("The four reports");
         for (int i = 0; i < suites.size(); i++) {
@@ -55,7 +55,7 @@ final class IndexPage {
                         finding,
                         "Each report says how far its figure could be checked, and what to know before citing it.");
         new Report(top, List.of(list), List.of(), List.of()).writePage(file);
-        return "\nIndex: " + file + "\n";
+        return top.plain() + "Index: " + file + "\n\n";
     }
 
     private static String rerun(List<Outcome> outcomes) {

@@ -121,7 +121,9 @@ final class PlanView {
         String startUp = plan.engine().launched() ? ", and the engine's start-up" : "";
         if (scheduledS > 0) {
             return new Forecast(
-                    scheduledS, true, "about " + Fmt.duration(scheduledS) + " if the server keeps up" + startUp);
+                    scheduledS,
+                    true,
+                    "about " + Fmt.duration(scheduledS) + " of sending, if the server keeps up" + startUp);
         }
         return publishedS > 0
                 ? new Forecast(

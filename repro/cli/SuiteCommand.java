@@ -73,7 +73,7 @@ final class SuiteCommand implements Callable<Outcome> {
                         .set(
                                 "suites",
                                 Json.tree(outcomes.stream().map(Outcome::json).toList())),
-                outcomes.stream().map(Outcome::text).collect(joining("\n")) + index,
+                index + outcomes.stream().map(Outcome::text).collect(joining("\n")),
                 outcomes.stream().flatMap(outcome -> outcome.studies().stream()).toList(),
                 Optional.empty());
     }

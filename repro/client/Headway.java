@@ -14,15 +14,15 @@ public record Headway(double atS, int ended, double worth, double quickestS) {
     static final Headway NONE = new Headway(Double.NaN, 0, 0, Double.POSITIVE_INFINITY);
 
     /**
-     * When the last of so many requests will have ended, counted like their times from {@code startS}; NaN until one has.
+     * When the last of the requests will have ended, counted like their times from {@code startS}; NaN until one has.
      * The work is some way behind its schedule. Up to the time of one request that stays as it is, and the rest is a
      * queue, which grows in step with the work.
      */
-    public double lengthS(double startS, double[] dueS, int requests) {
+    public double lengthS(double startS, double[] dueS) {
         if (ended == 0) {
             return Double.NaN;
         }
-        double share = Math.min(1, worth / requests);
+        double share = Math.min(1, worth / dueS.length);
         double reachedS = dueS[Math.min((int) (share * dueS.length), dueS.length - 1)];
         double behindS = Math.max(0, atS - startS - reachedS);
         double steadyS = Math.min(quickestS, reachedS - dueS[0]);

@@ -92,7 +92,7 @@ final class LineupReport {
         List<Claim> claims = entries.stream()
                 .flatMap(entry -> entry.study().claims().stream().map(claim -> claim.from(entry.name())))
                 .toList();
-        FirstScreen top = top(setups);
+        FirstScreen top = FirstScreens.doubting(top(setups), findings, claims);
         TableView verdicts = TableView.of(verdicts())
                 .only("name", "reason")
                 .text("reason", row -> explained(comparisons.get(row)))
@@ -222,7 +222,12 @@ final class LineupReport {
                 ? Stream.of(FirstScreens.causes(comparisons.getFirst()))
                 : comparisons.stream()
                         .filter(one -> one.comparable() && one.invalid().isEmpty())
-                        .map(one -> one.rerun().name() + ": " + new ComparisonText(one).summary());
+                        .map(one -> one.rerun().name() + ": "
+                                + (one.shortfalls().isEmpty()
+                                        ? new ComparisonText(one).summary()
+                                        : Fmt.capitalised(one.shortfalls()
+                                                        .getFirst()
+                                                        .label()) + "."));
         return Stream.concat(
                         found, comparisons.stream().map(FirstScreens::trusted).distinct())
                 .collect(joining(" "))
@@ -233,7 +238,7 @@ final class LineupReport {
         String direction = new ComparisonText(comparison).direction();
         return switch (comparison.verdict()) {
             case REPRODUCED -> "the same within the margin";
-            case NOT_REPRODUCED -> direction.isEmpty() ? "unlike it in its answers" : direction;
+            case NOT_REPRODUCED -> direction.isEmpty() ? "not reproduced" : direction;
             case INCONCLUSIVE -> direction.isEmpty() ? "inconclusive" : direction;
             case NOT_COMPARABLE -> "not comparable";
             case INVALID -> "not judged";

@@ -48,11 +48,14 @@ final class MeasureView {
     final Measure measure;
     final List<Cell> cells;
     private final List<Side> entries;
+    private final boolean unlikeWork;
 
     /** {@code comparisons} are those of each later entry with the first. */
     MeasureView(Measure measure, List<Side> entries, List<Comparison> comparisons) {
         this.measure = measure;
         this.entries = entries;
+        unlikeWork = comparisons.stream()
+                .anyMatch(one -> one.comparable() && !one.shortfalls().isEmpty());
         List<Cell> found = new ArrayList<>();
         for (int i = 0; i < entries.size(); i++) {
             Side entry = entries.get(i);
@@ -144,7 +147,7 @@ final class MeasureView {
                 .map(cell -> cell.entry().name())
                 .findFirst();
         return Fmt.of(
-                "The %s %s%s is that of %s, at %s%s",
+                "The %s %s%s is that of %s, at %s%s" + (unlikeWork ? ", but not all did the same work" : ""),
                 measure.best(),
                 measure.label().replaceFirst("^highest ", ""),
                 severalPoints() ? " with " + rivals.getFirst().point() : "",

@@ -85,6 +85,12 @@ public final class FirstScreen {
         return verdict(colour, parts.getFirst(), parts.size() > 1 ? parts.getLast() : "");
     }
 
+    /** Puts a sentence that casts doubt on the verdict before its reason. */
+    public void despite(String sentence) {
+        reason = (sentence + " " + reason).strip();
+        tone = tone == Tone.BAD ? tone : Tone.UNSURE;
+    }
+
     /** The one thing that a reader should know before citing the figures. */
     public FirstScreen know(String text) {
         know = text;

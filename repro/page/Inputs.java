@@ -18,8 +18,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import repro.base.Disk;
 import repro.base.Failure;
+import repro.base.Progress;
 import repro.base.Secrets;
 
 /**
@@ -106,13 +108,14 @@ public final class Inputs {
     }
 
     private void plan() {
-        Map<Path, Input> kept = Maps.filterValues(
+        Map<Path, Input> kept = new LinkedHashMap<>(Maps.filterValues(
                 byWord,
                 input -> !input.files().isEmpty()
                         && input.files().values().stream()
                                         .mapToLong(Content::size)
                                         .sum()
-                                <= MOST_BYTES);
+                                <= MOST_BYTES
+                        && input.files().values().stream().noneMatch(Inputs::wouldShowAKey)));
         byWord.keySet().forEach(word -> places.put(word.toString(), ""));
         Hasher hash = Hashing.sha256().newHasher();
         kept.values()
@@ -132,6 +135,28 @@ public final class Inputs {
         });
     }
 
+    /** A dataset or a patch with its key hidden would be another one, so it gets no copy. */
+    private static boolean wouldShowAKey(Content content) {
+        try {
+            String text = content.screened()
+                    ? ""
+                    : content.bytes().asCharSource(ISO_8859_1).read();
+            return !Secrets.hide(text).equals(text);
+        } catch (IOException e) {
+            return true;
+        }
+    }
+
+    /** They are not deleted, since a user may have come to rely on them. */
+    void tellOfOthersIn(Path folder) {
+        Stream.ofNullable(folder.toFile().list((_, name) -> name.matches("inputs-\\p{XDigit}{6}")))
+                .flatMap(Stream::of)
+                .filter(name -> places.values().stream().noneMatch(place -> place.startsWith(name)))
+                .forEach(name -> Progress.say(
+                        "%s has an earlier report's inputs; delete it before you share the folder.",
+                        folder.resolve(name)));
+    }
+
     /** The fewest last parts of a path that tell it from the others. */
     private static Path shortest(Path path, Collection<Input> all) {
         int count = path.getNameCount();
@@ -144,7 +169,7 @@ public final class Inputs {
                 .orElse(Path.of("input"));
     }
 
-    private static String slashed(Path path) {
+    static String slashed(Path path) {
         return path.toString().replace(File.separatorChar, '/');
     }
 }

@@ -1,5 +1,7 @@
 package repro.page;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.File;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -71,8 +73,20 @@ record Portable(Map<String, String> places) {
         String option = word.matches("(?s)--[\\w-]+=.*") ? word.substring(0, word.indexOf('=') + 1) : "";
         try {
             String file = Path.of(word.substring(option.length())).normalize().toString();
-            String place = places.get(file);
-            return place == null ? quoted : Fmt.shell(option + (place.isEmpty() ? name(file) : place));
+            Path path = Path.of(file);
+            return places.keySet().stream()
+                    .filter(named -> path.startsWith(named) || (named.isEmpty() && new File(file).isFile()))
+                    .max(Comparator.comparingInt(String::length))
+                    .filter(named -> named.equals(file) || !"".equals(places.get(named)))
+                    .map(named -> {
+                        String place = requireNonNull(places.get(named));
+                        return Fmt.shell(option
+                                + (place.isEmpty()
+                                        ? name(file)
+                                        : Inputs.slashed(Path.of(place)
+                                                .resolve(Path.of(named).relativize(path)))));
+                    })
+                    .orElse(quoted);
         } catch (InvalidPathException e) {
             return quoted;
         }

@@ -39,6 +39,7 @@ public record Report(FirstScreen top, List<Section> sections, List<Claim> claims
         // This file comes first, because it marks the folder as ours even if the rest is interrupted.
         Csv.write(Claim.table(claims), folder.resolve("claims.csv"));
         Portable portable = new Portable(Invocation.inputs().copyInto(folder));
+        Invocation.inputs().tellOfOthersIn(folder);
         List<Figure> figures = figures();
         Path figureFolder = folder.resolve("figures");
         Path tableFolder = folder.resolve("tables");

@@ -80,8 +80,7 @@ final class CurveChart {
                 .toList();
         // In a low panel, a name would be as near to one line as to another.
         boolean inPlace = !panel && nameInPlace(labels);
-        Drawing.inPaintingOrder(plot)
-                .forEach(layer -> layer.pieces().forEach(piece -> paint(layer, piece, !inPlace)));
+        Drawing.inPaintingOrder(plot).forEach(layer -> layer.pieces().forEach(piece -> paint(layer, piece, !inPlace)));
         unplaced.forEach(text -> scene.paragraph(text, margin, scene.width - 2 * margin, Anchor.START, Palette.INK));
         return inPlace ? List.of() : labels;
     }

@@ -70,11 +70,9 @@ public final class FilePlanner implements RerunPlanner {
                         .toList();
     }
 
-    /** Whether any of its points has a figure that a rerun could be held against, once the user has said what it counts. */
+    /** Whether any of its points has a figure that a rerun could be held against. */
     public static boolean canReplay(Study study) {
-        return study.result().points().stream()
-                .anyMatch(point -> isUsable(point)
-                        && (PageAssumptions.canBeTimed(point) || point.speed().equals(Optional.of(Metric.UNCLEAR))));
+        return study.result().points().stream().anyMatch(point -> isUsable(point) && PageAssumptions.canBeTimed(point));
     }
 
     @Override

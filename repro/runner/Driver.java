@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.DoublePredicate;
 import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 import repro.analysis.Stats;
 import repro.base.Clock;
 import repro.client.Completion;
@@ -32,6 +33,7 @@ public final class Driver {
     private final AtomicInteger answered = new AtomicInteger();
     private int planned;
     private int learntFrom;
+    private @Nullable Talks talks;
 
     /**
      * Gets the first requests ready. A window of measurement opens with a full collection, and what is made before that,
@@ -89,7 +91,8 @@ public final class Driver {
 
     /** Makes its requests the first turns of conversations, which have so many turns in all. */
     public void converse(Traffic.Sequel sequel, int turns) {
-        traffic.followedBy(sequel);
+        talks = new Talks(sequel);
+        traffic.followedBy(talks);
         planned = turns;
     }
 
@@ -124,12 +127,11 @@ public final class Driver {
 
     /** Between two answers the forecast stands, since an answer's bytes may all come at its end. */
     private void forecast(Runner runner) {
-        Headway headway = traffic.headway();
+        Headway headway = talks == null ? traffic.headway() : talks.headway();
         if (headway.ended() > learntFrom || !(runner.timeLeft.endS() > Clock.now())) {
             learntFrom = headway.ended();
-            double byAnswers = schedule.dueS()
-                    .map(dueS -> headway.lengthS(startS(), dueS, planned))
-                    .orElse(Double.NaN);
+            double byAnswers =
+                    schedule.dueS().map(dueS -> headway.lengthS(startS(), dueS)).orElse(Double.NaN);
             double windowS = schedule.windowS();
             runner.timeLeft.endsAt(startS()
                     + (windowS > 0

@@ -9,11 +9,14 @@ import repro.base.Fmt;
 
 /** What can be said of the time that a run still needs. It goes by schedules and by what was measured, never by a guess. */
 final class TimeLeft {
+    private static final double BEHIND = 1.5;
+
     private final Map<String, Double> takenS = new HashMap<>();
     private Unit.Length current = Unit.Length.open(0);
     private List<Unit> later = List.of();
     private double startS;
     private double endS = Double.NaN;
+    private boolean fellBehind;
 
     void begin(Unit unit, List<Unit> after) {
         current = unit.length();
@@ -40,22 +43,26 @@ final class TimeLeft {
         if (!current.isOpen()) {
             takenS.put(current.like(), Clock.now() - startS);
         }
+        fellBehind |= Clock.now() - startS > BEHIND * current.scheduledS();
     }
 
     /** The end of a progress line; empty while nothing is known. */
     String words() {
         double ownS = endS - Clock.now();
+        List<Unit.Length> rest = later.stream().map(Unit::length).toList();
         double restS = current.isOpen()
                 ? Double.NaN
-                : later.stream()
-                        .map(Unit::length)
+                : rest.stream()
                         .mapToDouble(its -> its.like().equals(current.like()) ? endS - startS : expectedS(its))
                         .sum();
-        return ownS >= 1 || (ownS > 0 && restS >= 1)
-                ? "; about "
-                        + (Double.isNaN(restS)
-                                ? Fmt.duration(ownS) + " left in this part"
-                                : Fmt.duration(ownS + restS) + " left")
+        boolean onTrust =
+                rest.stream().anyMatch(its -> !its.like().equals(current.like()) && !takenS.containsKey(its.like()));
+        // A server that has missed one schedule cannot be trusted to keep the next.
+        if (Double.isNaN(restS) || (onTrust && (fellBehind || endS - startS > BEHIND * current.scheduledS()))) {
+            return ownS >= 1 ? "; about " + Fmt.duration(ownS) + " left in this part" : "";
+        }
+        return ownS > 0 && ownS + restS >= 1
+                ? "; about " + Fmt.duration(ownS + restS) + " left" + (onTrust ? " if it keeps up" : "")
                 : "";
     }
 

@@ -10,6 +10,7 @@
 //SOURCES RunFolder.java
 //SOURCES Runner.java
 //SOURCES Slurm.java
+//SOURCES Talks.java
 //SOURCES ThisMachine.java
 //SOURCES TimeLeft.java
 //SOURCES Unit.java

@@ -13,6 +13,9 @@ import repro.page.FirstScreen.Tone;
  * @param covers the ids or titles of the findings that {@code says} gives in its own words
  */
 public record Gist(String says, Tone tone, String verdict, String why, String know, List<String> covers) {
+    /** Among what it covers, if its words say at which load requests fail or are cut short. */
+    public static final String LOSSES = "the losses";
+
     public static Gist of(String says, String know) {
         return new Gist(says, Tone.NEUTRAL, "", "", know, List.of());
     }

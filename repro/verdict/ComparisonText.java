@@ -118,7 +118,13 @@ public record ComparisonText(Comparison comparison) {
         }
         return switch (verdict) {
             case INVALID ->
-                "The figures cannot be used: " + comparison.invalid().getFirst() + ".";
+                Fmt.of(
+                        "The figures of %s cannot be used: %s.",
+                        (comparison.reference().result().invalid().isEmpty()
+                                        ? comparison.rerun()
+                                        : comparison.reference())
+                                .name(),
+                        comparison.invalid().getFirst());
             case NOT_COMPARABLE ->
                 "The " + blockers() + ", so neither result says whether the other is right." + wayOut();
             case REPRODUCED ->
@@ -132,7 +138,8 @@ public record ComparisonText(Comparison comparison) {
         };
     }
 
-    private String unlikeWork() {
+    /** What one side did less of, or answered otherwise; empty if the two did the same work. */
+    public String unlikeWork() {
         List<String> less =
                 comparison.shortfalls().stream().map(Shortfall::label).toList();
         List<String> other =
@@ -198,6 +205,7 @@ public record ComparisonText(Comparison comparison) {
                                 ? ""
                                 : sentences(with(Verdict.INCONCLUSIVE).map(c -> c.label() + new CurveText(c).shown())),
                         Obstacle.of(comparison)
+                                .filter(_ -> !(lone && summary().contains("lone run")))
                                 .map(obstacle -> "What limits it is " + obstacle.words() + ".")
                                 .orElse(""))
                 .filter(part -> !part.isEmpty())

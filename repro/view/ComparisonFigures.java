@@ -43,7 +43,7 @@ final class ComparisonFigures {
                                                 : "The %s differs most: %s is %s",
                                 furthest.label(),
                                 comparison.rerun().name(),
-                                furthest.change().words()),
+                                furthest.change().words() + unlike(comparison)),
                         comparison.rerun().name() + " divided by "
                                 + comparison.reference().name(),
                         ratios.stream().map(Ratio::label).toList())
@@ -93,12 +93,13 @@ final class ComparisonFigures {
         boolean paired = keys.size() > 1;
         Plot plot = Plot.rows(
                 Fmt.of(
-                        "The %s goes from %s (%s) to %s (%s)",
-                        ratio.label(),
-                        Units.with(ratio.published(), ratio.unit()),
-                        names.getFirst(),
-                        Units.with(ratio.rerun(), ratio.unit()),
-                        names.getLast()),
+                                "The %s goes from %s (%s) to %s (%s)",
+                                ratio.label(),
+                                Units.with(ratio.published(), ratio.unit()),
+                                names.getFirst(),
+                                Units.with(ratio.rerun(), ratio.unit()),
+                                names.getLast())
+                        + unlike(comparison),
                 ratio.before().label() + (ratio.unit().isEmpty() ? "" : " (" + ratio.unit() + ")"),
                 paired ? keys : names);
         for (int side = 0; side < sides.size(); side++) {
@@ -109,5 +110,11 @@ final class ComparisonFigures {
             }
         }
         return plot.figure("side-by-side", "One mark for each run.");
+    }
+
+    private static String unlike(Comparison comparison) {
+        return comparison.comparable() && !comparison.shortfalls().isEmpty()
+                ? ", but one side did less of the work"
+                : "";
     }
 }

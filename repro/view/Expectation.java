@@ -179,7 +179,18 @@ public final class Expectation {
         return FirstScreen.titled(Fmt.of(
                         "What can %s do with %s in %s?",
                         rig.device().name(), rig.model().name(), rig.precision().name()))
-                .answer(tone, String.join(" ", fitting(), likely(), limit()))
+                .answer(
+                        tone,
+                        String.join(
+                                " ",
+                                tone == Tone.BAD
+                                        ? Fmt.of(
+                                                "The measured %s is more than it can give %s.",
+                                                Units.tokensPerS(speed.value()), streams())
+                                        : "",
+                                fitting(),
+                                likely(),
+                                limit()))
                 .covering(List.of(Warning.DOES_NOT_FIT.id()))
                 .line("Your speed", judged())
                 .know(rig.remarks());
@@ -215,10 +226,14 @@ public final class Expectation {
         return Fmt.of(
                 "Plain decoding cannot pass %s %s%s.",
                 Units.tokensPerS(limitTokS()),
-                speed.streams() == 1 ? "for one stream" : "over " + Fmt.number(speed.streams()) + " streams",
+                streams(),
                 Double.isNaN(prefillLimitTokS())
                         ? ""
                         : ", and prompts cannot be read at over " + Units.tokensPerS(prefillLimitTokS()));
+    }
+
+    private String streams() {
+        return speed.streams() == 1 ? "for one stream" : "over " + Fmt.number(speed.streams()) + " streams";
     }
 
     /** How good the measured speed is; empty if there is none. */

@@ -8,6 +8,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
+import repro.analysis.Claim;
 import repro.base.Fmt;
 import repro.check.Severity;
 import repro.check.Warning;
@@ -60,7 +62,7 @@ public final class FirstScreens {
         judged.ifPresentOrElse(
                 found -> top.verdict(found.tone(), found.verdict(), found.why()).covering(found.covers()),
                 () -> top.answer(
-                        Judgement.failures(study).isEmpty() ? Tone.NEUTRAL : Tone.UNSURE,
+                        Judgement.failures(study).isEmpty() && !Judgement.losesWork(study) ? Tone.NEUTRAL : Tone.UNSURE,
                         gist.says() + " " + Judgement.failures(study)));
         if (judged.filter(found -> found.covers().contains(Judgement.LIMIT)).isEmpty()) {
             Judgement.nearness(study).ifPresent(words -> top.line("Limit", words + "."));
@@ -108,7 +110,12 @@ public final class FirstScreens {
                 .line("With", modelOnHardware(run.result().setup()))
                 .line("Claimed", published.gist().says())
                 .line("By", origin.publisher(), origin.url())
-                .line("With", modelOnHardware(origin.setup()).equals(modelOnHardware(run.result().setup())) ? "" : modelOnHardware(origin.setup()));
+                .line(
+                        "With",
+                        modelOnHardware(origin.setup())
+                                        .equals(modelOnHardware(run.result().setup()))
+                                ? ""
+                                : modelOnHardware(origin.setup()));
         return verdict(top, comparison).know(know(gist, run.findings()));
     }
 
@@ -154,7 +161,12 @@ public final class FirstScreens {
                 .values()
                 .stream()
                 .reduce(0, Math::max);
-        return (runs == 0 ? "a result" : Fmt.count(runs, "run")) + " of " + study.kind();
+        long loads = study.result().points().stream()
+                .map(point -> point.workload().load())
+                .distinct()
+                .count();
+        return (runs == 0 ? "a result" : Fmt.count(runs, "run")) + " of " + study.kind()
+                + (loads > 1 ? ", over " + loads + " loads" : "");
     }
 
     private static String both(String first, String second) {
@@ -188,12 +200,36 @@ public final class FirstScreens {
                                 : List.of());
     }
 
+    /** Opens the reason for a comparison's verdict with a fault of its sides that no verdict outweighs. */
+    public static FirstScreen doubting(FirstScreen top, List<Finding> findings, List<Claim> claims) {
+        boolean explained = findings.stream()
+                .anyMatch(finding ->
+                        List.of("invalid", "less-work", "answers-differ").contains(finding.id()));
+        Claim.withStatus(claims, Claim.Status.MISMATCH).stream()
+                .findFirst()
+                .map(first -> "A result is contradicted by its own data (" + Fmt.line(first.claim()) + ").")
+                .or(() -> findings.stream()
+                        .filter(finding -> !explained && finding.severity() == Severity.SERIOUS)
+                        .findFirst()
+                        .map(finding -> "There is a serious warning: " + finding.sentence() + "."))
+                .ifPresent(top::despite);
+        return top;
+    }
+
     /** The leading difference with its interval, and whatever else the verdict rests on. */
     public static String causes(Comparison comparison) {
         ComparisonText text = new ComparisonText(comparison);
-        return ((comparison.comparable() && comparison.invalid().isEmpty() ? text.summary() : "") + " "
-                        + text.explanation())
-                .strip();
+        if (!comparison.comparable() || !comparison.invalid().isEmpty()) {
+            return text.explanation();
+        }
+        // Lost work comes first, since it flatters the times.
+        String work = comparison.verdict() == Verdict.NOT_REPRODUCED ? text.unlikeWork() : "";
+        return Stream.of(
+                        work,
+                        text.summary(),
+                        text.explanation().replace(work, "").strip())
+                .filter(part -> !part.isEmpty())
+                .collect(joining(" "));
     }
 
     /** The facts of the set-up that a verdict takes on trust; empty if there are none. */

@@ -2,12 +2,14 @@ package repro.view;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import repro.analysis.Claim;
 import repro.analysis.Stats;
 import repro.analysis.Units;
 import repro.base.Fmt;
 import repro.check.Severity;
 import repro.check.Warning;
+import repro.limit.Placements.Placed;
 import repro.page.FirstScreen.Tone;
 import repro.report.Finding;
 import repro.result.Run;
@@ -35,7 +37,8 @@ final class Judgement {
                     Tone.BAD, "The run is invalid", "Its figures cannot be used: " + invalid.getFirst() + "."));
         }
         return findings.stream()
-                .filter(finding -> finding.severity() == Severity.SERIOUS)
+                .filter(finding -> finding.severity() == Severity.SERIOUS
+                        && !(finding.id().equals(Warning.MOSTLY_FAILED.id()) && losesWork(study)))
                 .findFirst()
                 .map(serious -> gist.tone() == Tone.BAD ? gist : told(gist, Tone.BAD, serious))
                 .or(() -> study.mismatches().stream()
@@ -54,15 +57,26 @@ final class Judgement {
     static Optional<String> nearness(Study study) {
         return study.limits()
                 .nearestTheLimit()
+                .flatMap(Placed::main)
                 .map(nearest -> Fmt.of(
-                        "It reaches %s%s of the most that this hardware can give without speculation",
-                        study.limits().placed().size() > 1 ? "up to " : "", Units.ofLimit(nearest.share())));
+                        "It reaches %s%s of the most that this hardware can give without speculation%s",
+                        study.limits().placed().size() > 1 ? "up to " : "",
+                        Units.ofLimit(nearest.share()),
+                        Double.isFinite(nearest.speed().streams())
+                                        || !nearest.speed().writes()
+                                ? ""
+                                : ", with any number of requests at once; it does not say how many ran"));
     }
 
-    /** A sentence on the requests that failed; empty if none did. */
+    /** Whether its own answer says where work is lost. */
+    static boolean losesWork(Study study) {
+        return study.result().live() && study.gist().covers().contains(Gist.LOSSES);
+    }
+
+    /** A sentence on the requests that failed; empty if none did, or if its answer has said so. */
     static String failures(Study study) {
         double failed = total(study, Run.FAILED);
-        return failed > 0
+        return failed > 0 && !losesWork(study)
                 ? Fmt.of(
                         "%.0f of %.0f requests failed, and the figures cover the others.",
                         failed, failed + total(study, Run.COMPLETED))
@@ -80,8 +94,17 @@ final class Judgement {
                 study.mismatches().size(),
                 Fmt.count(study.claims().size(), "number"),
                 first.claim(),
-                Fmt.line(first.published()),
-                first.recomputed().isEmpty() ? "" : ", and its data gives " + Fmt.line(first.recomputed()));
+                brief(first.published(), first.recomputed()),
+                first.recomputed().isEmpty()
+                        ? ""
+                        : ", and its data gives " + brief(first.recomputed(), first.published()));
+    }
+
+    /** Without its long tail of digits, if it differs from the other all the same. */
+    private static String brief(String value, String other) {
+        UnaryOperator<String> cut =
+                text -> text.matches("\\d+\\.\\d{7,}") ? Fmt.number(Double.parseDouble(text)) : text;
+        return Fmt.line(cut.apply(value).equals(cut.apply(other)) ? value : cut.apply(value));
     }
 
     private static double total(Study study, String key) {

@@ -222,6 +222,10 @@ public final class Reports {
     private static Outcome write(
             Comparison comparison, Study rerun, Contents contents, Path folder, UnaryOperator<Report> edit) {
         List<Claim> claims = contents.claims();
+        List<Finding> findings = Finding.worstFirst(
+                Stream.concat(new ComparisonFindings(comparison).all().stream(), contents.findings().stream())
+                        .toList());
+        FirstScreens.doubting(contents.top(), findings, claims);
         Optional<Obstacle> obstacle = Obstacle.of(comparison);
         Optional<NextStep> next = obstacle.map(found -> NextStep.of(found, contents.files()));
         List<Section> sections = new ArrayList<>(List.of(ClaimSections.mismatches(claims)));
@@ -235,9 +239,6 @@ public final class Reports {
         tables.addAll(new ComparisonExhibits(comparison).tables());
         edit.apply(new Report(contents.top(), sections, claims, tables)).write(folder);
 
-        List<Finding> findings = Finding.worstFirst(
-                Stream.concat(new ComparisonFindings(comparison).all().stream(), contents.findings().stream())
-                        .toList());
         ObjectNode json = Printout.json(rerun, findings, folder).put("answer", contents.answer());
         Printout.add(json, comparison);
         json.set("mismatches", Printout.mismatches(claims));

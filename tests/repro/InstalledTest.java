@@ -59,6 +59,30 @@ class InstalledTest {
         }
     }
 
+    @Test
+    void aReportsCommandWorksInItsFolderAsItsFooterSays() {
+        Cli.run(
+                        "audit",
+                        Given.file(
+                                folder.resolve("page.txt"),
+                                "Llama 3 8B in Q4_K_M generates 125 tok/s on one RTX 4090."),
+                        "--out",
+                        folder.resolve("out"))
+                .exits(0);
+        String report = Given.text(folder.resolve("out/report.md"));
+        String repro = report.replaceFirst("(?s).*For `repro`, type `(.*?)`.*", "$1")
+                .replace("COPY", Fmt.shell(JBANG.getParent().toString()));
+        String command = report.lines()
+                .filter(line -> line.startsWith("repro audit"))
+                .findFirst()
+                .orElseThrow();
+        assertThat(Cli.of(new ProcessBuilder("sh", "-c", repro + command.substring("repro".length()))
+                                .directory(folder.resolve("out").toFile()))
+                        .exits(0)
+                        .out())
+                .contains("57%");
+    }
+
     /** JBang lets one library's pom choose the versions of another's, which Maven does not. */
     @Test
     void jbangRunsTheNettyThatTheTestsDo() {

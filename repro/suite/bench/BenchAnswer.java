@@ -32,14 +32,20 @@ record BenchAnswer(BenchRecord record) {
         }
         if (record.capacity().isEmpty() && record.medium() == Medium.TEXT) {
             leading().ifPresent(sweep -> {
-                covered.add(BenchFindings.kneeTitle(sweep));
-                double lowest = Stats.min(Stats.of(record.points(), point -> point.value(Medium.TEXT.price)));
+                sweep.knee().ifPresent(_ -> covered.add(BenchFindings.kneeTitle(sweep)));
+                double lowest = Stats.min(Stats.of(record.sound(), point -> point.value(Medium.TEXT.price)));
                 if (lowest > 0
                         && Units.usd(lowest)
                                 .equals(Units.usd(sweep.best().orElseThrow().value(Medium.TEXT.price)))) {
                     covered.add(BenchFindings.priceTitle(Medium.TEXT));
                 }
             });
+        }
+        if (record.capacity().isEmpty()
+                && record.medium() == Medium.TEXT
+                && record.points().size() > 1
+                && loss().isPresent()) {
+            covered.add(Gist.LOSSES);
         }
         return Gist.of(words(), know).covering(covered);
     }
@@ -63,17 +69,38 @@ record BenchAnswer(BenchRecord record) {
             return Fmt.of(
                     "With %s (%s), %s%s", record.name(only), only.workload().lengths(), speed(only), price(only, ""));
         }
-        return leading().map(this::sweep).orElseGet(() -> {
-            Point fastest = Collections.max(
-                    points, Comparator.comparingDouble(point -> Stats.max(0, point.value(Metric.OUTPUT_THROUGHPUT))));
-            return Fmt.of(
-                    "Of %d points, the highest throughput came with %s (%s): %s%s",
-                    points.size(),
-                    fastest.workload().load(),
-                    fastest.workload().lengths(),
-                    speed(fastest),
-                    price(fastest, ""));
-        });
+        if (record.sweeps().stream().allMatch(sweep -> sweep.sound().isEmpty())) {
+            return Fmt.capitalised(loss().orElseThrow())
+                    + ". No lighter load was tried, so the figures cover only the part of the work that was done.";
+        }
+        String lost = loss().filter(what -> leading().flatMap(Sweep::loss).isEmpty())
+                .map(what -> Fmt.capitalised(what) + ". ")
+                .orElse("");
+        return lost
+                + leading().map(this::sweep).orElseGet(() -> {
+                    Point fastest = Collections.max(
+                            record.sound(),
+                            Comparator.comparingDouble(point -> Stats.max(0, point.value(Metric.OUTPUT_THROUGHPUT))));
+                    return Fmt.of(
+                            "Of %d points, the highest throughput%s came with %s (%s): %s%s",
+                            points.size(),
+                            record.sound().size() < points.size() ? " without such a loss" : "",
+                            fastest.workload().load(),
+                            fastest.workload().lengths(),
+                            speed(fastest),
+                            price(fastest, ""));
+                });
+    }
+
+    /** The first loss of work in any sweep. */
+    private Optional<String> loss() {
+        return record.sweeps().stream()
+                .flatMap(sweep ->
+                        sweep
+                                .loss()
+                                .map(what -> what + (sweep.name().isEmpty() ? "" : " (" + sweep.name() + ")"))
+                                .stream())
+                .findFirst();
     }
 
     /** The first sweep that is long enough to have a knee. */
@@ -96,12 +123,12 @@ record BenchAnswer(BenchRecord record) {
         String which = sweep.name().isEmpty() ? "" : " with " + sweep.name();
         if (sweep.knee().isEmpty()) {
             return Fmt.of(
-                    "The sweep%s ends before the knee. At its heaviest load, %s, %s. %sAdd heavier loads to find the knee.",
+                    "The sweep%s ends before the knee. At its heaviest load, %s, %s.%s",
                     which,
                     last.workload().load(),
                     figures,
                     cause(record.name(last))
-                            .map(cause -> "It already runs out of " + cause + ". ")
+                            .map(cause -> " It already runs out of " + cause + ".")
                             .orElse(""));
         }
         Optional<String> cause = sweep.points().stream()
@@ -117,7 +144,7 @@ record BenchAnswer(BenchRecord record) {
                 cause.map(what -> "Past it the server runs out of " + what + ", and")
                         .orElse("Past it,"),
                 sweep.beyond(),
-                cause.isPresent()
+                cause.isPresent() || sweep.loss().isPresent()
                         ? ""
                         : record.runs(last).getFirst().server().samples().isEmpty()
                                 ? " Without the server's metrics, what saturates is not known."
@@ -157,8 +184,11 @@ record BenchAnswer(BenchRecord record) {
         if (point.workload().conversations()) {
             return rate
                     + Fmt.of(
-                            "The median first token took %s, and a whole conversation %s.",
-                            TurnFigure.span(point), Units.seconds(point.value(Turns.DURATION)));
+                            "The median first token took %s, and %s.",
+                            TurnFigure.span(point),
+                            point.value(Turns.DURATION) > 0
+                                    ? "a whole conversation " + Units.seconds(point.value(Turns.DURATION))
+                                    : "no conversation was finished");
         }
         if (Double.isNaN(point.value(Metric.TPOT))) {
             return rate + "The median request took " + Units.ms(point.value(Metric.E2EL)) + ".";

@@ -87,18 +87,23 @@ record BenchFigures(BenchRecord record) {
         return plot.figure(
                 "throughput-" + metric.id(),
                 Fmt.of(
-                        "Each dot is a load, from %s to %s. Further right and lower is better.%s",
+                        "Each dot is a load, from %s to %s. Further right and lower is better.%s%s",
                         first.points().getFirst().workload().load(),
                         first.points().getLast().workload().load(),
+                        first.loss()
+                                .map(what -> " But " + what + ", so the dots from there on look better than they are.")
+                                .orElse(""),
                         whiskers()));
     }
 
     /** What a heavier load buys, and what it costs in this time. */
     private String growth(Sweep sweep, Metric metric) {
         List<Point> timed =
-                sweep.points().stream().filter(point -> point.value(metric) > 0).toList();
+                sweep.sound().stream().filter(point -> point.value(metric) > 0).toList();
         if (timed.size() < 2) {
-            return "Too few loads have a " + metric.label() + " to show a curve";
+            return sweep.loss()
+                    .map(what -> Fmt.capitalised(what) + ", which flatters the " + metric.label())
+                    .orElse("Too few loads have a " + metric.label() + " to show a curve");
         }
         Optional<Point> knee = sweep.knee().filter(timed.subList(0, timed.size() - 1)::contains);
         Point from = knee.orElse(timed.getFirst());
@@ -159,7 +164,7 @@ record BenchFigures(BenchRecord record) {
                 Fmt.of(
                                 "%sthe %s is %s at the median, and %s at p99",
                                 record.points().size() > 1
-                                        ? "The tail is longest with " + record.name(worst) + ", where "
+                                        ? "The slowest answers come with " + record.name(worst) + ", where "
                                         : "",
                                 metric.label(),
                                 Units.ms(worst.value(metric.key("median"))),

@@ -137,7 +137,7 @@ final class BenchFindings {
     }
 
     private Optional<Point> cheapest(String cost) {
-        return record.points().stream()
+        return record.sound().stream()
                 .filter(point -> point.value(cost) > 0)
                 .min(Comparator.comparingDouble(point -> point.value(cost)));
     }

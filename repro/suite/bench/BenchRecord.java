@@ -197,10 +197,10 @@ final class BenchRecord implements Reading {
         });
 
         headline.put(
-                "max_output_throughput", Stats.max(Stats.of(points, point -> point.value(Metric.OUTPUT_THROUGHPUT))));
+                "max_output_throughput", Stats.max(Stats.of(sound(), point -> point.value(Metric.OUTPUT_THROUGHPUT))));
         Stream.of(Medium.TEXT, medium())
                 .forEach(medium ->
-                        headline.put(medium.price, Stats.min(Stats.of(points, point -> point.value(medium.price)))));
+                        headline.put(medium.price, Stats.min(Stats.of(sound(), point -> point.value(medium.price)))));
         if (medium() == Medium.SPEECH) {
             Listeners listeners = new Listeners(this);
             headline.put("listeners", listeners.count());
@@ -212,7 +212,7 @@ final class BenchRecord implements Reading {
                             .map(points::indexOf)
                             .orElse(null));
         }
-        headline.put("joules_per_token", Stats.min(Stats.of(points, point -> point.value(Costs.JOULES))));
+        headline.put("joules_per_token", Stats.min(Stats.of(sound(), point -> point.value(Costs.JOULES))));
         headline.put(
                 "knees",
                 sweeps().stream()
@@ -301,5 +301,12 @@ final class BenchRecord implements Reading {
                 .put("outcome", probe.outcome().toString())
                 .put("sent", probe.sent())
                 .put("within_limits", probe.good());
+    }
+
+    /** The points among which the best is chosen: those that lose no work, if there are any. */
+    List<Point> sound() {
+        List<Point> sound =
+                sweeps().stream().flatMap(sweep -> sweep.sound().stream()).toList();
+        return sound.isEmpty() ? points : sound;
     }
 }

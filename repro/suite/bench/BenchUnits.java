@@ -129,7 +129,10 @@ final class BenchUnits {
 
     private Unit.Length length(PointSettings point, String like) {
         double scheduledS = schedules.computeIfAbsent(point, Timetable::lengthS);
-        return new Unit.Length(Math.max(scheduledS, seconds(point)), scheduledS >= 1 ? scheduledS : Double.NaN, like);
+        return new Unit.Length(
+                Math.max(scheduledS, seconds(point)),
+                scheduledS >= 1 && !point.describe().conversations() ? scheduledS : Double.NaN,
+                like);
     }
 
     /** A guess, since the speed of the server is what is to be found out. */

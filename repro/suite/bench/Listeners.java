@@ -53,7 +53,7 @@ record Listeners(BenchRecord record) {
                                         record.name(point),
                                         Fmt.rough(count()),
                                         Units.ms(point.value(Metric.AUDIO_TTFP))))
-                                .orElse("")
+                                .orElse("No load that was tried plays smoothly. ")
                         + rough)
                 .strip();
     }

@@ -12,9 +12,12 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import repro.analysis.Stats;
 import repro.base.Fmt;
 import repro.result.Metric;
 import repro.result.Point;
+import repro.result.Run;
+import repro.result.Turns;
 import repro.workload.Flag;
 
 /**
@@ -25,6 +28,11 @@ import repro.workload.Flag;
 record Sweep(String name, List<Point> points) {
     /** A knee needs a point on each side of it. */
     private static final int FEWEST_POINTS = 3;
+
+    private static final double MOST_FAILED = 0.05;
+
+    /** Some engines end answers early at any load, so only a rise over the lightest counts. */
+    private static final double MOST_RISE_IN_SHORT = 0.25;
 
     /** Where both the rate and the cap have lists, each cap makes a sweep along the rates. */
     static List<Sweep> of(List<Point> points, Function<Point, Map<String, String>> flags) {
@@ -49,10 +57,42 @@ record Sweep(String name, List<Point> points) {
      * sweep is too short to have one.
      */
     Optional<Point> best() {
-        List<Point> measured = points.stream().filter(point -> power(point) > 0).toList();
-        return measured.size() < FEWEST_POINTS
+        List<Point> measured =
+                sound().stream().filter(point -> power(point) > 0).toList();
+        return (loss().isEmpty() ? measured : points).size() < FEWEST_POINTS
                 ? Optional.empty()
                 : measured.stream().max(Comparator.comparingDouble(Sweep::power));
+    }
+
+    /** The points below the first at which the server loses work. From there on, its figures flatter it. */
+    List<Point> sound() {
+        return points.stream().takeWhile(point -> lostAt(point).isEmpty()).toList();
+    }
+
+    /** What is lost at that first load, as a clause. */
+    Optional<String> loss() {
+        return points.stream()
+                .flatMap(point ->
+                        lostAt(point).map(what -> "with " + point.workload().load() + ", " + what).stream())
+                .findFirst();
+    }
+
+    private Optional<String> lostAt(Point point) {
+        boolean talks = point.workload().conversations();
+        double failed = Stats.sum(point.values(talks ? Turns.FAILED : Run.FAILED));
+        double all = failed + Stats.sum(point.values(talks ? Turns.COMPLETED : Run.COMPLETED));
+        if (failed > MOST_FAILED * all) {
+            return Optional.of(Fmt.of("%.0f of %.0f %s failed", failed, all, talks ? "conversations" : "requests"));
+        }
+        return shortShare(point) - shortShare(points.getFirst()) > MOST_RISE_IN_SHORT
+                ? Optional.of(Fmt.of(
+                        "%.0f of %.0f answers were cut short",
+                        Stats.sum(point.values(Run.CUT_SHORT)), Stats.sum(point.values(Run.COMPLETED))))
+                : Optional.empty();
+    }
+
+    private static double shortShare(Point point) {
+        return Stats.sum(point.values(Run.CUT_SHORT)) / Stats.sum(point.values(Run.COMPLETED));
     }
 
     /** The best point, unless it is the heaviest: the knee then lies beyond the sweep. */
@@ -67,18 +107,19 @@ record Sweep(String name, List<Point> points) {
                 + (best.equals(points.getFirst()) && best.workload().maxConcurrency() > 1 ? ", or lower" : "");
     }
 
-    /** What the heaviest load gives beside the best one, as the end of a sentence. */
+    /** What the heaviest sound load gives beside the best one, and what a heavier one loses, as the end of a sentence. */
     String beyond() {
         Point best = best().orElseThrow();
-        Point last = points.getLast();
+        Point last = sound().getLast();
         Metric throughput = Medium.of(best.workload()).throughput;
-        return last.value(Metric.E2EL) > 0
-                ? Fmt.of(
-                        "%s gives %.2f times the throughput at %.2f times the latency.",
+        Stream<String> gain = Stream.of(last)
+                .filter(point -> !point.equals(best))
+                .map(_ -> Fmt.of(
+                        "%s gives %.2f times the throughput at %.2f times the latency",
                         last.workload().load(),
                         last.value(throughput) / best.value(throughput),
-                        last.value(Metric.E2EL) / best.value(Metric.E2EL))
-                : "no request completes at " + last.workload().load() + ".";
+                        last.value(Metric.E2EL) / best.value(Metric.E2EL)));
+        return Stream.concat(gain, loss().stream()).collect(joining("; ", "", "."));
     }
 
     private static double power(Point point) {

@@ -35,7 +35,7 @@ class DurationTest {
     @Test
     void aRateGivesTheDuration() {
         Node plan = plan("--request-rate", "2,4", "--num-prompts", 40);
-        assertThat(plan.get("duration").text()).startsWith("about 30 s if the server keeps up");
+        assertThat(plan.get("duration").text()).startsWith("about 30 s of sending");
         assertThat(plan.get("duration_s").number()).isEqualTo(30);
     }
 

@@ -88,7 +88,7 @@ vary   | partly faster and partly slower; 2.8 times as slow (2.7 to 3.0); 1.8 ti
         assertThat(opening(
                         Cli.run("audit", failed, "tests/fixtures/format-1/claim.yaml", "--out", folder.resolve("out"))
                                 .exits(3)))
-                .contains("The run is invalid in 1 file")
+                .contains("failed.json: The run is invalid")
                 .doesNotContain("cannot be true");
     }
 
@@ -98,6 +98,34 @@ vary   | partly faster and partly slower; 2.8 times as slow (2.7 to 3.0); 1.8 ti
                 .matcher(Given.text(Path.of("README.md")));
         assertThat(shown.find()).isTrue();
         assertThat(audit(shown.group(1)).out()).startsWith(shown.group(2));
+    }
+
+    @Test
+    void aFileThatContradictsItselfIsNamedBeforeAnyVerdict() {
+        Path honest = Given.file(
+                folder.resolve("honest.json"),
+                Given.text(Path.of("tests/fixtures/peers/vllm.jsonl"))
+                        .lines()
+                        .findFirst()
+                        .orElseThrow());
+        Path forged = Given.edited(
+                honest, folder.resolve("forged.json"), root -> root.put("output_throughput", 999.123456789));
+        assertThat(opening(Cli.run("compare", honest, forged, "--out", folder.resolve("pair"))
+                        .exits(1)))
+                .contains("contradicted by its own data", "output_throughput");
+        assertThat(opening(Cli.run("audit", honest, forged, "--out", folder.resolve("table"))
+                        .exits(1)))
+                .contains("1 of them has a serious fault. forged.json");
+        assertThat(opening(Cli.run("audit", forged, "--out", folder.resolve("alone"))
+                        .exits(1)))
+                .contains("it says 999.1,");
+        Cli.run("audit", folder.resolve("alone/report.html")).refuses("is a report of repro");
+    }
+
+    @Test
+    void aShareOfTheLimitSaysWhenItAllowsAnyNumberOfStreams() {
+        assertThat(opening(audit("GPU,Model,Quant,Total output throughput (tok/s)\nRTX 4090,Llama-3-8B,Q4_K_M,125\n")))
+                .contains("with any number of requests at once");
     }
 
     private Cli audit(String page) {

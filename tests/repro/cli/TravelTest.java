@@ -135,6 +135,30 @@ class TravelTest {
     }
 
     @Test
+    void aDatasetThatHoldsAKeyIsNotCopied() {
+        Path prompts = Given.file(
+                home.resolve("keyed.jsonl"), "{\"prompt\": \"vllm serve --api-key sk-abcdefghijklmnopqrstuvwx\"}\n");
+        Cli.run(
+                List.of(("bench --dataset-name custom --skip-chat-template --output-len 3 --num-prompts 1"
+                                + SMALL.replace("SERVER", server.url()))
+                        .split(" ")),
+                "--dataset-path",
+                prompts,
+                "--out",
+                home.resolve("out"));
+        assertThat(home.resolve("out")).isDirectoryNotContaining("glob:**/inputs-*");
+        assertThat(Given.text(home.resolve("out/report.md"))).containsPattern("with your own .*keyed.jsonl");
+    }
+
+    @Test
+    void theNextStepForAFileInAFolderNamesItsCopy() {
+        Cli.run("audit", home.resolve("class"), "--out", home.resolve("out")).exits(0);
+        Matcher step = Pattern.compile("repro rerun (\\S+)").matcher(Given.text(home.resolve("out/report.md")));
+        assertThat(step.find()).isTrue();
+        assertThat(home.resolve("out").resolve(step.group(1))).isRegularFile();
+    }
+
+    @Test
     void allHasAnIndexThatLeadsToEachReport() {
         Path out = folder.resolve("all");
         assertThat(Cli.run("all", "--out", out).exits(0).out()).contains("Index: " + out.resolve("index.html"));

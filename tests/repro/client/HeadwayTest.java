@@ -48,14 +48,13 @@ class HeadwayTest {
                     .mapToDouble(i -> endedS[i] - dueS[i])
                     .min()
                     .orElseThrow();
-            double leftS =
-                    new Headway(nowS, ended.length, ended.length + open, quickestS).lengthS(0, dueS, REQUESTS) - nowS;
+            double leftS = new Headway(nowS, ended.length, ended.length + open, quickestS).lengthS(0, dueS) - nowS;
             assertThat(leftS / (lengthS - nowS)).as("after %d tenths", tenths).isBetween(1 / 1.5, 1.5);
         }
     }
 
     @Test
     void nothingIsEstimatedBeforeARequestHasEnded() {
-        assertThat(Headway.NONE.lengthS(0, new double[] {0}, REQUESTS)).isNaN();
+        assertThat(Headway.NONE.lengthS(0, new double[] {0})).isNaN();
     }
 }

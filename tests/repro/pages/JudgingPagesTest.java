@@ -94,7 +94,8 @@ class JudgingPagesTest {
         Given.file(files.resolve("a.md"), Audits.CARDS);
         Given.file(files.resolve("b.csv"), "GPU,Model,Quant,Decode (tok/s)\nH100,Llama-3-8B,Q4_K_M,150\n");
         Given.file(files.resolve("c.csv"), "GPU,Model,Quant,Decode (tok/s)\nH100,Llama-3-8B,Q8_0,9000\n");
-        assertThat(Cli.run("audit", files, "--out", pages.out()).out()).containsIgnoringWhitespaces("1 cannot be true");
+        assertThat(Cli.run("audit", files, "--out", pages.out()).out())
+                .containsIgnoringWhitespaces("c.csv: The hardware cannot do this");
         assertThat(column("doubted", "file")).containsExactly("c.csv");
         assertThat(column("ranking", "file")).containsExactly("b.csv", "a.md", "a.md", "a.md");
     }
