@@ -45,11 +45,10 @@ class LossesTest {
                 call.tokens(2, 0, " word", 0);
             }
         })) {
-            assertThat(Benches.run(
-                                    server,
-                                    folder,
-                                    "--turns 2 --input-len 8 --output-len 2 --num-prompts 4 --max-concurrency 1,2,4")
-                            .out())
+            String flags = "--turns 2 --input-len 8 --output-len 2 --num-prompts 4 --max-concurrency 1,2,4";
+            Node json = Benches.finished(Benches.run(server, folder, flags));
+            assertThat(json.get("knees").list()).isEmpty();
+            assertThat(json.get("answer").text())
                     .contains("4 of 4 conversations failed")
                     .doesNotContain("knee");
         }
