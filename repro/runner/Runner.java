@@ -12,6 +12,7 @@ import java.util.UUID;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import repro.base.Child;
+import repro.base.Clock;
 import repro.base.Failure;
 import repro.base.Fmt;
 import repro.base.Json;
@@ -26,7 +27,7 @@ import repro.gpu.Telemetry;
 
 /** What a unit works with: engines, the journal and the progress line. */
 public final class Runner implements AutoCloseable {
-    final TimeLeft timeLeft = new TimeLeft();
+    final TimeLeft timeLeft = new TimeLeft(Clock::now);
 
     private final Plan plan;
     private final Path folder;
