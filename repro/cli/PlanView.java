@@ -113,11 +113,13 @@ final class PlanView {
     private static Forecast forecast(Plan plan, List<Unit> units) {
         double scheduledS =
                 units.stream().mapToDouble(unit -> unit.length().scheduledS()).sum();
-        double publishedS = plan.quick()
-                ? 0
-                : Reference.in(plan)
-                        .map(reference -> plan.repeats() * reference.durationS())
-                        .orElse(0.0);
+        // A search publishes the run at the rate that it found, and not the probes that led there.
+        double publishedS =
+                plan.quick() || units.stream().anyMatch(unit -> unit.length().isOpen())
+                        ? 0
+                        : Reference.in(plan)
+                                .map(reference -> plan.repeats() * reference.durationS())
+                                .orElse(0.0);
         String startUp = plan.engine().launched() ? ", and the engine's start-up" : "";
         if (scheduledS > 0) {
             return new Forecast(

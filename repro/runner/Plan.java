@@ -43,9 +43,10 @@ public record Plan(
         return new Node("run.json", "/plan/workload", workload);
     }
 
-    /** The number of repeats, in any workload but that of the load suite. */
+    /** The number of repeats. Those of the load suite are its seeds. */
     public int repeats() {
-        return work().get("repeats").integer();
+        Node seeds = work().get("seeds");
+        return seeds.present() ? seeds.list().size() : work().get("repeats").integer();
     }
 
     /** This plan as one that goes in rounds, of which so many are begun. */

@@ -40,7 +40,7 @@ public record Unit(
             return new Length(guessS, Double.NaN, "");
         }
 
-        boolean isOpen() {
+        public boolean isOpen() {
             return like.isEmpty();
         }
     }

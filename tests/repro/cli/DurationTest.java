@@ -33,6 +33,17 @@ class DurationTest {
     }
 
     @Test
+    void aStoredSweepGivesItsDurationAndAStoredSearchDoesNot() {
+        for (String kind : new String[] {"sweep", "search"}) {
+            Node plan = Cli.run(
+                            "rerun", "tests/fixtures/format-1/" + kind, "--engine", "builtin", "--dry-run", "--json")
+                    .exits(0)
+                    .json();
+            assertThat(plan.get("duration_known").flag()).as(kind).isEqualTo(kind.equals("sweep"));
+        }
+    }
+
+    @Test
     void aRateGivesTheDuration() {
         Node plan = plan("--request-rate", "2,4", "--num-prompts", 40);
         assertThat(plan.get("duration").text()).startsWith("about 30 s of sending");

@@ -129,7 +129,7 @@ class SlurmTest {
                     .extracting(task -> task.get("state").text())
                     .containsExactly("done", "submitted");
             awaitEmptyQueue();
-            assertThat(repro("resume", out).out()).contains("not-comparable");
+            assertThat(repro("resume", out).out()).contains("Not comparable.");
         }
         Node record = Given.json(out.resolve("record.json"));
         assertThat(record.at("/patterns/saturating/runs").list())
