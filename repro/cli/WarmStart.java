@@ -1,5 +1,6 @@
 package repro.cli;
 
+import java.time.Duration;
 import java.util.stream.Stream;
 import repro.report.Plot;
 import tech.tablesaw.api.Table;
@@ -17,13 +18,26 @@ final class WarmStart {
                         .allMatch(arg -> arg.matches("--(out(=.*)?|json)"));
         if (offline) {
             // What fails here fails again in the command itself, which explains it.
-            Thread.ofPlatform().daemon().uncaughtExceptionHandler((_, _) -> {}).start(() -> {
-                Table.create();
-                Plot.xy("", "x", "y")
-                        .line("", new double[] {0, 1}, new double[] {0, 1})
-                        .figure("", "")
-                        .png();
-            });
+            Thread warming = Thread.ofPlatform()
+                    .daemon()
+                    .uncaughtExceptionHandler((_, _) -> {})
+                    .start(() -> {
+                        Table.create();
+                        Plot.xy("", "x", "y")
+                                .line("", new double[] {0, 1}, new double[] {0, 1})
+                                .figure("", "")
+                                .png();
+                    });
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> await(warming)));
+        }
+    }
+
+    /** A first run ends by writing the JVM's class archive, which crashes a thread that is still loading classes. */
+    private static void await(Thread warming) {
+        try {
+            warming.join(Duration.ofSeconds(10));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
         }
     }
 }
