@@ -207,9 +207,10 @@ final class ClassGroup {
                         .count()
                 == 1;
         return Section.of("Workload " + number + ": " + Fmt.count(members.size(), "run"))
-                .text(workload() + ". " + answer())
+                // The first screen has already described the first workload.
+                .text(number == 1 ? "" : workload() + ". " + answer())
                 .figures(figures)
-                .text(fairness())
+                .text(number == 1 ? "" : fairness())
                 .table(TableView.of(Columns.of("fair-sets-" + number, sets)
                                 .text("set", FairSet::label)
                                 .text("hardware", set -> FairSets.hardware(set.setup()))
