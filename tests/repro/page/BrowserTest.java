@@ -37,7 +37,7 @@ class BrowserTest {
             for (String file : List.of("run.json", "journal.jsonl")) {
                 Files.copy(Path.of("tests/fixtures/format-1", suite, file), run.resolve(file));
             }
-            assertThat(Cli.run("resume", run).exit()).isLessThan(2);
+            Cli.run("resume", run).exits(0);
         }
         Cli.run(
                         "expect",
