@@ -1,5 +1,6 @@
 package repro.cli;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
 import java.util.stream.Stream;
 import repro.report.Plot;
@@ -28,16 +29,11 @@ final class WarmStart {
                                 .figure("", "")
                                 .png();
                     });
-            Runtime.getRuntime().addShutdownHook(new Thread(() -> await(warming)));
-        }
-    }
-
-    /** A first run ends by writing the JVM's class archive, which crashes a thread that is still loading classes. */
-    private static void await(Thread warming) {
-        try {
-            warming.join(Duration.ofSeconds(10));
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
+            // A first run ends by writing the JVM's class archive, which crashes a thread that is still loading
+            // classes.
+            Runtime.getRuntime()
+                    .addShutdownHook(
+                            new Thread(() -> Uninterruptibles.joinUninterruptibly(warming, Duration.ofSeconds(10))));
         }
     }
 }

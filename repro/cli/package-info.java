@@ -30,8 +30,6 @@
 //SOURCES Unreadable.java
 //SOURCES VerdictOptions.java
 //SOURCES WarmStart.java
-//SOURCES Audit.java Catalog.java Compare.java Doctor.java LiveOptions.java Main.java Margin.java Output.java
-//SOURCES PlanView.java Resume.java SuiteCommand.java Task.java WarmStart.java
 //DEPS info.picocli:picocli:4.7.7
 
 /** The commands, what they print, and their exit codes. */

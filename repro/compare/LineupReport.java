@@ -205,7 +205,6 @@ final class LineupReport {
                                 : "Some were measured on other hardware, another model or another workload. Their figures are for information, and test no claim.");
     }
 
-    /** A verdict with its direction, in words that can follow "is". */
     private String tally() {
         List<String> each = comparisons.stream().map(LineupReport::words).toList();
         return each.stream()
@@ -234,6 +233,7 @@ final class LineupReport {
                 .strip();
     }
 
+    /** A verdict with its direction, in words that can follow "is". */
     private static String words(Comparison comparison) {
         String direction = new ComparisonText(comparison).direction();
         return switch (comparison.verdict()) {

@@ -54,8 +54,7 @@ final class MeasureView {
     MeasureView(Measure measure, List<Side> entries, List<Comparison> comparisons) {
         this.measure = measure;
         this.entries = entries;
-        unlikeWork = comparisons.stream()
-                .anyMatch(one -> one.comparable() && !one.shortfalls().isEmpty());
+        unlikeWork = comparisons.stream().anyMatch(Comparison::lostWork);
         List<Cell> found = new ArrayList<>();
         for (int i = 0; i < entries.size(); i++) {
             Side entry = entries.get(i);

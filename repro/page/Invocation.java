@@ -35,9 +35,7 @@ public final class Invocation {
     /** The command with one file in place of all these. */
     public static String about(String file, List<String> files) {
         Set<String> quoted = files.stream().map(Fmt::shell).collect(Collectors.toSet());
-        List<String> words = WORD.matcher(command())
-                .results()
-                .map(MatchResult::group)
+        List<String> words = words(command())
                 .filter(word -> !quoted.contains(word))
                 .collect(Collectors.toCollection(ArrayList::new));
         words.add(Math.min(2, words.size()), Fmt.shell(file));
@@ -56,12 +54,14 @@ public final class Invocation {
                 List.of(option, value));
     }
 
+    /** A command's words, each with its quotes. */
+    static Stream<String> words(String command) {
+        return WORD.matcher(command).results().map(MatchResult::group);
+    }
+
     /** {@code options} matches those to leave out, with their values. What follows "--" is the engine's, and stays last. */
     private static String without(String options, List<String> added) {
-        List<String> all = WORD.matcher(COMMAND.orElse(""))
-                .results()
-                .map(MatchResult::group)
-                .toList();
+        List<String> all = words(COMMAND.orElse("")).toList();
         int end = all.contains("--") ? all.indexOf("--") : all.size();
         List<String> words = new ArrayList<>();
         for (int i = 0; i < end; i++) {

@@ -53,10 +53,8 @@ record Portable(Map<String, String> places) {
 
     /** The files that the command needs and the folder lacks, such as a model. */
     List<String> needs(String command) {
-        Stream<String> named = Invocation.WORD
-                .matcher(command)
-                .results()
-                .flatMap(word -> PATH.matcher(moved(word.group())).results())
+        Stream<String> named = Invocation.words(command)
+                .flatMap(word -> PATH.matcher(moved(word)).results())
                 .filter(Portable::isPath)
                 .map(path -> path.group(2));
         return Stream.concat(

@@ -56,11 +56,8 @@ public record BatchScript(Plan plan, List<Unit> units, Path folder) {
 
     /** Twice the longest unit, and time to start the engine. */
     long minutes() {
-        return (long) Math.ceil((2
-                                * Stats.max(
-                                        Stats.of(units, unit -> unit.length().guessS()))
-                        + START_UP_S)
-                / 60);
+        double longestS = Stats.max(Stats.of(units, unit -> unit.length().guessS()));
+        return (long) Math.ceil((2 * longestS + START_UP_S) / 60);
     }
 
     /** As many as the engine is split over. The last flag counts, so the user's beats the record's. */

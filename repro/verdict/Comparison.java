@@ -159,6 +159,11 @@ public record Comparison(
         return matches.stream().anyMatch(Match::comparable);
     }
 
+    /** Whether the sides can be compared, but one did less of the work. */
+    public boolean lostWork() {
+        return comparable() && !shortfalls().isEmpty();
+    }
+
     /** Why either side cannot be used; empty if both can. */
     public List<String> invalid() {
         return Stream.of(reference, rerun)

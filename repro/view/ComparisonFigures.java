@@ -113,8 +113,6 @@ final class ComparisonFigures {
     }
 
     private static String unlike(Comparison comparison) {
-        return comparison.comparable() && !comparison.shortfalls().isEmpty()
-                ? ", but one side did less of the work"
-                : "";
+        return comparison.lostWork() ? ", but one side did less of the work" : "";
     }
 }

@@ -51,7 +51,7 @@ public record ComparisonFindings(Comparison comparison) {
             comparison.deciding().stream().limit(MOST_RATIOS).forEach(curve -> findings.add(finding(curve)));
             findings.addAll(method());
         }
-        String vouched = comparison.facts(d -> d.status().vouched());
+        String vouched = vouched();
         if (!vouched.isEmpty()) {
             findings.add(Finding.of(VOUCHED, "--same-setup vouched for what differs or is unknown: %s.", vouched));
         }
@@ -64,6 +64,11 @@ public record ComparisonFindings(Comparison comparison) {
         }
         findings.addAll(parts());
         return findings;
+    }
+
+    /** The facts that --same-setup vouched for. */
+    String vouched() {
+        return comparison.facts(d -> d.status().vouched());
     }
 
     /** What the verdict takes to be the same on both sides, though one does not state it. */

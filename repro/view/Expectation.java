@@ -162,9 +162,10 @@ public final class Expectation {
     /** What the command prints. */
     @Override
     public String toString() {
-        return top().plain()
+        FirstScreen top = top();
+        return top.plain()
                 + findings().stream()
-                        .filter(finding -> !top().says(finding))
+                        .filter(finding -> !top.says(finding))
                         .map(finding -> "\n" + finding.listed())
                         .collect(Collectors.joining())
                 + "\nThe arithmetic:\n"

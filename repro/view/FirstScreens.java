@@ -59,11 +59,14 @@ public final class FirstScreens {
             top.line(corrected ? "Its data" : "Claimed", gist.says()).line("By", origin.publisher(), origin.url());
             ranOn(top, withSeveral(origin.setup(), study), origin.modelUrl());
         }
-        judged.ifPresentOrElse(
-                found -> top.verdict(found.tone(), found.verdict(), found.why()).covering(found.covers()),
-                () -> top.answer(
-                        Judgement.failures(study).isEmpty() && !Judgement.losesWork(study) ? Tone.NEUTRAL : Tone.UNSURE,
-                        gist.says() + " " + Judgement.failures(study)));
+        if (judged.isPresent()) {
+            Gist found = judged.get();
+            top.verdict(found.tone(), found.verdict(), found.why()).covering(found.covers());
+        } else {
+            boolean losesWork = Judgement.losesWork(study);
+            String failures = losesWork ? "" : Judgement.failures(study);
+            top.answer(failures.isEmpty() && !losesWork ? Tone.NEUTRAL : Tone.UNSURE, gist.says() + " " + failures);
+        }
         if (judged.filter(found -> found.covers().contains(Judgement.LIMIT)).isEmpty()) {
             Judgement.nearness(study).ifPresent(words -> top.line("Limit", words + "."));
         }
@@ -234,10 +237,9 @@ public final class FirstScreens {
 
     /** The facts of the set-up that a verdict takes on trust; empty if there are none. */
     public static String trusted(Comparison comparison) {
-        String vouched = comparison.comparable()
-                ? comparison.facts(difference -> difference.status().vouched())
-                : "";
-        String unsaid = new ComparisonFindings(comparison).unsaid();
+        ComparisonFindings findings = new ComparisonFindings(comparison);
+        String vouched = comparison.comparable() ? findings.vouched() : "";
+        String unsaid = findings.unsaid();
         return ((vouched.isEmpty() ? "" : "Only vouched for: " + vouched + ". ")
                         + (unsaid.isEmpty() ? "" : "Not stated, and taken to be the same: " + unsaid + "."))
                 .strip();

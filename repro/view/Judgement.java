@@ -73,10 +73,10 @@ final class Judgement {
         return study.result().live() && study.gist().covers().contains(Gist.LOSSES);
     }
 
-    /** A sentence on the requests that failed; empty if none did, or if its answer has said so. */
+    /** A sentence on the requests that failed; empty if none did. */
     static String failures(Study study) {
         double failed = total(study, Run.FAILED);
-        return failed > 0 && !losesWork(study)
+        return failed > 0
                 ? Fmt.of(
                         "%.0f of %.0f requests failed, and the figures cover the others.",
                         failed, failed + total(study, Run.COMPLETED))

@@ -40,12 +40,9 @@ record BenchAnswer(BenchRecord record) {
                     covered.add(BenchFindings.priceTitle(Medium.TEXT));
                 }
             });
-        }
-        if (record.capacity().isEmpty()
-                && record.medium() == Medium.TEXT
-                && record.points().size() > 1
-                && loss().isPresent()) {
-            covered.add(Gist.LOSSES);
+            if (record.points().size() > 1 && loss().isPresent()) {
+                covered.add(Gist.LOSSES);
+            }
         }
         return Gist.of(words(), know).covering(covered);
     }
@@ -120,7 +117,7 @@ record BenchAnswer(BenchRecord record) {
                         usd > 0 ? record.medium().costs(usd) : "")
                 .filter(part -> !part.isEmpty())
                 .toList());
-        String which = sweep.name().isEmpty() ? "" : " with " + sweep.name();
+        String which = sweep.which();
         if (sweep.knee().isEmpty()) {
             return Fmt.of(
                     "The sweep%s ends before the knee. At its heaviest load, %s, %s.%s",

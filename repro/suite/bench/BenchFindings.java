@@ -85,7 +85,7 @@ final class BenchFindings {
     }
 
     static String kneeTitle(Sweep sweep) {
-        String which = sweep.name().isEmpty() ? "" : " with " + sweep.name();
+        String which = sweep.which();
         return sweep.knee().isEmpty()
                 ? "The sweep" + which + " ends before the knee"
                 : "The knee" + which + ": " + sweep.kneeLoad();

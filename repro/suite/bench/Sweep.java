@@ -100,6 +100,11 @@ record Sweep(String name, List<Point> points) {
         return best().filter(point -> !point.equals(points.getLast()));
     }
 
+    /** What tells it from other sweeps, with a space before it; empty if it has no name. */
+    String which() {
+        return name.isEmpty() ? "" : " with " + name;
+    }
+
     /** The best point's load. If that is the lightest that was tried, the knee may lie below it. */
     String kneeLoad() {
         Point best = best().orElseThrow();
